@@ -1,0 +1,89 @@
+// libkeyrender: set options, load a project, then pose, review or render it.
+#ifndef KR_KEYRENDER_KEYRENDER_H
+#define KR_KEYRENDER_KEYRENDER_H
+
+#include <keyrender/diagnostics.h>
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+KR_API const char *kr_version(void);
+
+// Options have the names and values of the command line's flags, without the dashes.
+typedef struct kr_options kr_options;
+
+typedef struct {
+    const char *name;
+    const char *value; // what help calls the value; NULL for a switch
+    const char *help;
+    const char *group;
+    const char *same_as; // the option that this is another name for, or NULL
+    bool repeats;        // its values add up
+} kr_option_info;
+
+KR_API kr_options *kr_options_create(void);
+KR_API void kr_options_destroy(kr_options *options);
+
+// Copies `value`, which is NULL for a switch. It replaces an earlier one, unless the option
+// repeats.
+KR_API kr_status kr_options_set(kr_options *options, const char *name, const char *value,
+                                kr_reporter reporter);
+
+// Lists the options from index 0; NULL after the last.
+KR_API const kr_option_info *kr_option_at(size_t index);
+
+// A scene with its keys and textures. Use a project from one thread at a time.
+typedef struct kr_project kr_project;
+
+// `options` must outlive the project, unchanged. On failure `*project` is NULL.
+KR_API kr_status kr_project_load(const kr_options *options, kr_reporter reporter,
+                                 kr_project **project);
+KR_API void kr_project_destroy(kr_project *project);
+
+// Under the option "strict", fails if there have been warnings. Review and render end with this.
+KR_API kr_status kr_project_judge(kr_project *project);
+
+typedef struct {
+    const char *name;   // owned by the project
+    double world[4][4]; // [row][column], acting on column vectors
+} kr_joint_pose;
+
+KR_API size_t kr_project_joint_count(const kr_project *project);
+
+// Fills `joints`, which has room for kr_project_joint_count entries, parents first.
+KR_API void kr_project_pose(const kr_project *project, double seconds, kr_joint_pose *joints);
+
+// Warns about motion and framing that are valid but probably not meant.
+KR_API kr_status kr_project_review(kr_project *project);
+
+typedef enum {
+    KR_DESCRIBE_SUMMARY,
+    KR_DESCRIBE_SUMMARY_JSON,
+    KR_DESCRIBE_TREE,
+    KR_DESCRIBE_DOT,
+    KR_DESCRIBE_POSE, // at the option "time"
+    KR_DESCRIBE_POSE_JSON
+} kr_description;
+
+// The caller frees the text.
+KR_API char *kr_project_describe(const kr_project *project, kr_description what);
+
+// Any callback may be NULL. They are called from any thread, one call at a time.
+typedef struct {
+    void (*progress)(size_t frames_done, size_t frame_count, void *context);
+    void (*wrote)(const char *path, void *context); // once an output, when all is whole
+    bool (*should_stop)(void *context);             // polled often
+    void *context;
+} kr_observer;
+
+// Renders the chosen frames to every output.
+KR_API kr_status kr_project_render(kr_project *project, kr_observer observer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

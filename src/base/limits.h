@@ -1,0 +1,29 @@
+// What input may ask for. docs/limits.md lists these for users.
+#ifndef KR_BASE_LIMITS_H
+#define KR_BASE_LIMITS_H
+
+enum {
+    KR_MAX_FILE_BYTES = 1 << 30,
+    KR_MAX_NESTING = 10000, // open groups in one file
+    KR_MAX_INCLUDE_DEPTH = 64,
+    KR_MAX_PARTS = 2000000,     // joints, instances and movable shapes, with instances expanded
+    KR_MAX_SHAPES = 1000000000, // with instances expanded
+    KR_MAX_LIGHTS = 1024,
+    KR_MAX_TEXTURES = 4096,
+    KR_MAX_KEY_JOINTS = 100000,
+    KR_MAX_KEYS = 20000000,          // joints times frames in one key file
+    KR_MAX_PICTURE_SIDE = 16384,     // pixels, of a frame or a texture
+    KR_MAX_PICTURE_PIXELS = 1 << 27, // likewise
+    KR_MAX_TEXTURE_PIXELS = 1 << 28, // of all textures together
+    KR_MAX_FRAMES = 10000000,
+    KR_MAX_SAMPLES = 4096,
+    KR_MAX_DEPTH = 100,
+    KR_MAX_RAYS_PER_SAMPLE = 4096, // mirror and refraction rays
+    KR_MAX_COMPLEXITY = 512,
+    KR_MAX_THREADS = 1024
+};
+
+// Numbers, and positions after every transform, stay well inside a float's range.
+#define KR_MAX_MAGNITUDE 1e30
+
+#endif

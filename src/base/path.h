@@ -1,0 +1,16 @@
+// File names as text. The caller frees what is not const.
+// The last component.
+#ifndef KR_BASE_PATH_H
+#define KR_BASE_PATH_H
+
+const char *kr_path_name(const char *path);
+// What follows the name's last dot, or "".
+const char *kr_path_ending(const char *path);
+// The name without its ending.
+char *kr_path_stem(const char *path);
+// "." for a bare name.
+char *kr_path_folder(const char *path);
+// `name` itself if it is absolute or `folder` is ".".
+char *kr_path_join(const char *folder, const char *name);
+
+#endif

@@ -1,0 +1,114 @@
+#include "base/staged_file.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void report_failure(kr_log *log, const char *path, const char *reason) {
+    kr_log_error(log, KR_NOWHERE, "cannot write '%s': %s", path, reason);
+}
+
+// Returns 0 or an errno value.
+static int create_folders(char *folder) {
+    for (char *end = folder + 1;; end++) {
+        char separator = *end;
+        if (separator == '/' || !separator) {
+            *end = '\0';
+            int fault = access(folder, F_OK) == 0 || mkdir(folder, 0777) == 0 ? 0 : errno;
+            *end = separator;
+            if (fault && fault != EEXIST) {
+                return fault;
+            }
+        }
+        if (!separator) {
+            return 0;
+        }
+    }
+}
+
+// Machines that share a folder may share a process id too, so a taken name is passed over.
+static int create_staging_file(kr_staged_file *file, const char *folder) {
+    static atomic_uint serial;
+    int fault = EEXIST;
+    while (fault == EEXIST) {
+        free(file->staging_path);
+        file->staging_path = kr_text_format("%s/.keyrender-%ld-%u.partial", folder, (long)getpid(),
+                                            atomic_fetch_add(&serial, 1));
+        file->descriptor = open(file->staging_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        fault = file->descriptor < 0 ? errno : 0;
+    }
+    return fault;
+}
+
+bool kr_staged_file_open(kr_staged_file *file, const char *path, kr_log *log) {
+    *file = (kr_staged_file){.descriptor = -1};
+    struct stat status;
+    int fault = stat(path, &status) == 0 ? 0 : errno;
+    if (!fault && !S_ISREG(status.st_mode)) {
+        report_failure(log, path, "something that is not a regular file has that name");
+        return false;
+    }
+    if (!fault || fault == ENOENT) {
+        char *folder = kr_path_folder(path);
+        fault = create_folders(folder);
+        fault = fault ? fault : create_staging_file(file, folder);
+        free(folder);
+    }
+    if (fault) {
+        report_failure(log, path, strerror(fault));
+        free(file->staging_path);
+        file->staging_path = NULL;
+        return false;
+    }
+    file->path = kr_text_format("%s", path);
+    return true;
+}
+
+static void release(kr_staged_file *file) {
+    free(file->path);
+    free(file->staging_path);
+    *file = (kr_staged_file){.descriptor = -1};
+}
+
+bool kr_staged_file_commit(kr_staged_file *file, kr_log *log) {
+    // Network file systems report a full disk only at close.
+    bool whole = close(file->descriptor) == 0 && rename(file->staging_path, file->path) == 0;
+    if (!whole) {
+        report_failure(log, file->path, strerror(errno));
+        unlink(file->staging_path);
+    }
+    release(file);
+    return whole;
+}
+
+void kr_staged_file_discard(kr_staged_file *file) {
+    if (file->staging_path) {
+        close(file->descriptor);
+        unlink(file->staging_path);
+        release(file);
+    }
+}
+
+bool kr_staged_file_write(const char *path, const void *bytes, size_t size, kr_log *log) {
+    kr_staged_file file;
+    if (!kr_staged_file_open(&file, path, log)) {
+        return false;
+    }
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file.descriptor, (const char *)bytes + done, size - done);
+        if (written >= 0) {
+            done += (size_t)written;
+        } else if (errno != EINTR) {
+            report_failure(log, path, strerror(errno));
+            kr_staged_file_discard(&file);
+            return false;
+        }
+    }
+    return kr_staged_file_commit(&file, log);
+}

@@ -1,0 +1,49 @@
+// From a time to the keys that matter then, and how to blend them. Knows nothing of the values.
+#ifndef KR_CURVE_CURVE_H
+#define KR_CURVE_CURVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    KR_SPLINE_NEAREST,
+    KR_SPLINE_LINEAR,
+    KR_SPLINE_CATMULL_ROM,
+    KR_SPLINE_BSPLINE
+} kr_spline;
+
+typedef enum { KR_WRAP_LOOP, KR_WRAP_CLAMP } kr_wrap;
+
+// Indexed by the enums; they end with NULL.
+extern const char *const kr_spline_names[];
+extern const char *const kr_wrap_names[];
+
+typedef struct {
+    const double *times; // seconds, rising; borrowed
+    size_t key_count;    // at least 1
+    double period;       // under loop, the first key comes again this long after itself
+    kr_spline spline;
+    kr_wrap wrap;
+} kr_curve;
+
+// A segment's keys: the one before it, its start, its end, and the one after it.
+enum { KR_SPAN_KEYS = 4 };
+
+typedef struct {
+    size_t keys[KR_SPAN_KEYS];
+    double weights[KR_SPAN_KEYS]; // sum to 1
+
+    // The same blend for values that cannot be summed, as rounds of pairwise blends: in each
+    // round, value i becomes the blend of values i and i + 1 by fractions[round][i].
+    double fractions[KR_SPAN_KEYS - 1][KR_SPAN_KEYS - 1];
+    // Past a clamped end there is no key. Its stand-in is the inner neighbour, reflected through
+    // the end key. `weights` has that folded in; users of `fractions` must make it.
+    bool reflect_first, reflect_last;
+} kr_span;
+
+kr_span kr_curve_span(const kr_curve *curve, double seconds);
+
+// Spreads keys evenly: over `count` intervals for a loop, and from end to end when clamped.
+void kr_curve_space_evenly(double *times, size_t count, double duration, kr_wrap wrap);
+
+#endif

@@ -1,0 +1,48 @@
+// 8-bit RGB pictures, for frames and textures. There is no gamma anywhere.
+#ifndef KR_IMAGE_PICTURE_H
+#define KR_IMAGE_PICTURE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int width, height;
+    uint8_t *pixels; // rows from the top, with no padding between them
+} kr_picture;
+
+typedef struct {
+    int x, y, width, height;
+} kr_rectangle;
+
+// Black.
+kr_picture kr_picture_create(int width, int height);
+void kr_picture_release(kr_picture *picture);
+
+static inline size_t kr_picture_row_bytes(const kr_picture *picture) {
+    return 3 * (size_t)picture->width;
+}
+
+static inline size_t kr_picture_bytes(const kr_picture *picture) {
+    return kr_picture_row_bytes(picture) * (size_t)picture->height;
+}
+
+static inline uint8_t *kr_picture_at(const kr_picture *picture, int x, int y) {
+    return picture->pixels + (size_t)y * kr_picture_row_bytes(picture) + 3 * (size_t)x;
+}
+
+// Clamps to 0..1 and rounds; NaN gives 0.
+static inline uint8_t kr_level_from_float(float value) {
+    float floored = value > 0 ? value : 0;
+    return (uint8_t)((floored < 1 ? floored : 1) * 255 + 0.5F);
+}
+
+// Fills the picture from as many pixels of four bytes, dropping the fourth.
+void kr_picture_copy_rgba(kr_picture *picture, const uint8_t *rgba);
+
+bool kr_picture_is_one_colour(const kr_picture *picture);
+
+// Bilinear and repeating. (0, 0) is the top left corner; texel i is centred at (i + 0.5) / size.
+void kr_picture_sample(const kr_picture *picture, float u, float v, float colour[3]);
+
+#endif

@@ -1,0 +1,31 @@
+#include "image/sample_pattern.h"
+
+#include "base/rate.h"
+
+#include <math.h>
+
+// A lattice with one point in each row and column. A stride near the golden section keeps
+// neighbouring columns' points far apart.
+kr_sample_point kr_sample_spread(int index, int count) {
+    if (count == KR_COARSE_SAMPLES) { // the only lattices of four are diagonals
+        static const kr_sample_point turned_square[] = {
+            {0.375F, 0.125F}, {0.875F, 0.375F}, {0.125F, 0.625F}, {0.625F, 0.875F}};
+        return turned_square[index];
+    }
+    int stride = (int)lround(count * 0.381966);
+    while (kr_common_divisor(count, stride) != 1) {
+        stride++;
+    }
+    int row = (index * stride + count / 3) % count;
+    return (kr_sample_point){((float)index + 0.5F) / (float)count,
+                             ((float)row + 0.5F) / (float)count};
+}
+
+kr_sample_point kr_sample_progressive(int index) {
+    // Sixteenths: one point in each row, each column and each cell of a 4x4 grid.
+    static const unsigned char cells[KR_FINE_SAMPLES][2] = {
+        {6, 1}, {14, 6}, {1, 9},  {9, 14}, {2, 3},   {10, 2}, {13, 0}, {0, 5},
+        {4, 7}, {8, 4},  {7, 10}, {11, 8}, {15, 11}, {3, 15}, {5, 12}, {12, 13}};
+    return (kr_sample_point){((float)cells[index][0] + 0.5F) / 16,
+                             ((float)cells[index][1] + 0.5F) / 16};
+}
