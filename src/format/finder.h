@@ -1,0 +1,21 @@
+// Finds the files that a scene names, however its author's machine spelled them.
+#ifndef KR_FORMAT_FINDER_H
+#define KR_FORMAT_FINDER_H
+
+#include "base/log.h"
+
+typedef struct {
+    char *top_folder; // of the top-level scene
+    char *root;       // with links resolved; NULL if files may lie anywhere
+    kr_log *log;
+} kr_finder;
+
+// `root` may be NULL. Release the finder even on failure.
+bool kr_finder_open(kr_finder *finder, const char *scene_path, const char *root, kr_log *log);
+void kr_finder_release(kr_finder *finder);
+
+// The path of the file that is called `name` at `place`, or NULL with an error that lists where
+// it looked. The caller frees it.
+char *kr_finder_find(const kr_finder *finder, const char *name, kr_place place);
+
+#endif

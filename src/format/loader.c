@@ -1,0 +1,214 @@
+#include "format/loader.h"
+
+#include "base/limits.h"
+#include "format/encoding.h"
+#include "format/finder.h"
+#include "format/key_reader.h"
+#include "format/ray_reader.h"
+#include "scene/bind.h"
+#include "scene/expand.h"
+
+#include <search.h>
+
+// Indices of files that have none.
+#define FAILED UINT32_MAX
+#define BEING_READ (UINT32_MAX - 1)
+
+typedef enum { SCENE_FILE, KEY_FILE, TEXTURE_FILE } file_kind;
+
+// Each file is read once, however often and under whatever names it is included.
+typedef struct {
+    file_kind kind;
+    kr_file_id id;
+    uint32_t index; // of its module, clip or texture
+} known_file;
+
+typedef KR_ARRAY(uint32_t) index_list;
+
+typedef struct {
+    kr_scene *scene;
+    kr_log *log;
+    kr_finder finder;
+    void *known_files; // a search.h tree
+    KR_ARRAY(kr_module) modules;
+    KR_ARRAY(int) heights; // by module: the longest chain of includes below it
+    index_list given_clips;
+    int depth;
+} loader;
+
+static int compare_files(const void *left, const void *right) {
+    const known_file *a = left;
+    const known_file *b = right;
+    if (a->kind != b->kind) {
+        return a->kind < b->kind ? -1 : 1;
+    }
+    if (a->id.device != b->id.device) {
+        return a->id.device < b->id.device ? -1 : 1;
+    }
+    return (a->id.inode > b->id.inode) - (a->id.inode < b->id.inode);
+}
+
+static const kr_source *load_source(loader *l, const char *path, kr_place named_at) {
+    kr_source *source = kr_source_load(path, named_at, l->log);
+    if (source) {
+        KR_PUSH(l->scene->sources, source);
+    }
+    return source;
+}
+
+static uint32_t load_clip(loader *l, const char *path, kr_place named_at) {
+    const kr_source *source = load_source(l, path, named_at);
+    kr_clip clip;
+    if (!source || !kr_key_read(source, l->log, &clip)) {
+        return FAILED;
+    }
+    KR_PUSH(l->scene->clips, clip);
+    return (uint32_t)l->scene->clips.count - 1;
+}
+
+static uint32_t note_texture(loader *l, const char *path, kr_place named_at) {
+    if (l->scene->texture_files.count == KR_MAX_TEXTURES) {
+        kr_log_error(l->log, named_at, "the scene passes the limit of %d textures",
+                     KR_MAX_TEXTURES);
+        return FAILED;
+    }
+    KR_PUSH(l->scene->texture_files, (kr_texture_file){kr_text_format("%s", path), named_at});
+    return (uint32_t)l->scene->texture_files.count - 1;
+}
+
+static uint32_t load_module(loader *l, const char *path, kr_place named_at);
+
+static uint32_t load_once(loader *l, file_kind kind, const char *path, kr_place named_at) {
+    static uint32_t (*const load[])(loader *, const char *, kr_place) = {load_module, load_clip,
+                                                                         note_texture};
+    known_file wanted = {.kind = kind, .index = BEING_READ};
+    if (!kr_file_identify(path, &wanted.id)) {
+        return load[kind](l, path, named_at); // to report why
+    }
+    known_file *const *found = tfind(&wanted, &l->known_files, compare_files);
+    if (found && (*found)->index == BEING_READ) {
+        kr_log_error(l->log, named_at, "an include cycle: '%s' is already being read", path);
+        return FAILED;
+    }
+    if (found) {
+        return (*found)->index;
+    }
+    known_file *file = KR_NEW(known_file, 1);
+    *file = wanted;
+    kr_require_memory(tsearch(file, &l->known_files, compare_files));
+    file->index = load[kind](l, path, named_at);
+    return file->index;
+}
+
+static void follow_references(loader *l, file_kind kind, kr_references *references) {
+    for (size_t i = 0; i < references->count; i++) {
+        kr_reference *reference = &references->items[i];
+        char *path =
+            reference->name ? kr_finder_find(&l->finder, reference->name, reference->place) : NULL;
+        reference->target = path ? load_once(l, kind, path, reference->place) : FAILED;
+        free(path);
+    }
+}
+
+// Given keys replace the top-level file's own, and also serve included files that have none.
+static void bind_joints(loader *l, kr_module *module, bool top_level) {
+    bool use_given = l->given_clips.count > 0 && (top_level || module->key_files.count == 0);
+    index_list own = {0};
+    if (!use_given) {
+        follow_references(l, KEY_FILE, &module->key_files);
+        for (size_t i = 0; i < module->key_files.count; i++) {
+            KR_PUSH(own, module->key_files.items[i].target);
+        }
+    }
+    const index_list *chosen = use_given ? &l->given_clips : &own;
+    bool all_loaded = true;
+    for (size_t i = 0; i < chosen->count; i++) {
+        all_loaded &= chosen->items[i] != FAILED;
+    }
+    if (all_loaded) {
+        kr_clip_choice clips = {l->scene->clips.items, chosen->items, chosen->count, use_given};
+        kr_module_bind(module, clips, l->log);
+    }
+    free(own.items);
+}
+
+static void report_depth(loader *l, kr_place place) {
+    kr_log_error(l->log, place, "includes are nested past the limit of %d", KR_MAX_INCLUDE_DEPTH);
+}
+
+// Files that were read earlier can make a chain longer than the reading ever went.
+static int measure_height(loader *l, const kr_module *module) {
+    int height = 0;
+    for (size_t i = 0; i < module->includes.count; i++) {
+        const kr_reference *include = &module->includes.items[i];
+        int below = include->target == FAILED ? 0 : l->heights.items[include->target] + 1;
+        if (below == KR_MAX_INCLUDE_DEPTH + 1) {
+            report_depth(l, include->place);
+        }
+        height = below > height ? below : height;
+    }
+    return height;
+}
+
+static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
+    if (l->depth > KR_MAX_INCLUDE_DEPTH) {
+        report_depth(l, named_at);
+        return FAILED;
+    }
+    const kr_source *source = load_source(l, path, named_at);
+    if (!source) {
+        return FAILED;
+    }
+    kr_module module;
+    kr_ray_read(source, l->depth == 0, l->log, &module);
+    follow_references(l, TEXTURE_FILE, &module.textures);
+    bind_joints(l, &module, l->depth == 0);
+    l->depth++;
+    follow_references(l, SCENE_FILE, &module.includes);
+    l->depth--;
+    KR_PUSH(l->heights, measure_height(l, &module));
+    KR_PUSH(l->modules, module);
+    return (uint32_t)l->modules.count - 1;
+}
+
+static void warn_of_idle_clips(const loader *l) {
+    const kr_scene *scene = l->scene;
+    bool *used = KR_NEW(bool, scene->clips.count);
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        kr_binding binding = scene->nodes.items[i].binding;
+        used[binding.clip] |= binding.track != KR_NO_TRACK;
+    }
+    for (size_t i = 0; i < l->given_clips.count; i++) {
+        if (!used[l->given_clips.items[i]]) {
+            kr_log_warning(l->log, scene->clips.items[l->given_clips.items[i]].place,
+                           "these keys move no joint of the scene");
+        }
+    }
+    free(used);
+}
+
+bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
+    *scene = (kr_scene){0};
+    size_t errors = log->errors;
+    loader l = {.scene = scene, .log = log};
+    if (kr_finder_open(&l.finder, request.scene_path, request.root, log)) {
+        for (size_t i = 0; i < request.key_count; i++) {
+            KR_PUSH(l.given_clips, load_once(&l, KEY_FILE, request.key_paths[i], KR_NOWHERE));
+        }
+        load_once(&l, SCENE_FILE, request.scene_path, KR_NOWHERE);
+    }
+    bool loaded =
+        log->errors == errors && kr_scene_expand(scene, l.modules.items, l.modules.count, log);
+    if (loaded) {
+        warn_of_idle_clips(&l);
+    }
+    for (size_t i = 0; i < l.modules.count; i++) {
+        kr_module_release(&l.modules.items[i]);
+    }
+    free(l.modules.items);
+    free(l.heights.items);
+    free(l.given_clips.items);
+    tdestroy(l.known_files, free);
+    kr_finder_release(&l.finder);
+    return loaded;
+}

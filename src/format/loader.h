@@ -1,0 +1,18 @@
+// Loads a scene with all the files that it names.
+#ifndef KR_FORMAT_LOADER_H
+#define KR_FORMAT_LOADER_H
+
+#include "base/log.h"
+#include "scene/scene.h"
+
+typedef struct {
+    const char *scene_path;
+    const char *const *key_paths; // replace the top-level scene's; later ones override
+    size_t key_count;
+    const char *root; // confines the files that scenes name; may be NULL
+} kr_load_request;
+
+// Textures are found, but not decoded. Release the scene even on failure.
+bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene);
+
+#endif

@@ -1,0 +1,91 @@
+// What shapes refer to by index: materials, vertices and other files.
+#include "format/ray_parser.h"
+
+void kr_ray_read_count(kr_ray_parser *parser) {
+    if (!parser->faulty) {
+        parser->counts[parser->directive->variant].place = parser->place;
+        parser->counts[parser->directive->variant].claimed = parser->numbers[0];
+    }
+}
+
+static kr_material modern_material(const double *n) {
+    return (kr_material){.emissive = kr_vec3_from_doubles(n),
+                         .ambient = kr_vec3_from_doubles(n + 3),
+                         .diffuse = kr_vec3_from_doubles(n + 6),
+                         .specular = kr_vec3_from_doubles(n + 9),
+                         .shininess = n[12],
+                         .transparent = kr_vec3_from_doubles(n + 13),
+                         .refraction = n[16]};
+}
+
+static kr_material oldest_material(const double *n) {
+    return (kr_material){.ambient = kr_vec3_from_doubles(n),
+                         .diffuse = kr_vec3_from_doubles(n + 3),
+                         .specular = kr_vec3_from_doubles(n + 6),
+                         .emissive = kr_vec3_from_doubles(n + 9),
+                         .shininess = 128 * n[12],
+                         .transparent = kr_vec3_make(n[13], n[13], n[13]),
+                         .refraction = n[14]};
+}
+
+void kr_ray_read_material(kr_ray_parser *parser) {
+    bool modern = parser->number_count == parser->directive->numbers[0];
+    kr_material material = (modern ? modern_material : oldest_material)(parser->numbers);
+    material.texture = kr_ray_index(parser, parser->number_count - 1);
+    material.refraction = material.refraction > 0 ? material.refraction : 1;
+    kr_lexer_skip_material_string(&parser->lexer);
+    parser->has_modern_material |= modern;
+    parser->counts[KR_COUNT_MATERIALS].found++;
+    kr_origin origin = kr_ray_origin(parser);
+    origin.is_long_form = modern;
+    KR_PUSH(parser->material_origins, origin);
+    KR_PUSH(parser->module->materials, material);
+}
+
+void kr_ray_read_vertex(kr_ray_parser *parser) {
+    const double *n = parser->numbers;
+    kr_module_vertex vertex = {kr_vec3_from_doubles(n), .uv = {(float)n[6], (float)n[7]}};
+    kr_vec3 normal = kr_vec3_unit(kr_vec3_from_doubles(n + 3));
+    kr_vec3_to_floats(normal, vertex.normal);
+    if (kr_vec3_largest(normal) == 0 && !parser->faulty && parser->zero_normals++ == 0) {
+        parser->first_zero_normal = kr_ray_argument(parser, 3);
+    }
+    parser->counts[KR_COUNT_VERTICES].found++;
+    KR_PUSH(parser->vertex_lists.items[KR_LAST(parser->scopes).vertex_list],
+            (uint32_t)parser->module->vertices.count);
+    KR_PUSH(parser->module->vertices, vertex);
+}
+
+void kr_ray_read_reference(kr_ray_parser *parser) {
+    kr_module *module = parser->module;
+    kr_references *lists[KR_COUNT_KINDS] = {[KR_COUNT_TEXTURES] = &module->textures,
+                                            [KR_COUNT_RAY_FILES] = &module->includes,
+                                            [KR_COUNT_KEY_FILES] = &module->key_files};
+    int kind = parser->directive->variant;
+    kr_reference reference = {.place = kr_lexer_here(&parser->lexer)};
+    reference.name = parser->faulty ? NULL : kr_ray_read_name(parser, true);
+    parser->counts[kind].found++;
+    KR_PUSH(*lists[kind], reference);
+}
+
+void kr_ray_read_shader(kr_ray_parser *parser) {
+    kr_log_warning(parser->log, parser->place,
+                   "#shader is ignored: both renderers use the standard lighting");
+    kr_lexer_skip_arguments(&parser->lexer);
+}
+
+void kr_ray_check_declarations(kr_ray_parser *parser) {
+    for (int kind = 0; kind < KR_COUNT_KINDS; kind++) {
+        size_t found = parser->counts[kind].found;
+        if (parser->counts[kind].place.source && parser->counts[kind].claimed != (double)found) {
+            kr_log_warning(parser->log, parser->counts[kind].place,
+                           "the count says %.10g, but the file has %zu; using those",
+                           parser->counts[kind].claimed, found);
+        }
+    }
+    if (parser->zero_normals > 0) {
+        kr_log_warning(parser->log, parser->first_zero_normal,
+                       "this normal is zero (%zu in the file), so the face's own is used",
+                       parser->zero_normals);
+    }
+}

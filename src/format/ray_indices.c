@@ -1,0 +1,144 @@
+// Checks every index once the whole file is read, so that declarations may come late.
+#include "format/ray_parser.h"
+
+#define MINUS_ONE UINT32_MAX
+
+static kr_place place_of(const kr_ray_parser *parser, kr_origin origin) {
+    return (kr_place){parser->module->source, origin.offset};
+}
+
+static char *describe_range(const char *what, uint32_t index, size_t count) {
+    if (count == 0) {
+        return kr_text_format("there is no %s %d: none is declared", what, (int32_t)index);
+    }
+    return kr_text_format("there is no %s %d: %zu %s declared, numbered from 0", what,
+                          (int32_t)index, count, count == 1 ? "is" : "are");
+}
+
+static bool check_index(const kr_ray_parser *parser, kr_place directive, size_t argument,
+                        const char *what, uint32_t index, size_t count) {
+    if (index >= count) {
+        char *fault = describe_range(what, index, count);
+        kr_log_error(parser->log, kr_lexer_find_argument(directive, argument), "%s", fault);
+        free(fault);
+    }
+    return index < count;
+}
+
+// The oldest dialect has a default material, numbered -1. It is added after the declared ones.
+static uint32_t substitute_default(kr_ray_parser *parser, uint32_t material) {
+    size_t declared = parser->material_origins.count;
+    if (material != MINUS_ONE || parser->has_modern_material) {
+        return material;
+    }
+    if (parser->module->materials.count == declared) {
+        KR_PUSH(parser->module->materials, (kr_material){.ambient = kr_vec3_make(0.2, 0.2, 0.2),
+                                                         .diffuse = kr_vec3_make(0.8, 0.8, 0.8),
+                                                         .specular = kr_vec3_make(0.8, 0.8, 0.8),
+                                                         .shininess = 128,
+                                                         .refraction = 1,
+                                                         .texture = KR_NO_TEXTURE});
+    }
+    return (uint32_t)declared;
+}
+
+static uint32_t resolve_material(kr_ray_parser *parser, kr_place directive, uint32_t material) {
+    uint32_t resolved = substitute_default(parser, material);
+    if (resolved == material) {
+        check_index(parser, directive, 0, "material", material, parser->material_origins.count);
+    }
+    return resolved;
+}
+
+// Drops the solids that have no volume.
+static void resolve_solids(kr_ray_parser *parser) {
+    kr_module *module = parser->module;
+    size_t kept = 0;
+    for (size_t i = 0; i < module->solids.count; i++) {
+        kr_origin origin = parser->solid_origins.items[i];
+        kr_module_solid placed = module->solids.items[i];
+        if (!origin.faulty) {
+            placed.solid.material =
+                resolve_material(parser, place_of(parser, origin), placed.solid.material);
+        }
+        if (!kr_mat3_is_singular(placed.solid.frame.linear)) {
+            module->solids.items[kept++] = placed;
+        }
+    }
+    module->solids.count = kept;
+}
+
+// Returns whether to keep the triangle. The counted dialect, whose triangles name their
+// material, skips one with a bad vertex, and real files rely on that.
+static bool resolve_corners(const kr_ray_parser *parser, kr_origin origin, uint32_t *corners) {
+    const kr_vertex_list *list = &parser->vertex_lists.items[origin.vertex_list];
+    kr_place place = place_of(parser, origin);
+    for (size_t k = 0; k < 3; k++) {
+        if (origin.is_long_form && corners[k] >= list->count) {
+            char *fault = describe_range("vertex", corners[k], list->count);
+            kr_log_warning(parser->log, kr_lexer_find_argument(place, k + 1),
+                           "%s; the triangle is skipped", fault);
+            free(fault);
+            return false;
+        }
+        if (!check_index(parser, place, k, "vertex", corners[k], list->count)) {
+            return false;
+        }
+        corners[k] = list->items[corners[k]];
+    }
+    if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
+        kr_log_warning(parser->log, place, "this triangle repeats a vertex, so it is skipped");
+        return false;
+    }
+    return true;
+}
+
+static void resolve_triangles(kr_ray_parser *parser) {
+    kr_module *module = parser->module;
+    size_t kept = 0;
+    for (size_t r = 0; r < module->runs.count; r++) {
+        kr_triangle_run *run = &module->runs.items[r];
+        size_t first_kept = kept;
+        for (size_t i = run->first; i < run->first + run->count; i++) {
+            kr_origin origin = parser->triangle_origins.items[i];
+            kr_triangle triangle = module->triangles.items[i];
+            if (origin.faulty) {
+                continue;
+            }
+            triangle.material =
+                origin.is_long_form
+                    ? resolve_material(parser, place_of(parser, origin), triangle.material)
+                    : substitute_default(parser, triangle.material);
+            if (resolve_corners(parser, origin, triangle.corners)) {
+                module->triangles.items[kept++] = triangle;
+            }
+        }
+        run->first = first_kept;
+        run->count = kept - first_kept;
+    }
+    module->triangles.count = kept;
+}
+
+void kr_ray_resolve_indices(kr_ray_parser *parser) {
+    const kr_module *module = parser->module;
+    for (size_t i = 0; i < parser->material_origins.count; i++) {
+        kr_origin origin = parser->material_origins.items[i];
+        int32_t texture = module->materials.items[i].texture;
+        if (!origin.faulty && texture != KR_NO_TEXTURE) {
+            check_index(parser, place_of(parser, origin), origin.is_long_form ? 17 : 15, "texture",
+                        (uint32_t)texture, module->textures.count);
+        }
+    }
+    for (size_t i = 0; i < parser->list_materials.count; i++) {
+        kr_list_material list = parser->list_materials.items[i];
+        resolve_material(parser, list.place, (uint32_t)list.material);
+    }
+    for (size_t i = 0; i < module->nodes.count; i++) {
+        const kr_module_node *node = &module->nodes.items[i];
+        if (node->kind == KR_NODE_INSTANCE) {
+            check_index(parser, node->place, 0, "#ray_file", node->include, module->includes.count);
+        }
+    }
+    resolve_solids(parser);
+    resolve_triangles(parser);
+}

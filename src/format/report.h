@@ -1,0 +1,21 @@
+// Scenes and poses written out for people and programs. The caller frees the text.
+#ifndef KR_FORMAT_REPORT_H
+#define KR_FORMAT_REPORT_H
+
+#include "scene/scene.h"
+
+// `frame_count` is how many frames a render would have.
+char *kr_report_summary(const kr_scene *scene, size_t frame_count);
+char *kr_report_summary_json(const kr_scene *scene, size_t frame_count);
+
+char *kr_report_tree(const kr_scene *scene);
+char *kr_report_dot(const kr_scene *scene);
+
+// `world` has a matrix for each of the scene's nodes.
+char *kr_report_pose(const kr_scene *scene, const kr_affine *world);
+char *kr_report_pose_json(const kr_scene *scene, const kr_affine *world, double seconds);
+
+// The plural names of the solids, by kind.
+extern const char *const kr_solid_plurals[KR_SOLID_KINDS];
+
+#endif

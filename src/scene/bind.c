@@ -1,0 +1,57 @@
+#include "scene/bind.h"
+
+#include "base/suggest.h"
+
+static kr_binding find_binding(const kr_module_node *joint, kr_clip_choice clips) {
+    bool backwards = clips.layered || joint->last_clip_wins;
+    for (int ignore_case = 0; ignore_case < 2; ignore_case++) {
+        for (size_t i = 0; i < clips.chosen_count; i++) {
+            uint32_t clip = clips.chosen[backwards ? clips.chosen_count - 1 - i : i];
+            int32_t track = kr_clip_find_track(&clips.all[clip], joint->name, ignore_case);
+            if (track == KR_NO_TRACK && clips.layered) { // a layer overrides in any letter case
+                track = kr_clip_find_track(&clips.all[clip], joint->name, true);
+            }
+            if (track != KR_NO_TRACK) {
+                return (kr_binding){clip, track};
+            }
+        }
+    }
+    return (kr_binding){0, KR_NO_TRACK};
+}
+
+static char *suggest_track(const char *name, kr_clip_choice clips) {
+    KR_ARRAY(const char *) names = {0};
+    for (size_t i = 0; i < clips.chosen_count; i++) {
+        const kr_clip *clip = &clips.all[clips.chosen[i]];
+        for (size_t track = 0; track < clip->track_count; track++) {
+            KR_PUSH(names, clip->tracks[track].name);
+        }
+    }
+    KR_PUSH(names, NULL);
+    char *hint = kr_suggest(name, names.items, "");
+    free(names.items);
+    return hint;
+}
+
+void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
+    size_t unbound = 0;
+    for (size_t i = 0; i < module->nodes.count; i++) {
+        kr_module_node *joint = &module->nodes.items[i];
+        if (joint->kind != KR_NODE_JOINT || !joint->name) {
+            continue;
+        }
+        if (clips.chosen_count == 0) {
+            kr_log_warning(log, joint->place,
+                           "this file has joints but no keys, so they stay still; "
+                           "give --key FILE, or add #key_file");
+            return;
+        }
+        joint->binding = find_binding(joint, clips);
+        if (joint->binding.track == KR_NO_TRACK) {
+            char *hint = unbound++ < KR_MOST_OF_A_KIND ? suggest_track(joint->name, clips) : NULL;
+            kr_log_warning(log, joint->place, "no key file names joint '%s', so it stays still%s",
+                           joint->name, hint ? hint : "");
+            free(hint);
+        }
+    }
+}

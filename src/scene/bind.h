@@ -1,0 +1,18 @@
+// Finds, by name, the keys that move each joint of a module.
+#ifndef KR_SCENE_BIND_H
+#define KR_SCENE_BIND_H
+
+#include "base/log.h"
+#include "scene/module.h"
+
+typedef struct {
+    const kr_clip *all;     // the scene's
+    const uint32_t *chosen; // those that apply to this module, in the order given
+    size_t chosen_count;
+    bool layered; // a later clip overrides an earlier one, whatever the dialect
+} kr_clip_choice;
+
+// Warns of joints that no clip names.
+void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log);
+
+#endif

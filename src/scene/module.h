@@ -1,0 +1,86 @@
+// What one scene file says, with its fixed transforms multiplied out. Indices are its own.
+#ifndef KR_SCENE_MODULE_H
+#define KR_SCENE_MODULE_H
+
+#include "base/source.h"
+#include "scene/clip.h"
+#include "snapshot/snapshot.h"
+
+typedef enum { KR_NODE_ROOT, KR_NODE_JOINT, KR_NODE_INSTANCE } kr_node_kind;
+
+// Where something hangs.
+typedef struct {
+    uint32_t node;
+    int32_t csg;      // the CSG node that it is part of, or KR_NO_CSG
+    kr_affine offset; // into the node's space
+} kr_anchor;
+
+// The keys that move a joint.
+typedef struct {
+    uint32_t clip; // among the scene's
+    int32_t track; // or KR_NO_TRACK
+} kr_binding;
+
+typedef struct {
+    kr_node_kind kind;
+    kr_anchor anchor;
+    kr_place place;
+    char *name;          // a joint's
+    bool last_clip_wins; // a joint's, where several clips hold its name
+    kr_binding binding;  // a joint's
+    uint32_t include;    // an instance's
+} kr_module_node;
+
+typedef struct {
+    kr_solid solid; // in the node's space
+    uint32_t node;
+    int32_t csg;
+} kr_module_solid;
+
+typedef struct {
+    kr_vec3 position;
+    float normal[3];
+    float uv[2];
+} kr_module_vertex;
+
+// Consecutive triangles with one anchor.
+typedef struct {
+    kr_anchor anchor;
+    kr_place place;
+    size_t first, count;
+} kr_triangle_run;
+
+// A file that the module names.
+typedef struct {
+    char *name; // as written; NULL if that was faulty
+    kr_place place;
+    uint32_t target; // once loaded: the module, clip or texture among the scene's
+} kr_reference;
+
+typedef KR_ARRAY(kr_reference) kr_references;
+
+// What only the top-level file decides.
+typedef struct {
+    bool has_camera;
+    kr_camera camera;
+    kr_place camera_place;
+    kr_vec3 background, ambient;
+    KR_ARRAY(kr_light) lights;
+} kr_setting;
+
+typedef struct {
+    const kr_source *source;
+    kr_setting setting;
+    KR_ARRAY(kr_material) materials;
+    KR_ARRAY(kr_module_node) nodes; // in file order; the root is first
+    KR_ARRAY(kr_module_solid) solids;
+    KR_ARRAY(kr_module_vertex) vertices;
+    KR_ARRAY(kr_triangle) triangles;
+    KR_ARRAY(kr_triangle_run) runs;
+    KR_ARRAY(kr_csg_node) csg_nodes;
+    kr_references includes, key_files, textures;
+} kr_module;
+
+void kr_module_release(kr_module *module);
+
+#endif

@@ -1,0 +1,58 @@
+// The whole description, with instances expanded. It never changes once it is loaded.
+#ifndef KR_SCENE_SCENE_H
+#define KR_SCENE_SCENE_H
+
+#include "scene/module.h"
+
+// Each instance of a file has joints of its own. Nodes are in depth-first order.
+typedef struct {
+    kr_node_kind kind;
+    const char *name; // a joint's name, or a file's path
+    kr_place place;
+    uint32_t parent;    // the root is node 0, and its own parent
+    kr_affine offset;   // world = parent's world * offset * a joint's key
+    kr_binding binding; // has KR_NO_TRACK unless keys move the node
+    bool flattened;     // by a singular fixed matrix, here or above
+    size_t shape_count; // that hang directly on it
+} kr_node;
+
+typedef struct {
+    kr_body body; // in the node's space
+    uint32_t node;
+} kr_scene_body;
+
+typedef struct {
+    char *path;
+    kr_place place;
+} kr_texture_file;
+
+typedef struct {
+    size_t solids[KR_SOLID_KINDS];
+    size_t triangles;
+} kr_shape_counts;
+
+typedef struct {
+    KR_ARRAY(kr_source *) sources;
+    KR_ARRAY(char *) names; // owns the joints' names
+    kr_setting setting;
+    kr_assets assets;
+    KR_ARRAY(kr_texture_file) texture_files; // what assets.textures is to be decoded from
+    KR_ARRAY(kr_material) materials;
+    KR_ARRAY(kr_clip) clips;
+    KR_ARRAY(kr_node) nodes;
+    KR_ARRAY(kr_module_solid) solids; // the leaves of a CSG tree are next to each other
+    KR_ARRAY(kr_scene_body) bodies;
+    KR_ARRAY(int32_t) csg_roots; // by CSG node
+    kr_shape_counts counts;
+} kr_scene;
+
+void kr_scene_release(kr_scene *scene);
+
+size_t kr_scene_joint_count(const kr_scene *scene);
+// Seconds until the last clip that moves a joint ends; 0 for a still scene.
+double kr_scene_duration(const kr_scene *scene);
+
+// Around what hangs directly on each node, given the nodes' world matrices. The caller frees it.
+kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world);
+
+#endif

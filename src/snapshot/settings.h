@@ -1,0 +1,25 @@
+// How to draw a snapshot. The defaults are in batch/options.c.
+#ifndef KR_SNAPSHOT_SETTINGS_H
+#define KR_SNAPSHOT_SETTINGS_H
+
+#include <stdbool.h>
+
+enum { KR_ADAPTIVE_SAMPLES = 0 };
+
+typedef enum { KR_SIMD_AUTO, KR_SIMD_BASELINE } kr_simd;
+typedef enum { KR_GL_AUTO, KR_GL_OSMESA, KR_GL_EGL } kr_gl_context_kind;
+
+typedef struct {
+    int width, height;
+    int samples;       // a pixel, or KR_ADAPTIVE_SAMPLES
+    int depth;         // bounces; in gl, layers of glass to see through
+    double cutoff;     // the weight below which a bounce is not followed
+    int light_samples; // shadow rays to a sphere light
+    int complexity;    // segments around a curved shape in gl
+    bool shadows;
+    bool cull_back_faces; // of opaque surfaces; they still cast shadows
+    kr_simd simd;
+    kr_gl_context_kind gl_context;
+} kr_draw_settings;
+
+#endif

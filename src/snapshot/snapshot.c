@@ -1,0 +1,44 @@
+#include "snapshot/snapshot.h"
+
+void kr_assets_release(kr_assets *assets) {
+    for (size_t i = 0; i < assets->meshes.count; i++) {
+        kr_mesh_release(&assets->meshes.items[i]);
+    }
+    for (size_t i = 0; i < assets->clusters.count; i++) {
+        free(assets->clusters.items[i].solids);
+    }
+    for (size_t i = 0; i < assets->textures.count; i++) {
+        kr_picture_release(&assets->textures.items[i]);
+    }
+    free(assets->meshes.items);
+    free(assets->clusters.items);
+    free(assets->csg_nodes.items);
+    free(assets->textures.items);
+    *assets = (kr_assets){0};
+}
+
+void kr_snapshot_release(kr_snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->own_meshes.count; i++) {
+        kr_mesh_release(&snapshot->own_meshes.items[i]);
+    }
+    free(snapshot->solids.items);
+    free(snapshot->bodies.items);
+    free(snapshot->own_meshes.items);
+    free(snapshot->csg_leaves.items);
+    free(snapshot->csg_trees.items);
+    *snapshot = (kr_snapshot){0};
+}
+
+kr_bounds kr_assets_bounds(const kr_assets *assets, const kr_body *body) {
+    return body->kind == KR_BODY_CLUSTER ? assets->clusters.items[body->index].bounds
+                                         : assets->meshes.items[body->index].bounds;
+}
+
+kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *body) {
+    return body->kind == KR_BODY_OWN_MESH ? snapshot->own_meshes.items[body->index].bounds
+                                          : kr_assets_bounds(snapshot->assets, body);
+}
+
+kr_affine kr_snapshot_space(const kr_snapshot *snapshot) {
+    return kr_bounds_working_space(snapshot->bounds, snapshot->camera.position);
+}

@@ -1,0 +1,70 @@
+// All that a renderer is told: assets that never change, and flat arrays for one instant.
+#ifndef KR_SNAPSHOT_SNAPSHOT_H
+#define KR_SNAPSHOT_SNAPSHOT_H
+
+#include "base/array.h"
+#include "geom/csg.h"
+#include "geom/mesh.h"
+#include "image/picture.h"
+#include "snapshot/stage.h"
+
+// Many solids that move as one, so that a renderer can prepare them once.
+typedef struct {
+    kr_solid *solids;
+    size_t solid_count;
+    kr_bounds bounds;
+} kr_cluster;
+
+typedef struct {
+    KR_ARRAY(kr_mesh) meshes;
+    KR_ARRAY(kr_cluster) clusters;
+    KR_ARRAY(kr_csg_node) csg_nodes;
+    KR_ARRAY(kr_picture) textures;
+} kr_assets;
+
+typedef enum {
+    KR_BODY_MESH,
+    KR_BODY_CLUSTER,
+    KR_BODY_OWN_MESH // one of the snapshot's own meshes, whose vertices last for this instant
+} kr_body_kind;
+
+typedef struct {
+    kr_body_kind kind;
+    uint32_t index;
+    kr_affine frame;
+} kr_body;
+
+// The leaves of one CSG tree.
+typedef struct {
+    size_t first, count;
+} kr_csg_range;
+
+// Everything is in world space, and every frame is regular.
+typedef struct {
+    const kr_assets *assets;      // borrowed
+    const kr_material *materials; // borrowed
+    size_t material_count;
+    const kr_light *lights; // borrowed
+    size_t light_count;
+    kr_camera camera;
+    kr_vec3 background, ambient;
+    KR_ARRAY(kr_solid) solids;
+    KR_ARRAY(kr_body) bodies;
+    KR_ARRAY(kr_mesh) own_meshes;
+    KR_ARRAY(kr_csg_leaf) csg_leaves;
+    KR_ARRAY(kr_csg_range) csg_trees;
+    kr_bounds bounds;
+} kr_snapshot;
+
+void kr_assets_release(kr_assets *assets);
+void kr_snapshot_release(kr_snapshot *snapshot);
+
+// Not for KR_BODY_OWN_MESH.
+kr_bounds kr_assets_bounds(const kr_assets *assets, const kr_body *body);
+// In the body's own space.
+kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *body);
+
+// The working space (kr_bounds_working_space) about the camera, in which renderers compute.
+kr_affine kr_snapshot_space(const kr_snapshot *snapshot);
+
+#endif
