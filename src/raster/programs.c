@@ -1,0 +1,70 @@
+#include "raster/programs.h"
+
+// Made from shaders/ by scripts/embed.py.
+extern const char kr_shader_vertex[], kr_shader_fragment[], kr_shader_lighting[],
+    kr_shader_shadows[], kr_shader_csg[], kr_shader_lights[];
+
+kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot, bool shadows,
+                               bool tinted_shadows, kr_log *log) {
+    bool few = snapshot->light_count <= KR_FEW_LIGHTS;
+    kr_text text = {0};
+    kr_text_append(&text,
+                   "#version 450 core\n#define SHADOWS %d\n#define TINTED_SHADOWS %d\n"
+                   "#define LIGHT_COUNT %zu\n#define FEW_LIGHTS %d\n#define EACH_LIGHT(F)",
+                   shadows, tinted_shadows, snapshot->light_count, few);
+    for (size_t i = 0; few && i < snapshot->light_count; i++) {
+        kr_text_append(&text, " F(%zu, %d)", i, (int)snapshot->lights[i].kind);
+    }
+    kr_text_append(&text, "\n");
+    return (kr_programs){.gl = gl, .log = log, .definitions = kr_text_take(&text)};
+}
+
+void kr_programs_release(kr_programs *programs) {
+    free(programs->definitions);
+}
+
+static GLuint compile(const kr_gl *gl, GLenum stage, const char *const *parts, size_t count) {
+    GLuint shader = gl->CreateShader(stage);
+    gl->ShaderSource(shader, (GLsizei)count, parts, NULL);
+    gl->CompileShader(shader);
+    return shader;
+}
+
+static GLuint build(kr_programs *programs, unsigned variant) {
+    static const char *const features[] = {"LIT", "PEEL", "TINT", "CSG", "TEXTURED", "SHINY"};
+    const kr_gl *gl = programs->gl;
+    kr_text text = {0};
+    kr_text_append(&text, "%s", programs->definitions);
+    for (size_t i = 0; i < KR_COUNT(features); i++) {
+        kr_text_append(&text, "#define %s %u\n", features[i], variant >> i & 1);
+    }
+    const char *vertex[] = {text.bytes, kr_shader_vertex};
+    const char *fragment[] = {text.bytes,         kr_shader_lights, kr_shader_shadows,
+                              kr_shader_lighting, kr_shader_csg,    kr_shader_fragment};
+    GLuint fragment_shader = compile(gl, GL_FRAGMENT_SHADER, fragment, KR_COUNT(fragment));
+    GLuint program = gl->CreateProgram();
+    gl->AttachShader(program, compile(gl, GL_VERTEX_SHADER, vertex, KR_COUNT(vertex)));
+    gl->AttachShader(program, fragment_shader);
+    gl->LinkProgram(program);
+    free(text.bytes);
+
+    GLint linked = 0;
+    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked && !programs->failed) {
+        char of_shader[512] = "";
+        char of_program[512] = "";
+        gl->GetShaderInfoLog(fragment_shader, sizeof of_shader, NULL, of_shader);
+        gl->GetProgramInfoLog(program, sizeof of_program, NULL, of_program);
+        kr_log_error(programs->log, KR_NOWHERE, "the OpenGL driver refuses a shader: %s %s",
+                     of_shader, of_program);
+        programs->failed = true;
+    }
+    return program;
+}
+
+void kr_programs_use(kr_programs *programs, unsigned variant) {
+    if (!programs->variants[variant]) {
+        programs->variants[variant] = build(programs, variant);
+    }
+    programs->gl->UseProgram(programs->variants[variant]);
+}

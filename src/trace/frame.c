@@ -1,0 +1,150 @@
+// The upper level of the BVH, and all else that is prepared for each frame.
+#include "trace/prepared.h"
+
+#define GOLDEN_ANGLE 2.399963229728653
+
+static void prepare_camera(kr_trace_frame *frame, const kr_camera *camera) {
+    double pixel = 2 * tan(camera->field_of_view / 2) / frame->settings.height;
+    kr_vec3_to_floats(camera->forward, frame->forward);
+    kr_vec3_to_floats(kr_vec3_scale(camera->right, pixel), frame->right);
+    kr_vec3_to_floats(kr_vec3_scale(camera->up, -pixel), frame->down);
+}
+
+static kr_trace_material prepare_material(const kr_snapshot *snapshot, const kr_material *source) {
+    kr_trace_material material = {.shininess = (float)source->shininess,
+                                  .refraction = (float)source->refraction,
+                                  .is_shiny = kr_vec3_largest(source->specular) > 0,
+                                  .is_glass = kr_material_is_glass(source)};
+    kr_vec3_to_floats(kr_material_glow(source, snapshot->ambient), material.emitted);
+    kr_vec3_to_floats(source->ambient, material.ambient);
+    kr_vec3_to_floats(source->diffuse, material.diffuse);
+    kr_vec3_to_floats(source->specular, material.specular);
+    kr_vec3_to_floats(source->transparent, material.transparent);
+    if (source->texture != KR_NO_TEXTURE) {
+        material.texture = &snapshot->assets->textures.items[source->texture];
+    }
+    return material;
+}
+
+static kr_trace_light prepare_light(kr_light source) {
+    kr_vec3 attenuation = source.attenuation;
+    kr_trace_light light = {.kind = source.kind,
+                            .cutoff_cosine = (float)cos(source.cutoff),
+                            .dropoff = (float)source.dropoff,
+                            .radius = (float)source.radius,
+                            .fades =
+                                attenuation.x != 1 || attenuation.y != 0 || attenuation.z != 0};
+    kr_vec3_to_floats(source.ambient, light.ambient);
+    kr_vec3_to_floats(source.diffuse, light.diffuse);
+    kr_vec3_to_floats(source.specular, light.specular);
+    kr_vec3_to_floats(source.position, light.position);
+    kr_vec3_to_floats(source.direction, light.direction);
+    kr_vec3_to_floats(attenuation, light.attenuation);
+    return light;
+}
+
+static void prepare_shading(kr_trace_frame *frame, const kr_snapshot *snapshot,
+                            const kr_affine *space) {
+    kr_vec3_to_floats(snapshot->background, frame->background);
+    frame->materials = KR_NEW(kr_trace_material, snapshot->material_count);
+    for (size_t i = 0; i < snapshot->material_count; i++) {
+        frame->materials[i] = prepare_material(snapshot, &snapshot->materials[i]);
+    }
+    frame->light_count = snapshot->light_count;
+    frame->lights = KR_NEW(kr_trace_light, snapshot->light_count);
+    for (size_t i = 0; i < snapshot->light_count; i++) {
+        frame->lights[i] = prepare_light(kr_light_in_space(snapshot->lights[i], space));
+    }
+    int samples = frame->settings.light_samples;
+    frame->light_disc = kr_allocate((size_t)samples, sizeof *frame->light_disc);
+    for (int i = 0; i < samples; i++) { // a sunflower's seeds
+        double radius = sqrt((i + 0.5) / samples);
+        frame->light_disc[i][0] = (float)(radius * cos(i * GOLDEN_ANGLE));
+        frame->light_disc[i][1] = (float)(radius * sin(i * GOLDEN_ANGLE));
+    }
+}
+
+static void prepare_bodies(kr_trace_frame *frame, const kr_tracer *tracer,
+                           const kr_snapshot *snapshot, const kr_affine *inward,
+                           kr_bvh_box *boxes) {
+    frame->own_group_count = snapshot->own_meshes.count;
+    frame->own_groups = KR_NEW(kr_trace_group, frame->own_group_count);
+    for (size_t i = 0; i < frame->own_group_count; i++) {
+        frame->own_groups[i] = kr_trace_group_from_mesh(&snapshot->own_meshes.items[i]);
+    }
+    const kr_trace_group *groups[] = {[KR_BODY_MESH] = tracer->meshes,
+                                      [KR_BODY_CLUSTER] = tracer->clusters,
+                                      [KR_BODY_OWN_MESH] = frame->own_groups};
+    frame->bodies = KR_NEW(kr_trace_body, snapshot->bodies.count);
+    for (size_t i = 0; i < snapshot->bodies.count; i++) {
+        const kr_body *body = &snapshot->bodies.items[i];
+        kr_affine map = kr_affine_compose(*inward, body->frame);
+        frame->bodies[i].group = &groups[body->kind][body->index];
+        kr_affine_to_floats(kr_affine_inverse(map), frame->bodies[i].inverse);
+        boxes[i] =
+            kr_bvh_box_around(kr_bounds_transform(&map, kr_snapshot_body_bounds(snapshot, body)));
+    }
+}
+
+static void prepare_csgs(kr_trace_frame *frame, const kr_snapshot *snapshot,
+                         const kr_affine *inward, kr_bvh_box *boxes) {
+    frame->csg_count = snapshot->csg_trees.count;
+    frame->csg_node_count = snapshot->assets->csg_nodes.count;
+    frame->csgs = KR_NEW(kr_csg, frame->csg_count);
+    for (size_t i = 0; i < frame->csg_count; i++) {
+        kr_csg_range range = snapshot->csg_trees.items[i];
+        frame->csgs[i] =
+            kr_csg_prepare(snapshot->assets->csg_nodes.items,
+                           &snapshot->csg_leaves.items[range.first], range.count, inward);
+        boxes[i] = kr_bvh_box_around(frame->csgs[i].bounds);
+        if (range.count > frame->most_csg_leaves) {
+            frame->most_csg_leaves = range.count;
+        }
+    }
+}
+
+kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
+                                      const kr_draw_settings *settings) {
+    kr_trace_frame *frame = KR_NEW(kr_trace_frame, 1);
+    frame->settings = *settings;
+    kr_affine space = kr_snapshot_space(snapshot);
+    kr_affine inward = kr_affine_inverse(space);
+    prepare_camera(frame, &snapshot->camera);
+    prepare_shading(frame, snapshot, &space);
+
+    frame->first_body = (uint32_t)snapshot->solids.count;
+    frame->first_csg = frame->first_body + (uint32_t)snapshot->bodies.count;
+    size_t item_count = frame->first_csg + snapshot->csg_trees.count;
+    kr_bvh_box *boxes = KR_NEW(kr_bvh_box, item_count);
+    frame->top.exact_solids = snapshot->solids.items; // read only for what no map changes
+    frame->top.solids = kr_allocate_aligned(snapshot->solids.count, sizeof(kr_trace_solid));
+    for (size_t i = 0; i < snapshot->solids.count; i++) {
+        kr_solid solid = kr_solid_transform(&inward, snapshot->solids.items[i]);
+        frame->top.solids[i] = kr_trace_solid_prepare(&solid, &boxes[i]);
+    }
+    prepare_bodies(frame, tracer, snapshot, &inward, boxes + frame->first_body);
+    prepare_csgs(frame, snapshot, &inward, boxes + frame->first_csg);
+    frame->top.tree = kr_trace_tree_build(boxes, item_count, 1);
+    free(boxes);
+    return frame;
+}
+
+void kr_trace_frame_destroy(kr_trace_frame *frame) {
+    if (!frame) {
+        return;
+    }
+    for (size_t i = 0; i < frame->own_group_count; i++) {
+        kr_trace_group_release(&frame->own_groups[i]);
+    }
+    for (size_t i = 0; i < frame->csg_count; i++) {
+        kr_csg_release(&frame->csgs[i]);
+    }
+    kr_trace_group_release(&frame->top);
+    free(frame->own_groups);
+    free(frame->csgs);
+    free(frame->bodies);
+    free(frame->materials);
+    free(frame->lights);
+    free(frame->light_disc);
+    free(frame);
+}

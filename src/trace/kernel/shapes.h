@@ -1,0 +1,120 @@
+// Packets against single shapes. geom/solid.c is the plain version of the solids.
+#ifndef KR_TRACE_KERNEL_SHAPES_H
+#define KR_TRACE_KERNEL_SHAPES_H
+
+#include "trace/kernel/kernel.h"
+
+// Stands in for zero in divisors, so that a ray along an axis needs no case of its own.
+#define TINY 1e-30F
+
+// The stretch of each line that is inside a convex shape; none if `in` is past `out`.
+typedef struct {
+    floats in, out;
+    ints in_face, out_face;
+} chords;
+
+INLINE chords curved_chords(floats in, floats out) {
+    return (chords){in, out, splat_int(KR_CURVED_FACE), splat_int(KR_CURVED_FACE)};
+}
+
+INLINE chords clip_to_slab(chords inside, floats origin, floats step, int axis) {
+    floats pace = 1 / maximum(magnitude(step), splat(TINY));
+    floats ahead = flip_by(origin, step);
+    floats in = (-1 - ahead) * pace;
+    floats out = (1 - ahead) * pace;
+    ints backward = (ints)step >> 31; // -1 or 0
+    return (chords){maximum(in, inside.in), minimum(out, inside.out),
+                    pick_int(in > inside.in, 2 * axis - backward, inside.in_face),
+                    pick_int(out < inside.out, 2 * axis + 1 + backward, inside.out_face)};
+}
+
+INLINE chords cross_ball(const rays *line) {
+    floats slowness = 1 / maximum(dot(line->direction, line->direction), splat(TINY));
+    floats middle = -dot(line->origin, line->direction) * slowness;
+    triples closest = point_at(line, middle);
+    floats room = 1 - dot(closest, closest);
+    floats half = pick(room >= 0, square_root(room * slowness), splat(-INFINITY));
+    return curved_chords(middle - half, middle + half);
+}
+
+INLINE chords cross_cone(const rays *line) {
+    triples d = line->direction;
+    floats shift = -dot(line->origin, d) / dot(d, d);
+    triples o = point_at(line, shift);
+    floats radius = (1 - o.y) * 0.5F;
+    floats widening = d.y * -0.5F;
+    floats a = d.x * d.x + d.z * d.z - widening * widening;
+    floats b = o.x * d.x + o.z * d.z - radius * widening;
+    floats c = o.x * o.x + o.z * o.z - radius * radius;
+    floats discriminant = b * b - a * c;
+    floats q = -(b + flip_by(square_root(maximum(discriminant, splat(TINY))), b));
+    floats first = shift + q / pick(a == 0, splat(-TINY), a);
+    floats second = shift + c / q;
+    floats low = minimum(first, second);
+    floats high = maximum(first, second);
+    mask steep = a <= 0; // such a line stays inside at one end
+    mask downward = widening > 0;
+    floats in = pick(steep, pick(downward, high, splat(-INFINITY)), low);
+    floats out = pick(steep, pick(downward, splat(INFINITY), low), high);
+    return curved_chords(pick(steep | (discriminant >= 0), in, splat(INFINITY)), out);
+}
+
+// `line` is in the unit shape's space.
+INLINE chords cross_convex(unsigned kind, const rays *line) {
+    triples o = line->origin;
+    triples d = line->direction;
+    if (kind == KR_SPHERE) {
+        return cross_ball(line);
+    }
+    if (kind == KR_CYLINDER) {
+        rays from_above = {{o.x, splat(0), o.z}, {d.x, splat(0), d.z}};
+        return clip_to_slab(cross_ball(&from_above), o.y, d.y, 1);
+    }
+    if (kind == KR_CONE) {
+        return clip_to_slab(cross_cone(line), o.y, d.y, 1);
+    }
+    chords inside = clip_to_slab(curved_chords(splat(-INFINITY), splat(INFINITY)), o.x, d.x, 0);
+    return clip_to_slab(clip_to_slab(inside, o.y, d.y, 1), o.z, d.z, 2);
+}
+
+// The side of each edge that a ray passes; edge k lies opposite corner k. Two triangles compute
+// exactly opposite values for an edge that they share, so no ray slips between them.
+typedef struct {
+    triples edges[3];
+    floats sides[3];
+    mask inside;
+} triangle_test;
+
+INLINE triangle_test test_triangle(const kr_trace_triangle *triangle, const rays *packet) {
+    triples corners[3];
+    triples moments[3];
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        corners[k] = splat3(triangle->corners[k]);
+        moments[k] = cross(subtract(corners[k], packet->origin), packet->direction);
+    }
+    triangle_test test;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        test.edges[k] = subtract(corners[(k + 2) % 3], corners[(k + 1) % 3]);
+        test.sides[k] = dot(test.edges[k], add(moments[(k + 1) % 3], moments[(k + 2) % 3]));
+    }
+    triples sides = {test.sides[0], test.sides[1], test.sides[2]};
+    test.inside = (smallest_of(sides) >= 0) | (largest_of(sides) <= 0);
+    return test;
+}
+
+// Rays exactly on an edge meet both its triangles. This keeps them in just one, so that a pane
+// of glass tints them once.
+INLINE mask claim_shared_edges(const triangle_test *test) {
+    mask positive = test->sides[0] + test->sides[1] + test->sides[2] > 0;
+    mask claimed = splat_int(-1);
+    for (int k = 0; k < 3; k++) {
+        triples e = test->edges[k];
+        mask rising = pick(e.x != 0, e.x, pick(e.y != 0, e.y, e.z)) > 0;
+        claimed &= (test->sides[k] != 0) | (rising ^ positive);
+    }
+    return claimed;
+}
+
+#endif

@@ -1,0 +1,94 @@
+// What the kernels read: a snapshot in floats, in its working space, under a two-level BVH.
+#ifndef KR_TRACE_PREPARED_H
+#define KR_TRACE_PREPARED_H
+
+#include "trace/tracer.h"
+
+typedef struct {
+    kr_bvh bvh;
+    size_t count;
+    // Rays walk the tree together while they differ by less than this. Beyond it, they would
+    // mostly visit each other's nodes.
+    float origin_tolerance;
+    float direction_tolerance; // a share of the direction's length
+} kr_trace_tree;
+
+typedef struct {
+    float inverse[3][4]; // into the unit shape
+    float reach[3];      // half the size of its bounds, which rounding errors grow with
+    uint32_t material : 29;
+    uint32_t kind : 3;
+} kr_trace_solid;
+
+typedef struct {
+    float corners[3][3];
+    uint32_t material;
+} kr_trace_triangle;
+
+// A mesh or a cluster, in its own space.
+typedef struct {
+    kr_trace_tree tree;
+    const kr_mesh *mesh;          // NULL for a cluster
+    kr_trace_triangle *triangles; // in the tree's order
+    const kr_solid *exact_solids;
+    kr_trace_solid *solids; // in the order of exact_solids
+} kr_trace_group;
+
+typedef struct {
+    float inverse[3][4]; // into the group's space
+    const kr_trace_group *group;
+} kr_trace_body;
+
+typedef struct {
+    float emitted[3]; // with the scene's ambient light
+    float ambient[3], diffuse[3], specular[3], transparent[3];
+    float shininess, refraction;
+    bool is_shiny, is_glass;
+    const kr_picture *texture;
+} kr_trace_material;
+
+typedef struct {
+    kr_light_kind kind;
+    float ambient[3], diffuse[3], specular[3];
+    float position[3], direction[3], attenuation[3];
+    float cutoff_cosine, dropoff, radius;
+    bool fades; // with distance
+} kr_trace_light;
+
+typedef bool kr_trace_kernel(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
+
+struct kr_trace_frame {
+    kr_draw_settings settings;
+    // A ray through (x, y), in pixels, is forward + right * (x - width / 2) + down * (y - ...).
+    float forward[3], right[3], down[3];
+    float background[3];
+    kr_trace_material *materials;
+    kr_trace_light *lights;
+    size_t light_count;
+    float (*light_disc)[2]; // settings.light_samples points, spread over the unit disc
+
+    // The top level's items are numbered: first the solids, then the bodies, then the CSG trees.
+    kr_trace_group top;
+    kr_trace_body *bodies;
+    kr_csg *csgs;
+    uint32_t first_body, first_csg;
+    size_t csg_count, csg_node_count, most_csg_leaves;
+
+    kr_trace_group *own_groups; // for the snapshot's own meshes
+    size_t own_group_count;
+};
+
+struct kr_tracer {
+    kr_trace_group *meshes, *clusters;
+    size_t mesh_count, cluster_count;
+};
+
+kr_trace_tree kr_trace_tree_build(const kr_bvh_box *boxes, size_t count, size_t leaf_size);
+kr_trace_solid kr_trace_solid_prepare(const kr_solid *solid, kr_bvh_box *box);
+kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh);
+void kr_trace_group_release(kr_trace_group *group);
+
+// One source, built for each instruction set.
+kr_trace_kernel kr_kernel_draw_tile_baseline, kr_kernel_draw_tile_avx2;
+
+#endif

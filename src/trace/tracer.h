@@ -1,0 +1,29 @@
+// The ray tracer. A pixel depends on the snapshot and the settings alone: not on the tiling, the
+// threads or the instruction set.
+#ifndef KR_TRACE_TRACER_H
+#define KR_TRACE_TRACER_H
+
+#include "snapshot/settings.h"
+#include "snapshot/snapshot.h"
+
+// The assets' BVHs, built once. It borrows the assets.
+typedef struct kr_tracer kr_tracer;
+
+kr_tracer *kr_tracer_create(const kr_assets *assets);
+void kr_tracer_destroy(kr_tracer *tracer);
+
+// One snapshot, ready to trace. It borrows the tracer and the snapshot.
+typedef struct kr_trace_frame kr_trace_frame;
+
+kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
+                                      const kr_draw_settings *settings);
+void kr_trace_frame_destroy(kr_trace_frame *frame);
+
+// Threads may draw different tiles at once. Returns false if a sample ran out of rays
+// (KR_MAX_RAYS_PER_SAMPLE), so that its deepest bounces are missing.
+bool kr_trace_tile(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
+
+// The name of the instruction set that these settings pick on this CPU.
+const char *kr_trace_instruction_set(const kr_draw_settings *settings);
+
+#endif
