@@ -1,0 +1,58 @@
+project(
+  'keyrender',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+compiler = meson.get_compiler('c')
+
+# Without contraction, every CPU rounds alike and gives the same pixels.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DKR_VERSION="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  language: 'c',
+)
+
+strict_warnings = compiler.get_supported_arguments(
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+public_headers = include_directories('include')
+all_headers = include_directories('include', 'src')
+
+subdir('src')
+
+keyrender = executable(
+  'keyrender',
+  cli_sources,
+  c_args: strict_warnings,
+  dependencies: internals,
+  install: true,
+)
+
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif
+
+install_subdir('include/keyrender', install_dir: get_option('includedir'))
+install_subdir(
+  'data',
+  install_dir: get_option('datadir') / 'keyrender',
+  strip_directory: true,
+)
+import('pkgconfig').generate(
+  libraries: '-L${libdir} -lkeyrender',
+  name: 'keyrender',
+  description: 'Renders .ray scenes and .key keyframes',
+)

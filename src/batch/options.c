@@ -1,0 +1,181 @@
+#include "batch/options.h"
+
+#include "base/limits.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+static const char *const renderer_names[] = {"ray", "gl", NULL};
+static const char *const camera_names[] = {"scene", "fit", NULL};
+static const char *const simd_names[] = {"auto", "baseline", NULL};
+static const char *const gl_context_names[] = {"auto", "osmesa", "egl", NULL};
+
+static const int factors_of_2018[] = {KR_FACTOR_MATRIX, KR_FACTOR_EULER,      KR_FACTOR_CLOSEST,
+                                      KR_FACTOR_LOG,    KR_FACTOR_QUATERNION, -1};
+static const int factors_of_2020[] = {KR_FACTOR_MATRIX, KR_FACTOR_CLOSEST,    KR_FACTOR_EULER,
+                                      KR_FACTOR_LOG,    KR_FACTOR_QUATERNION, -1};
+static const int interpolants[] = {KR_SPLINE_NEAREST, KR_SPLINE_LINEAR, KR_SPLINE_CATMULL_ROM,
+                                   KR_SPLINE_BSPLINE, -1};
+
+#define INTO(member) .field = offsetof(kr_options, member)
+#define INTEGER(member, low, high)                                                                 \
+    kr_option_read_integer, INTO(member), .least = (low), .most = (high)
+#define NUMBER(member, low, high)                                                                  \
+    kr_option_read_number, INTO(member), .least = (low), .most = (high)
+#define CHOICE(member, choices) kr_option_read_choice, INTO(member), .names = (choices)
+
+static const char input[] = "Input";
+static const char motion[] = "Motion";
+static const char frames[] = "Frames";
+static const char picture[] = "Picture";
+static const char output[] = "Output";
+static const char courses[] = "The courses' flags";
+
+// clang-format off
+static const kr_option table[] = {
+    {{"in", "FILE", "the .ray scene", input, NULL, false}, kr_option_read_path, INTO(scene_path)},
+    {{"key", "FILE", "keys in place of the scene's; a later one overrides the joints it names",
+      input, NULL, true}, kr_option_add_path, INTO(key_paths)},
+    {{"root", "DIR", "confine every file that a scene names to this folder", input, NULL, false},
+     kr_option_read_path, INTO(root)},
+    {{"strict", NULL, "make warnings fail", input, NULL, false}, kr_option_turn_on, INTO(strict)},
+
+    {{"factor", "NAME", "matrix (default), euler, closest, quaternion, log or slerp",
+      motion, NULL, false}, CHOICE(motion.factor, kr_factor_names), .numbering = factors_of_2018},
+    {{"spline", "NAME", "nearest, linear (default), catmull-rom or bspline", motion, NULL, false},
+     CHOICE(motion.spline, kr_spline_names)},
+    {{"wrap", "NAME", "loop (default), or clamp to play once and hold", motion, NULL, false},
+     CHOICE(motion.wrap, kr_wrap_names)},
+    {{"euler-order", "AXES", "the axes as they are applied (default xyz)", motion, NULL, false},
+     CHOICE(motion.euler_order, kr_euler_order_names)},
+
+    {{"fps", "RATE", "frames a second: 24, 29.97 or 30000/1001 (default 30)", frames, NULL, false},
+     kr_option_read_rate, INTO(rate)},
+    {{"duration", "SECONDS", "the film's length (default: until the last clip ends)",
+      frames, NULL, false}, NUMBER(duration, 0, 1e9)},
+    {{"frames", "LIST", "only these frames, as in 0-99x2,150", frames, NULL, false},
+     kr_option_read_frames, INTO(frames)},
+    {{"time", "SECONDS", "one picture or pose, at this time", frames, NULL, false},
+     NUMBER(time, -1e9, 1e9)},
+
+    {{"renderer", "NAME", "ray (default) or gl", picture, NULL, false},
+     CHOICE(renderer, renderer_names)},
+    {{"width", "PIXELS", "default 1280", picture, NULL, false},
+     INTEGER(draw.width, 1, KR_MAX_PICTURE_SIDE)},
+    {{"height", "PIXELS", "default 720", picture, NULL, false},
+     INTEGER(draw.height, 1, KR_MAX_PICTURE_SIDE)},
+    {{"samples", "N", "samples a pixel; 1 is its centre alone (default: adaptive, 4 in gl)",
+      picture, NULL, false}, INTEGER(draw.samples, 1, KR_MAX_SAMPLES)},
+    {{"depth", "N", "mirror and refraction bounces (default 5)", picture, NULL, false},
+     INTEGER(draw.depth, 0, KR_MAX_DEPTH)},
+    {{"cutoff", "WEIGHT", "follow no bounce this faint (default 0.001)", picture, NULL, false},
+     NUMBER(draw.cutoff, 0, 1)},
+    {{"no-shadows", NULL, "cast no shadows", picture, NULL, false},
+     kr_option_turn_off, INTO(draw.shadows)},
+    {{"light-samples", "N", "shadow rays to a sphere light (default 32)", picture, NULL, false},
+     INTEGER(draw.light_samples, 1, KR_MAX_SAMPLES)},
+    {{"cull", NULL, "hide opaque back faces, as the courses' viewer does", picture, NULL, false},
+     kr_option_turn_on, INTO(draw.cull_back_faces)},
+    {{"camera", "NAME", "scene (default), or fit to hold the whole motion", picture, NULL, false},
+     CHOICE(camera, camera_names)},
+    {{"half-angle", NULL, "the scene's camera angle is half the view, as old pages say",
+      picture, NULL, false}, kr_option_turn_on, INTO(half_angle)},
+    {{"background", "COLOUR", "white, black, '#ff8000' or 1,0.5,0 (default: the scene's)",
+      picture, NULL, false}, kr_option_read_colour, INTO(background)},
+    {{"cplx", "N", "gl: the most segments around a curved shape (default 96)", picture, NULL, false},
+     INTEGER(draw.complexity, 3, KR_MAX_COMPLEXITY)},
+    {{"gl-context", "NAME", "gl: auto (default), osmesa or egl", picture, NULL, false},
+     CHOICE(draw.gl_context, gl_context_names)},
+
+    {{"out", "PATH", "film.mp4, still.png, .jpg or .bmp, or a sequence: f_%04d.png, f_####.png",
+      output, NULL, true}, kr_option_add_path, INTO(output_paths)},
+    {{"threads", "N", "default: the CPUs that the process may use", output, NULL, false},
+     INTEGER(threads, 1, KR_MAX_THREADS)},
+    {{"simd", "NAME", "auto (default) or baseline; the pixels are the same", output, NULL, false},
+     CHOICE(draw.simd, simd_names)},
+
+    {{"rLimit", "N", "--depth", courses, "depth", false}, INTEGER(draw.depth, 0, KR_MAX_DEPTH)},
+    {{"cLimit", "WEIGHT", "--cutoff", courses, "cutoff", false}, NUMBER(draw.cutoff, 0, 1e9)},
+    {{"cutOff", "WEIGHT", "--cutoff", courses, "cutoff", false}, NUMBER(draw.cutoff, 0, 1e9)},
+    {{"lSamples", "N", "--light-samples", courses, "light-samples", false},
+     INTEGER(draw.light_samples, 1, KR_MAX_SAMPLES)},
+    {{"parameter", "N", "1 matrix, 2 closest, 3 euler, 4 log, 5 quaternion (--factor N swaps 2, 3)",
+      courses, "factor", false}, CHOICE(motion.factor, kr_factor_names),
+     .numbering = factors_of_2020},
+    {{"interpolant", "N", "1 nearest, 2 linear, 3 catmull-rom, 4 bspline", courses, "spline", false},
+     CHOICE(motion.spline, kr_spline_names), .numbering = interpolants},
+};
+// clang-format on
+
+const char *kr_version(void) {
+    return KR_VERSION;
+}
+
+const kr_option_info *kr_option_at(size_t index) {
+    return index < KR_COUNT(table) ? &table[index].info : NULL;
+}
+
+kr_options *kr_options_create(void) {
+    kr_options *options = KR_NEW(kr_options, 1);
+    *options = (kr_options){.motion.spline = KR_SPLINE_LINEAR,
+                            .rate = {30, 1},
+                            .duration = NAN,
+                            .time = NAN,
+                            .background = kr_vec3_make(NAN, NAN, NAN),
+                            .draw = {.width = 1280,
+                                     .height = 720,
+                                     .samples = KR_ADAPTIVE_SAMPLES,
+                                     .depth = 5,
+                                     .cutoff = 0.001,
+                                     .light_samples = 32,
+                                     .complexity = 96,
+                                     .shadows = true}};
+    return options;
+}
+
+static void release_list(kr_text_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+}
+
+void kr_options_destroy(kr_options *options) {
+    if (options) {
+        release_list(&options->key_paths);
+        release_list(&options->output_paths);
+        free(options->scene_path);
+        free(options->root);
+        free(options->frames.items);
+        free(options);
+    }
+}
+
+static bool set_option(kr_options *options, const char *name, const char *value, kr_log *log) {
+    const char *names[KR_COUNT(table) + 1] = {0};
+    for (size_t i = 0; i < KR_COUNT(table); i++) {
+        const kr_option *option = &table[i];
+        names[i] = option->info.name;
+        if (strcmp(name, names[i]) != 0) {
+            continue;
+        }
+        if (!value != !option->info.value) {
+            kr_log_error(log, KR_NOWHERE, "--%s %s value", name, value ? "takes no" : "needs a");
+            return false;
+        }
+        return option->read(option, value, (char *)options + option->field, log);
+    }
+    char *hint = kr_suggest(name, names, "--");
+    kr_log_error(log, KR_NOWHERE, "unknown option '--%s'%s", name, hint);
+    free(hint);
+    return false;
+}
+
+kr_status kr_options_set(kr_options *options, const char *name, const char *value,
+                         kr_reporter reporter) {
+    kr_log log;
+    kr_log_open(&log, reporter);
+    bool set = set_option(options, name, value, &log);
+    kr_log_close(&log);
+    return set ? KR_OK : KR_ERROR_USAGE;
+}

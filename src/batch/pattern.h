@@ -1,0 +1,21 @@
+// Names of picture files: one name, or a sequence such as f_%04d.png or f_####.png.
+#ifndef KR_BATCH_PATTERN_H
+#define KR_BATCH_PATTERN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    char *before; // the whole path, if it is no sequence
+    char *after;  // NULL if it is no sequence
+    int digits;
+} kr_pattern;
+
+// Only the file's name can hold the number, so folders may be called anything.
+kr_pattern kr_pattern_parse(const char *path);
+void kr_pattern_release(kr_pattern *pattern);
+
+// The caller frees it.
+char *kr_pattern_path(const kr_pattern *pattern, size_t frame);
+
+#endif

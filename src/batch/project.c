@@ -1,0 +1,142 @@
+#include "batch/project.h"
+
+#include "base/limits.h"
+#include "format/loader.h"
+#include "format/report.h"
+#include "media/decode.h"
+#include "shot/framing.h"
+
+kr_status kr_project_judge(kr_project *project) {
+    kr_log *log = &project->log;
+    kr_log_flush(log);
+    if (project->options->strict && log->warnings > 0) {
+        kr_log_error(log, KR_NOWHERE, "--strict allows no warnings, and there %s %zu",
+                     log->warnings == 1 ? "is" : "are", log->warnings);
+        return KR_ERROR_INPUT;
+    }
+    return KR_OK;
+}
+
+static bool decode_textures(kr_scene *scene, kr_log *log) {
+    size_t pixels_left = KR_MAX_TEXTURE_PIXELS;
+    bool decoded = true;
+    for (size_t i = 0; i < scene->texture_files.count; i++) {
+        const kr_texture_file *file = &scene->texture_files.items[i];
+        kr_picture picture;
+        decoded &= kr_picture_load(file->path, file->place, pixels_left, log, &picture);
+        pixels_left -= (size_t)picture.width * (size_t)picture.height;
+        KR_PUSH(scene->assets.textures, picture);
+    }
+    return decoded;
+}
+
+static bool choose_camera(kr_project *project) {
+    const kr_options *options = project->options;
+    const kr_setting *setting = &project->scene.setting;
+    if (options->camera == KR_CAMERA_FIT || !setting->has_camera) {
+        project->shot.camera = kr_framing_fit(&project->rig, kr_options_aspect(options));
+        return true;
+    }
+    project->shot.camera = setting->camera;
+    project->shot.camera.field_of_view *= options->half_angle ? 2 : 1;
+    if (project->shot.camera.field_of_view >= KR_PI) {
+        kr_log_error(&project->log, setting->camera_place,
+                     "under --half-angle this camera would see 180 degrees or more");
+        return false;
+    }
+    return true;
+}
+
+static kr_status load(kr_project *project) {
+    const kr_options *options = project->options;
+    kr_log *log = &project->log;
+    if (!options->scene_path) {
+        kr_log_error(log, KR_NOWHERE, "no scene is given; name one with --in FILE.ray");
+        return KR_ERROR_USAGE;
+    }
+    if (options->draw.width * options->draw.height > KR_MAX_PICTURE_PIXELS) {
+        kr_log_error(log, KR_NOWHERE, "a picture of %dx%d passes the limit of %d pixels",
+                     options->draw.width, options->draw.height, KR_MAX_PICTURE_PIXELS);
+        return KR_ERROR_INPUT;
+    }
+    kr_load_request request = {options->scene_path, (const char *const *)options->key_paths.items,
+                               options->key_paths.count, options->root};
+    bool loaded = kr_scene_load(request, log, &project->scene);
+    if (!decode_textures(&project->scene, log) || !loaded) {
+        return KR_ERROR_INPUT;
+    }
+    project->rig = kr_rig_create(&project->scene, options->motion);
+    project->shot.rig = &project->rig;
+    project->shot.background =
+        isnan(options->background.x) ? project->scene.setting.background : options->background;
+    if (!choose_camera(project)) {
+        return KR_ERROR_INPUT;
+    }
+    return kr_timeline_plan(&project->timeline, options, kr_scene_duration(&project->scene), log);
+}
+
+kr_status kr_project_load(const kr_options *options, kr_reporter reporter, kr_project **project) {
+    *project = KR_NEW(kr_project, 1);
+    (*project)->options = options;
+    kr_log_open(&(*project)->log, reporter);
+    kr_status status = load(*project);
+    kr_log_flush(&(*project)->log);
+    if (status != KR_OK) {
+        kr_project_destroy(*project);
+        *project = NULL;
+    }
+    return status;
+}
+
+void kr_project_destroy(kr_project *project) {
+    if (project) {
+        kr_log_close(&project->log);
+        kr_timeline_release(&project->timeline);
+        kr_rig_release(&project->rig);
+        kr_scene_release(&project->scene);
+        free(project);
+    }
+}
+
+size_t kr_project_joint_count(const kr_project *project) {
+    return kr_scene_joint_count(&project->scene);
+}
+
+void kr_project_pose(const kr_project *project, double seconds, kr_joint_pose *joints) {
+    kr_affine *world = kr_rig_pose(&project->rig, seconds);
+    for (size_t i = 0; i < project->scene.nodes.count; i++) {
+        if (project->scene.nodes.items[i].kind != KR_NODE_JOINT) {
+            continue;
+        }
+        joints->name = project->scene.nodes.items[i].name;
+        for (int entry = 0; entry < 16; entry++) {
+            joints->world[entry / 4][entry % 4] = kr_affine_entry(&world[i], entry / 4, entry % 4);
+        }
+        joints++;
+    }
+    free(world);
+}
+
+static char *describe_pose(const kr_project *project, bool json) {
+    double seconds = kr_timeline_seconds(&project->timeline, 0);
+    kr_affine *world = kr_rig_pose(&project->rig, seconds);
+    char *text = json ? kr_report_pose_json(&project->scene, world, seconds)
+                      : kr_report_pose(&project->scene, world);
+    free(world);
+    return text;
+}
+
+char *kr_project_describe(const kr_project *project, kr_description what) {
+    switch (what) {
+    case KR_DESCRIBE_SUMMARY:
+        return kr_report_summary(&project->scene, project->timeline.film_frames);
+    case KR_DESCRIBE_SUMMARY_JSON:
+        return kr_report_summary_json(&project->scene, project->timeline.film_frames);
+    case KR_DESCRIBE_TREE:
+        return kr_report_tree(&project->scene);
+    case KR_DESCRIBE_DOT:
+        return kr_report_dot(&project->scene);
+    default:
+        return describe_pose(project, what == KR_DESCRIBE_POSE_JSON);
+    }
+}

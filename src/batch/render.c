@@ -1,0 +1,42 @@
+// A whole render, from planning its outputs to finishing them.
+#include "base/threads.h"
+#include "batch/advice.h"
+#include "batch/pipeline.h"
+
+static kr_status draw_and_write(kr_renderer *renderer, kr_outputs *outputs, size_t threads,
+                                kr_observer observer) {
+    kr_project *project = renderer->project;
+    kr_status status = kr_outputs_open(outputs);
+    if (status != KR_OK) {
+        return status;
+    }
+    if (observer.progress) {
+        observer.progress(0, project->timeline.chosen_count, observer.context);
+    }
+    bool saw_something = false;
+    status = kr_pipeline_run(renderer, outputs, threads, observer, &saw_something);
+    if (status == KR_OK && !saw_something) {
+        kr_advise_of_empty_view(project);
+    }
+    status = status == KR_OK ? kr_project_judge(project) : status;
+    return status != KR_OK || kr_outputs_finish(outputs, observer) ? status : KR_ERROR_OUTPUT;
+}
+
+kr_status kr_project_render(kr_project *project, kr_observer observer) {
+    int wanted_threads = project->options->threads;
+    size_t threads = wanted_threads > 0 ? (size_t)wanted_threads : kr_threads_available();
+    kr_outputs outputs;
+    kr_status status = kr_outputs_plan(&outputs, project);
+    if (status == KR_OK) {
+        kr_renderer renderer;
+        kr_advise_on_lights(project);
+        status = kr_renderer_open(&renderer, project, threads);
+        status = status == KR_OK ? kr_project_judge(project) : status;
+        if (status == KR_OK) {
+            status = draw_and_write(&renderer, &outputs, threads, observer);
+        }
+        kr_renderer_close(&renderer);
+    }
+    kr_outputs_release(&outputs);
+    return status;
+}

@@ -1,0 +1,77 @@
+#include "batch/timeline.h"
+
+#include "base/limits.h"
+
+// Key files give durations to about six digits, so a whole number of frames can be this far off.
+#define ROUNDING 1e-3
+
+static double count_frames(const kr_options *options, double clip_seconds) {
+    if (!isnan(options->time)) {
+        return 1;
+    }
+    if (!isnan(options->duration)) {
+        return round(kr_rate_frames_in(options->rate, options->duration));
+    }
+    double frames = kr_rate_frames_in(options->rate, clip_seconds);
+    // The closing frame of a clamped clip must be at or past its end, to show the last key.
+    return options->motion.wrap == KR_WRAP_CLAMP ? ceil(frames - ROUNDING) + 1
+                                                 : kr_max(1, round(frames));
+}
+
+static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, kr_log *log) {
+    bool *wanted = KR_NEW(bool, timeline->film_frames);
+    for (size_t i = 0; i < ranges->count; i++) {
+        kr_frame_range range = ranges->items[i];
+        for (size_t frame = range.first; frame <= range.last; frame += range.step) {
+            if (frame >= timeline->film_frames) {
+                kr_log_error(log, KR_NOWHERE,
+                             "--frames asks for frame %zu, but the film's last is %zu; --duration "
+                             "makes it longer",
+                             frame, timeline->film_frames - 1);
+                free(wanted);
+                return false;
+            }
+            wanted[frame] = true;
+        }
+    }
+    KR_ARRAY(uint32_t) chosen = {0};
+    for (uint32_t frame = 0; frame < timeline->film_frames; frame++) {
+        if (wanted[frame]) {
+            KR_PUSH(chosen, frame);
+        }
+    }
+    timeline->chosen = chosen.items;
+    timeline->chosen_count = chosen.count;
+    free(wanted);
+    return true;
+}
+
+kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, double clip_seconds,
+                           kr_log *log) {
+    *timeline = (kr_timeline){.rate = options->rate, .still_time = options->time};
+    if (!isnan(options->time) && options->frames.count > 0) {
+        kr_log_error(log, KR_NOWHERE, "--time gives one picture, so it cannot go with --frames");
+        return KR_ERROR_USAGE;
+    }
+    double frames = count_frames(options, clip_seconds);
+    if (frames < 1) {
+        kr_log_error(log, KR_NOWHERE, "--duration %g is too short for even one frame",
+                     options->duration);
+        return KR_ERROR_USAGE;
+    }
+    if (frames > KR_MAX_FRAMES) {
+        kr_log_error(log, KR_NOWHERE,
+                     "the film would have %.0f frames, past the limit of %d; lower --duration or "
+                     "--fps",
+                     frames, KR_MAX_FRAMES);
+        return KR_ERROR_INPUT;
+    }
+    timeline->film_frames = timeline->chosen_count = (size_t)frames;
+    bool chosen = options->frames.count == 0 || choose_frames(timeline, &options->frames, log);
+    return chosen ? KR_OK : KR_ERROR_USAGE;
+}
+
+void kr_timeline_release(kr_timeline *timeline) {
+    free(timeline->chosen);
+    *timeline = (kr_timeline){0};
+}

@@ -1,0 +1,31 @@
+// Which frames a film has, and which of them this run renders.
+#ifndef KR_BATCH_TIMELINE_H
+#define KR_BATCH_TIMELINE_H
+
+#include "batch/options.h"
+
+typedef struct {
+    kr_rate rate;
+    double still_time; // of --time; NAN for a film
+    size_t film_frames;
+    uint32_t *chosen; // frame numbers, rising; NULL for all
+    size_t chosen_count;
+} kr_timeline;
+
+// `clip_seconds` is when the last clip ends. Release the timeline even on failure.
+kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, double clip_seconds,
+                           kr_log *log);
+void kr_timeline_release(kr_timeline *timeline);
+
+// `position` counts the chosen frames from 0.
+static inline size_t kr_timeline_frame(const kr_timeline *timeline, size_t position) {
+    return timeline->chosen ? timeline->chosen[position] : position;
+}
+
+static inline double kr_timeline_seconds(const kr_timeline *timeline, size_t position) {
+    return isnan(timeline->still_time)
+               ? kr_rate_time_of(timeline->rate, kr_timeline_frame(timeline, position))
+               : timeline->still_time;
+}
+
+#endif

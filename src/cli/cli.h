@@ -1,0 +1,71 @@
+// What the command line's files share. They use the library through its public header alone.
+#ifndef KR_CLI_CLI_H
+#define KR_CLI_CLI_H
+
+#include <keyrender/keyrender.h>
+
+#include <stdio.h>
+
+// Flags that concern only the program, as bits.
+enum {
+    FLAG_QUIET = 1,
+    FLAG_JSON = 2,
+    FLAG_TREE = 4,
+    FLAG_DOT = 8,
+    FLAG_HELP = 16,
+    FLAG_VERSION = 32
+};
+
+typedef struct {
+    const char *name;
+    unsigned bit;
+    const char *help;
+} program_flag;
+
+// Ends with a NULL name.
+extern const program_flag program_flags[];
+
+typedef struct {
+    kr_options *options;
+    unsigned flags;
+} invocation;
+
+typedef struct {
+    const char *name;
+    int (*run)(const invocation *call); // returns the exit status
+    unsigned flags;                     // that it takes
+    const char *help;
+} command;
+
+// The first is the default. Ends with a NULL name.
+extern const command commands[];
+
+int run_render(const invocation *call);
+int run_check(const invocation *call);
+int run_pose(const invocation *call);
+
+// arguments.c. Returns NULL, with an error printed, for wrong usage.
+const command *parse_arguments(int count, char **arguments, invocation *call);
+
+// help.c
+void print_help(FILE *stream);
+
+// console.c
+extern const kr_reporter console_reporter;
+__attribute__((format(printf, 1, 2))) void print_error(const char *format, ...);
+// Prints the text on standard output, and frees it.
+void print_owned(char *text);
+// Replaces the terminal's last line, until the next message; NULL just clears it.
+void show_status_line(const char *line);
+
+// progress.c
+typedef struct {
+    bool on_terminal;
+    double started, first_frame_started, last_shown; // seconds
+} progress_meter;
+
+progress_meter start_progress(void);
+void show_progress(progress_meter *meter, size_t done, size_t total);
+double seconds_elapsed(const progress_meter *meter);
+
+#endif

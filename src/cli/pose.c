@@ -1,0 +1,15 @@
+// keyrender pose
+#include "cli/cli.h"
+
+int run_pose(const invocation *call) {
+    kr_project *project = NULL;
+    kr_status status = kr_project_load(call->options, console_reporter, &project);
+    status = status == KR_OK ? kr_project_judge(project) : status;
+    if (status == KR_OK) {
+        bool json = call->flags & FLAG_JSON;
+        print_owned(kr_project_describe(project, json ? KR_DESCRIBE_POSE_JSON : KR_DESCRIBE_POSE));
+        printf("%s", json ? "\n" : "");
+    }
+    kr_project_destroy(project);
+    return (int)status;
+}

@@ -1,0 +1,62 @@
+#include "media/still.h"
+
+#include "base/staged_file.h"
+#include "media/libav.h"
+
+// On FFmpeg's scale of 1 to 31; about libjpeg's quality 95.
+enum { JPEG_QUANTISER = 2 };
+
+static void configure(AVCodecContext *encoder, kr_still_format format, const kr_picture *picture) {
+    encoder->width = picture->width;
+    encoder->height = picture->height;
+    encoder->time_base = (AVRational){1, 1};
+    encoder->pix_fmt = AV_PIX_FMT_BGR24;
+    encoder->color_range = AVCOL_RANGE_JPEG;
+    encoder->flags |= AV_CODEC_FLAG_BITEXACT;
+    if (format == KR_STILL_JPEG) {
+        encoder->pix_fmt = AV_PIX_FMT_YUV444P;
+        encoder->flags |= AV_CODEC_FLAG_QSCALE;
+        encoder->global_quality = JPEG_QUANTISER * FF_QP2LAMBDA;
+    }
+}
+
+static int encode(kr_still_format format, const kr_picture *picture, AVPacket *packet) {
+    const AVCodec *codec =
+        avcodec_find_encoder(format == KR_STILL_JPEG ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_BMP);
+    if (!codec) {
+        return AVERROR_ENCODER_NOT_FOUND;
+    }
+    AVCodecContext *encoder = kr_require_memory(avcodec_alloc_context3(codec));
+    configure(encoder, format, picture);
+    kr_libav_input input = {0};
+    int result = avcodec_open2(encoder, codec, NULL);
+    result = result < 0 ? result : kr_libav_input_open(&input, encoder);
+    result = result < 0 ? result : kr_libav_input_fill(&input, picture);
+    result = result < 0 ? result : avcodec_send_frame(encoder, input.frame);
+    result = result < 0 ? result : avcodec_send_frame(encoder, NULL);
+    result = result < 0 ? result : avcodec_receive_packet(encoder, packet);
+    kr_libav_input_release(&input);
+    avcodec_free_context(&encoder);
+    return result;
+}
+
+bool kr_still_save(const char *path, kr_still_format format, const kr_picture *picture,
+                   kr_png_encoder *png, kr_log *log) {
+    if (format == KR_STILL_PNG) {
+        size_t size = 0;
+        const void *bytes = kr_png_encode(png, picture, &size);
+        if (!bytes) {
+            kr_log_error(log, KR_NOWHERE, "cannot write '%s': libpng failed", path);
+        }
+        return bytes && kr_staged_file_write(path, bytes, size, log);
+    }
+    kr_libav_start();
+    AVPacket *packet = kr_require_memory(av_packet_alloc());
+    int result = encode(format, picture, packet);
+    if (result < 0) {
+        kr_log_error(log, KR_NOWHERE, "cannot write '%s': %s", path, av_err2str(result));
+    }
+    bool saved = result >= 0 && kr_staged_file_write(path, packet->data, (size_t)packet->size, log);
+    av_packet_free(&packet);
+    return saved;
+}
