@@ -1,0 +1,50 @@
+#!/usr/bin/env python3
+"""Checks that each module includes only what docs/design.md lets it use."""
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# Outside libraries, by the start of their headers' names, and the one module that may use each.
+OWNERS = {"cJSON": "format", "png.h": "media", "libdeflate": "media", "libav": "media",
+          "libsw": "media", "GL/": "raster", "EGL/": "raster"}
+
+
+def read_uses() -> dict[str, set[str]]:
+    """From the rows of the design's table: | `module` | what it holds | `used`, `used` |"""
+    rows = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/design.md").read_text(), re.M)
+    return {module: set(re.findall(r"`(\w+)`", used)) for module, used in rows}
+
+
+def reachable(module: str, uses: dict[str, set[str]]) -> set[str]:
+    return {module}.union(*(reachable(used, uses) for used in uses[module]))
+
+
+def find_faults(path: Path, uses: dict[str, set[str]]) -> list[str]:
+    name = path.relative_to(ROOT)
+    module = name.parts[1]
+    if module not in uses:
+        return [f"{name}: docs/design.md has no module '{module}'"]
+    faults = []
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        own = re.match(r'#\s*include "([^/"]*)', line)
+        if own and own[1] not in reachable(module, uses):
+            faults.append(f"{name}:{number}: {module} may not use {own[1]}")
+        for header, owner in OWNERS.items():
+            if re.match(r"#\s*include <" + header, line) and module != owner:
+                faults.append(f"{name}:{number}: only {owner} may use {header}")
+    return faults
+
+
+def main() -> int:
+    uses = read_uses()
+    sources = sorted((ROOT / "src").rglob("*.[ch]"))
+    faults = [fault for path in sources for fault in find_faults(path, uses)]
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,8 @@
+foreach name : ['key', 'options', 'picture', 'ray']
+  executable(
+    'fuzz_' + name,
+    'fuzz_@0@.c'.format(name),
+    dependencies: internals,
+    link_args: '-fsanitize=fuzzer',
+  )
+endforeach
