@@ -41,6 +41,10 @@ keyrender = executable(
   install: true,
 )
 
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif
 if get_option('fuzz')
   subdir('tests/fuzz')
 endif

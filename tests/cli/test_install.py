@@ -1,0 +1,53 @@
+"""What meson installs works outside the checkout."""
+import os
+import unittest
+
+from harness import BALL, SANITIZED, SMALL, STAGE, Case
+
+CLIENT = r"""
+#include <keyrender/keyrender.h>
+#include <locale.h>
+#include <stdio.h>
+
+int main(void) {
+    setlocale(LC_ALL, "");
+    kr_reporter silent = {0};
+    kr_options *options = kr_options_create();
+    kr_options_set(options, "in", "a.ray", silent);
+    kr_options_set(options, "time", "0.5", silent);
+    kr_options_set(options, "width", "64", silent);
+    kr_options_set(options, "height", "48", silent);
+    kr_options_set(options, "out", "client.bmp", silent);
+    kr_project *project;
+    kr_status status = kr_project_load(options, silent, &project);
+    printf("%.1f", 0.5);
+    return status != KR_OK ? status : kr_project_render(project, (kr_observer){0});
+}
+"""
+
+
+@unittest.skipIf(SANITIZED, "a client would need the sanitizers too")
+class Install(Case):
+    def setUp(self):
+        super().setUp()
+        self.tool("meson", "install", "-C", os.environ["BUILD_FOLDER"], "--no-rebuild",
+                  "--destdir", self.folder / "root")
+
+    def installed(self, name):
+        return next(path for path in (self.folder / "root").rglob(name) if path.is_file())
+
+    def test_the_program_renders_the_installed_example(self):
+        self.tool(self.installed("keyrender"), "--in", self.installed("scene.ray"), "--fps", 1,
+                  "--quiet", *SMALL)
+        self.assertEqual(self.probe("out/scene.mp4")["nb_read_frames"], "6")
+
+    def test_a_client_in_a_locale_with_decimal_commas_gets_the_same_picture(self):
+        self.tool("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8")
+        libraries = self.installed("libkeyrender.so").parent
+        self.tool("cc", self.write("client.c", CLIENT), "-o", "client", f"-L{libraries}",
+                  f"-I{self.installed('keyrender.h').parents[1]}", "-lkeyrender")
+        self.write("a.ray", STAGE + BALL.replace("1\n", "1.5000000000000000001\n"))
+        printed = self.tool("./client", env={"LD_LIBRARY_PATH": str(libraries),
+                                             "LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"})
+        self.assertEqual(printed, b"0,5")
+        self.assertEqual(self.read("client.bmp"), self.still("a.ray"))
