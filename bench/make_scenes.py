@@ -59,8 +59,9 @@ def for_povray(scene: Scene) -> Iterator[str]:
         yield f"{kind}{{{shape} {matrix} texture{{T{m}}}}}"
     if scene.faces:
         yield "mesh2{"
+        faces: list[Vector] = [*scene.faces]
         for name, rows in (("vertex_vectors", scene.points), ("normal_vectors", scene.normals),
-                           ("face_indices", [list(face) for face in scene.faces])):
+                           ("face_indices", faces)):
             yield f"{name}{{{len(rows)}," + ",\n".join(map(angled, rows)) + "}"
         yield f"texture{{T{MESH_MATERIAL}}}}}"
 

@@ -42,7 +42,8 @@ def run(command: Command) -> Cost:
 def run_in_turn(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
     """A machine's speed drifts, so the programs take turns, and each gets its median."""
     runs = [{name: run(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: Cost(*map(median, zip(*(costs[name] for costs in runs)))) for name in commands}
+    return {name: Cost(*(median(costs[name][i] for costs in runs) for i in range(3)))
+            for name in commands}
 
 
 def keyrender(scene: str, flags: str = "", seconds: int = 1) -> Command:

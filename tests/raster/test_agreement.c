@@ -16,7 +16,7 @@ static double disagreement(const char *scene, const char *flags, int levels) {
 static const char *const lights[] = {
     "#light_dir .2 .2 .2  1 .9 .8  1 1 1  -1 -2 -2",
     "#light_point .2 .2 .2  1 .9 .8  1 1 1  3 4 6  .5 .02 .005",
-    "#light_spot .2 .2 .2  1 .9 .8  1 1 1  3 4 6  -3 -4 -6  1 0 0  .3 9",
+    "#light_spot .2 .2 .2  1 .9 .8  1 1 1  3 4 6  -3 -4 -6  1 0 0  .45 3",
 };
 
 static const char *const shapes[] = {
