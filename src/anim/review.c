@@ -38,8 +38,8 @@ static void inspect_track(const kr_rig *rig, const kr_clip *clip, size_t index, 
     }
     double largest_turn = 0;
     double largest_move = 0;
-    for (size_t k = 0; k < count - (rig->settings.wrap == KR_WRAP_CLAMP); k++) {
-        size_t next = (k + 1) % count;
+    for (size_t k = 0; k + (rig->settings.wrap == KR_WRAP_CLAMP) < count; k++) {
+        size_t next = k + 1 < count ? k + 1 : 0;
         double angle = kr_quat_angle_between(rotations[k], rotations[next]);
         double turn = kr_degrees(angle);
         double move = kr_vec3_distance(kr_clip_key(clip, index, k)->translation,

@@ -21,7 +21,7 @@ static inline void *kr_array_make_room(void *items, size_t count, size_t *capaci
 // The value is computed after the array has moved, and before its count grows.
 #define KR_PUSH(array, ...)                                                                        \
     ((array).items = kr_array_make_room((array).items, (array).count, &(array).capacity,           \
-                                        sizeof(*(array).items)),                                   \
+                                        sizeof(__typeof__(*(array).items))),                       \
      (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
 #define KR_LAST(array) ((array).items[(array).count - 1])

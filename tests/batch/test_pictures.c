@@ -35,8 +35,8 @@ TEST(pictures_are_upright_and_unsheared) {
 TEST(lights_follow_the_formula) {
 #define SHINY_WALL                                                                                 \
     FRONT_CAMERA                                                                                   \
-        "#ambient 0.1 0 0 #material 0 0.05 0  1 1 1  0.5 0.5 0.5  0 0 0.5 3  0 0 0 1 -1 !!" WALL(  \
-            "0", "3")
+    "#ambient 0.1 0 0 #material 0 0.05 0  1 1 1  0.5 0.5 0.5  0 0 0.5 3  0 0 0 1 -1 !!" WALL("0",  \
+                                                                                             "3")
     double highlight = 0.5 * pow(0.8, 3);
     expect_middle(SHINY_WALL "#light_dir 1 1 1  -3 0 -4", "depth=0", 0.5, 0.45, 0.4 + highlight);
     double f = 1 / (0.5 + 0.1 * 5 + 0.04 * 25);

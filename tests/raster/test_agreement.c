@@ -59,22 +59,25 @@ TEST(textures_lie_alike_on_every_shape) {
     }
 }
 
-// The last light stands among the shapes, so its shadows come from all faces of its cube.
+static void expect_like_shadows(const char *light, const char *surroundings) {
+    char *scene = kr_text_format(
+        FRONT_CAMERA MATTE(".8 .8 .8") "%s %s #shape_sphere 0 -2 0 -1 1"
+                                       " #shape_cone 0 2 -2 -1 1 2 #shape_torus 0 1.5 1.5 -1 .2 .8 "
+                                       "#shape_box 0 0 -1.5 0 .5 .5 .5",
+        light, surroundings);
+    assert_near(disagreement(scene, "", 8), 0, 0.005);
+    assert_true(share_differing(render_text(scene, ""), render_text(scene, "no-shadows"), 8) >
+                0.02);
+    free(scene);
+}
+
 TEST(shadows_fall_alike) {
-    for (size_t i = 0; i <= KR_COUNT(lights); i++) {
-        char *scene = kr_text_format(
-            FRONT_CAMERA MATTE(".8 .8 .8") "%s #shape_box 0 0 0 4 9 6 14 #shape_sphere 0 -2 0 -1 1"
-                                           " #shape_cone 0 2 -2 -1 1 2 #shape_torus 0 1.5 1.5 -1 "
-                                           ".2 .8 #shape_box 0 0 -1.5 0 .5 .5 .5",
-            i < KR_COUNT(lights) ? lights[i] : "#light_point 1 1 1 0 0 -.5 1 0 0");
-        if (i < KR_COUNT(lights)) { // these shine from outside, so take the room away
-            memcpy(strstr(scene, "0 0 4 9 6 14"), "0 0 -3 9 9 1", strlen("0 0 -3 9 9 1"));
-        }
-        assert_near(disagreement(scene, "", 8), 0, 0.005);
-        assert_true(share_differing(render_text(scene, ""), render_text(scene, "no-shadows"), 8) >
-                    0.012);
-        free(scene);
+    for (size_t i = 0; i < KR_COUNT(lights); i++) {
+        expect_like_shadows(lights[i], "#shape_box 0 0 0 -3 9 9 1");
     }
+    // A light among the shapes, in a room, needs all the faces of its cube.
+    expect_like_shadows("#light_point 1 1 1 0 0 -.5 1 0 0",
+                        "#shape_difference #shape_box 0 0 0 4 10 8 15 #shape_box 0 0 0 4 9 7 14");
 }
 
 TEST(cplx_sets_the_facets) {

@@ -15,10 +15,10 @@ enum { FLIPPED_FACE = 8 };
 
 // One thread's state while it draws a tile.
 typedef struct {
-    const kr_trace_frame *frame;
-    kr_csg_scratch csg;
     words seeds;    // for the samples being shaded
     ints rays_left; // likewise
+    const kr_trace_frame *frame;
+    kr_csg_scratch csg;
     bool ran_out_of_rays;
 } tracing;
 
