@@ -8,7 +8,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # Outside libraries, by the start of their headers' names, and the one module that may use each.
 OWNERS = {"cJSON": "format", "png.h": "media", "libdeflate": "media", "libav": "media",
-          "libsw": "media", "GL/": "raster", "EGL/": "raster"}
+          "libsw": "media", "cairo": "media", "GL/": "raster", "EGL/": "raster"}
 
 
 def read_uses() -> dict[str, set[str]]:

@@ -38,7 +38,8 @@ KR_API const kr_option_info *kr_option_at(size_t index);
 // A scene with its keys and textures. Use a project from one thread at a time.
 typedef struct kr_project kr_project;
 
-// `options` must outlive the project, unchanged. On failure `*project` is NULL.
+// Copies the options, which override a shot file's. Without a scene, the joints are those that the
+// keys name, and the project cannot be rendered. On failure `*project` is NULL.
 KR_API kr_status kr_project_load(const kr_options *options, kr_reporter reporter,
                                  kr_project **project);
 KR_API void kr_project_destroy(kr_project *project);
@@ -65,7 +66,8 @@ typedef enum {
     KR_DESCRIBE_TREE,
     KR_DESCRIBE_DOT,
     KR_DESCRIBE_POSE, // at the option "time"
-    KR_DESCRIBE_POSE_JSON
+    KR_DESCRIBE_POSE_JSON,
+    KR_DESCRIBE_OVERRIDES // the values of the option "set", as keys for a shot file
 } kr_description;
 
 // The caller frees the text.
@@ -81,6 +83,16 @@ typedef struct {
 
 // Renders the chosen frames to every output.
 KR_API kr_status kr_project_render(kr_project *project, kr_observer observer);
+
+// Likewise, with several factors or splines side by side. On success `*table` tells how far each
+// is from slerp; the caller frees it.
+KR_API kr_status kr_project_compare(kr_project *project, kr_observer observer, char **table);
+
+// Writes the chosen tracks as SVG, PNG or CSV. `*points` is set before any output is named.
+KR_API kr_status kr_project_plot(kr_project *project, kr_observer observer, size_t *points);
+
+// Writes the joints' motion as a strict .key file, or as a shot file's readable keys.
+KR_API kr_status kr_project_convert(kr_project *project, kr_observer observer);
 
 #ifdef __cplusplus
 }

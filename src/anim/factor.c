@@ -35,16 +35,18 @@ static kr_quat to_quaternion(form f) {
 }
 
 static form blend_by_weights(const form *rotations, const kr_span *span) {
-    form sum = {{0}};
-    for (int k = 0; k < KR_SPAN_KEYS; k++) {
-        for (int i = 0; i < 9; i++) {
-            sum.at[i] += span->weights[k] * rotations[k].at[i];
-        }
+    form sum;
+    for (int i = 0; i < 9; i++) {
+        sum.at[i] = kr_span_blend(span, (double[]){rotations[0].at[i], rotations[1].at[i],
+                                                   rotations[2].at[i], rotations[3].at[i]});
     }
     return sum;
 }
 
 static form blend_along_arcs(const form *rotations, const kr_span *span) {
+    if (span->is_monotone) { // it has no form as repeated blends
+        return blend_by_weights(rotations, span);
+    }
     kr_quat q[KR_SPAN_KEYS];
     for (int k = 0; k < KR_SPAN_KEYS; k++) {
         q[k] = to_quaternion(rotations[k]);
@@ -161,12 +163,20 @@ static kr_mat3 blend_rotations(const kr_motion_settings *settings, const kr_fact
 
 kr_affine kr_factor_blend(const kr_motion_settings *settings, const kr_factored_key *keys,
                           const kr_span *span) {
-    kr_affine blend = {0};
-    for (int k = 0; k < KR_SPAN_KEYS; k++) {
-        const kr_factored_key *key = &keys[span->keys[k]];
-        blend.linear = kr_mat3_add_scaled(blend.linear, key->stretch, span->weights[k]);
-        blend.translation =
-            kr_vec3_add_scaled(blend.translation, key->translation, span->weights[k]);
+    kr_affine blend;
+    for (int row = 0; row < 3; row++) {
+        double values[4][KR_SPAN_KEYS]; // by column
+        for (int k = 0; k < KR_SPAN_KEYS; k++) {
+            const kr_factored_key *key = &keys[span->keys[k]];
+            for (int column = 0; column < 3; column++) {
+                values[column][k] = key->stretch.at[row][column];
+            }
+            values[3][k] = key->translation.at[row];
+        }
+        for (int column = 0; column < 3; column++) {
+            blend.linear.at[row][column] = kr_span_blend(span, values[column]);
+        }
+        blend.translation.at[row] = kr_span_blend(span, values[3]);
     }
     if (settings->factor != KR_FACTOR_MATRIX) {
         blend.linear = kr_mat3_multiply(blend_rotations(settings, keys, span), blend.linear);

@@ -91,7 +91,7 @@ static const char **list_still_joints(const kr_scene *scene) {
     KR_ARRAY(const char *) names = {0};
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const kr_node *node = &scene->nodes.items[i];
-        if (node->kind == KR_NODE_JOINT && node->binding.track == KR_NO_TRACK) {
+        if (node->kind == KR_NODE_JOINT && !kr_binding_moves(node->binding)) {
             KR_PUSH(names, node->name);
         }
     }

@@ -20,10 +20,17 @@ enum {
     KR_MAX_DEPTH = 100,
     KR_MAX_RAYS_PER_SAMPLE = 4096, // mirror and refraction rays
     KR_MAX_COMPLEXITY = 512,
-    KR_MAX_THREADS = 1024
+    KR_MAX_THREADS = 1024,
+    KR_MAX_SHOT_BYTES = 16 << 20,
+    KR_MAX_SHOT_NAMES = 10000, // of one kind: joints, variables, ...
+    KR_MAX_SHOT_KEYS = 1000000,
+    KR_MAX_PATH_POINTS = 10000,
+    KR_MAX_PLOT_POINTS = 1000000
 };
 
 // Numbers, and positions after every transform, stay well inside a float's range.
 #define KR_MAX_MAGNITUDE 1e30
+#define KR_MAX_SHOT_NUMBER 1e15
+#define KR_MAX_SECONDS 1e9
 
 #endif

@@ -3,6 +3,7 @@
 #include <keyrender/diagnostics.h>
 
 #include <stdint.h>
+#include <string.h>
 
 enum { CACHE_LINE = 64 };
 
@@ -26,6 +27,11 @@ void *kr_allocate(size_t count, size_t size) {
 
 void *kr_reallocate(void *memory, size_t count, size_t size) {
     return kr_require_memory(reallocarray(memory, count ? count : 1, size));
+}
+
+void *kr_duplicate(const void *memory, size_t count, size_t size) {
+    void *copy = kr_reallocate(NULL, count, size);
+    return count > 0 ? memcpy(copy, memory, count * size) : copy;
 }
 
 void *kr_allocate_aligned(size_t count, size_t size) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *kr_path_name(const char *path) {
@@ -26,6 +27,44 @@ char *kr_path_folder(const char *path) {
         return kr_text_format(".");
     }
     return kr_text_copy(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+char *kr_path_resolve(const char *path) {
+    char *resolved = realpath(path[0] == '/' ? "/" : ".", NULL);
+    resolved = resolved ? resolved : kr_text_format("/");
+    while (*(path += strspn(path, "/"))) {
+        size_t length = strcspn(path, "/");
+        char *name = kr_text_copy(path, length);
+        char *next = strcmp(name, "..") == 0
+                         ? kr_path_folder(resolved)
+                         : kr_path_join(resolved, strcmp(name, ".") == 0 ? resolved : name);
+        char *real = realpath(next, NULL);
+        free(resolved);
+        free(name);
+        resolved = real ? real : next;
+        free(real ? next : NULL);
+        path += length;
+    }
+    return resolved;
+}
+
+char *kr_path_relative(const char *folder, const char *path) {
+    char *start = kr_path_resolve(folder);
+    char *from = kr_path_join(start, "");
+    char *to = kr_path_resolve(path);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+        shared = from[i] == '/' ? i + 1 : shared;
+    }
+    kr_text way = {0};
+    for (const char *at = from + shared; (at = strchr(at, '/')); at++) {
+        kr_text_append(&way, "../");
+    }
+    kr_text_append(&way, "%s", to + shared);
+    free(start);
+    free(from);
+    free(to);
+    return kr_text_take(&way);
 }
 
 char *kr_path_join(const char *folder, const char *name) {

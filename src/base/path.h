@@ -12,5 +12,9 @@ char *kr_path_stem(const char *path);
 char *kr_path_folder(const char *path);
 // `name` itself if it is absolute or `folder` is ".".
 char *kr_path_join(const char *folder, const char *name);
+// Absolute, with links, "." and ".." resolved. Its end need not exist yet.
+char *kr_path_resolve(const char *path);
+// The way from a folder to a file.
+char *kr_path_relative(const char *folder, const char *path);
 
 #endif

@@ -18,18 +18,22 @@ char *kr_text_format(const char *format, ...) {
     return text;
 }
 
+void kr_text_append_bytes(kr_text *text, const void *bytes, size_t length) {
+    if (text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length + 1);
+        text->bytes = kr_reallocate(text->bytes, text->capacity, 1);
+    }
+    memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
 void kr_text_append(kr_text *text, const char *format, ...) {
     va_list values;
     va_start(values, format);
     char *added = kr_text_format_list(format, values);
     va_end(values);
-    size_t length = strlen(added);
-    if (text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length + 1);
-        text->bytes = kr_reallocate(text->bytes, text->capacity, 1);
-    }
-    memcpy(text->bytes + text->length, added, length + 1);
-    text->length += length;
+    kr_text_append_bytes(text, added, strlen(added));
     free(added);
 }
 

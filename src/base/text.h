@@ -16,6 +16,7 @@ typedef struct {
 } kr_text;
 
 KR_PRINTF(2) void kr_text_append(kr_text *text, const char *format, ...);
+void kr_text_append_bytes(kr_text *text, const void *bytes, size_t length);
 // Hands over the string, never NULL, and leaves `text` empty.
 char *kr_text_take(kr_text *text);
 

@@ -14,7 +14,7 @@ static kr_place scene_place(const kr_project *project) {
 
 void kr_advise_on_lights(kr_project *project) {
     const kr_scene *scene = &project->scene;
-    bool glows = false;
+    bool glows = scene->keyed_materials.count > 0;
     for (size_t i = 0; i < scene->materials.count; i++) {
         glows |= kr_vec3_largest(scene->materials.items[i].emissive) > 0;
     }
@@ -69,10 +69,10 @@ void kr_advise_of_empty_view(kr_project *project) {
 static bool sees_anything(const kr_project *project, double seconds) {
     kr_affine *world = kr_rig_pose(&project->rig, seconds);
     kr_bounds *bounds = kr_scene_node_bounds(&project->scene, world);
+    kr_camera camera = kr_shot_camera(&project->shot, seconds);
     bool seen = false;
     for (size_t i = 0; i < project->scene.nodes.count && !seen; i++) {
-        seen = kr_camera_may_see(&project->shot.camera, kr_options_aspect(project->options),
-                                 bounds[i]);
+        seen = kr_camera_may_see(&camera, kr_options_aspect(project->options), bounds[i]);
     }
     free(bounds);
     free(world);
@@ -95,6 +95,9 @@ static void review_view(kr_project *project) {
 
 kr_status kr_project_review(kr_project *project) {
     kr_rig_review(&project->rig, &project->log);
+    if (!project->options->scene_path) {
+        return kr_project_judge(project);
+    }
     review_view(project);
     kr_advise_on_lights(project);
     if (project->options->renderer == KR_RENDERER_RAY) {

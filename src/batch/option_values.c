@@ -10,9 +10,9 @@ static bool refuse(const kr_option *option, const char *value, const char *wante
     return false;
 }
 
-bool kr_option_read_path(const kr_option *option, const char *value, void *field, kr_log *log) {
+bool kr_option_read_text(const kr_option *option, const char *value, void *field, kr_log *log) {
     if (!*value) {
-        return refuse(option, value, "a path", log);
+        return refuse(option, value, "a name", log);
     }
     char **path = field;
     free(*path);
@@ -20,9 +20,9 @@ bool kr_option_read_path(const kr_option *option, const char *value, void *field
     return true;
 }
 
-bool kr_option_add_path(const kr_option *option, const char *value, void *field, kr_log *log) {
+bool kr_option_add_text(const kr_option *option, const char *value, void *field, kr_log *log) {
     char *path = NULL;
-    if (kr_option_read_path(option, value, &path, log)) {
+    if (kr_option_read_text(option, value, &path, log)) {
         KR_PUSH(*(kr_text_list *)field, path);
     }
     return path != NULL;
@@ -35,7 +35,7 @@ static bool read_in_range(const kr_option *option, const char *value, bool whole
         return true;
     }
     char *wanted =
-        kr_text_format("a %snumber from %.0f to %.0f%s", whole ? "whole " : "", option->least,
+        kr_text_format("a %snumber from %.10g to %.10g%s", whole ? "whole " : "", option->least,
                        option->most, strchr(value, ',') ? ", with no comma" : "");
     refuse(option, value, wanted, log);
     free(wanted);
@@ -87,6 +87,37 @@ bool kr_option_read_choice(const kr_option *option, const char *value, void *fie
     free(choices);
     free(hint);
     return false;
+}
+
+bool kr_option_read_choices(const kr_option *option, const char *value, void *field, kr_log *log) {
+    kr_choices choices = {0};
+    unsigned taken = 0;
+    do {
+        char *name = kr_text_copy(value, strcspn(value, ","));
+        int choice = 0;
+        bool known = kr_option_read_choice(option, name, &choice, log);
+        value += strlen(name);
+        free(name);
+        if (!known) {
+            return false;
+        }
+        if (!(taken & 1U << choice)) {
+            choices.items[choices.count++] = choice;
+        }
+        taken |= 1U << choice;
+    } while (*value++);
+    *(kr_choices *)field = choices;
+    return true;
+}
+
+bool kr_option_add_override(KR_UNUSED const kr_option *option, const char *value, void *field,
+                            kr_log *log) {
+    kr_override override;
+    bool valid = kr_override_parse(value, log, &override);
+    if (valid) {
+        KR_PUSH(*(kr_overrides *)field, override);
+    }
+    return valid;
 }
 
 bool kr_option_turn_on(KR_UNUSED const kr_option *option, KR_UNUSED const char *value, void *field,

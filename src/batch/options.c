@@ -6,7 +6,6 @@
 #include <string.h>
 
 static const char *const renderer_names[] = {"ray", "gl", NULL};
-static const char *const camera_names[] = {"scene", "fit", NULL};
 static const char *const simd_names[] = {"auto", "baseline", NULL};
 static const char *const gl_context_names[] = {"auto", "osmesa", "egl", NULL};
 
@@ -33,17 +32,22 @@ static const char courses[] = "The courses' flags";
 
 // clang-format off
 static const kr_option table[] = {
-    {{"in", "FILE", "the .ray scene", input, NULL, false}, kr_option_read_path, INTO(scene_path)},
+    {{"in", "FILE", "the .ray scene", input, NULL, false}, kr_option_read_text, INTO(scene_path)},
     {{"key", "FILE", "keys in place of the scene's; a later one overrides the joints it names",
-      input, NULL, true}, kr_option_add_path, INTO(key_paths)},
-    {{"root", "DIR", "confine every file that a scene names to this folder", input, NULL, false},
-     kr_option_read_path, INTO(root)},
+      input, NULL, true}, kr_option_add_text, INTO(key_paths)},
+    {{"shot", "FILE", "a JSON shot file; flags override its options", input, NULL, false},
+     kr_option_read_text, INTO(shot_path)},
+    {{"set", "NAME=V", "hold a variable, JOINT.PROPERTY or camera.PROPERTY, and print it as a key",
+      input, NULL, true}, kr_option_add_override, INTO(overrides)},
+    {{"root", "DIR", "confine the files that a scene or shot names to this folder",
+      input, NULL, false},
+     kr_option_read_text, INTO(root)},
     {{"strict", NULL, "make warnings fail", input, NULL, false}, kr_option_turn_on, INTO(strict)},
 
     {{"factor", "NAME", "matrix (default), euler, closest, quaternion, log or slerp",
       motion, NULL, false}, CHOICE(motion.factor, kr_factor_names), .numbering = factors_of_2018},
-    {{"spline", "NAME", "nearest, linear (default), catmull-rom or bspline", motion, NULL, false},
-     CHOICE(motion.spline, kr_spline_names)},
+    {{"spline", "NAME", "nearest, linear (default), catmull-rom, bspline, bezier or monotone",
+      motion, NULL, false}, CHOICE(motion.spline, kr_spline_names)},
     {{"wrap", "NAME", "loop (default), or clamp to play once and hold", motion, NULL, false},
      CHOICE(motion.wrap, kr_wrap_names)},
     {{"euler-order", "AXES", "the axes as they are applied (default xyz)", motion, NULL, false},
@@ -76,8 +80,12 @@ static const kr_option table[] = {
      INTEGER(draw.light_samples, 1, KR_MAX_SAMPLES)},
     {{"cull", NULL, "hide opaque back faces, as the courses' viewer does", picture, NULL, false},
      kr_option_turn_on, INTO(draw.cull_back_faces)},
-    {{"camera", "NAME", "scene (default), or fit to hold the whole motion", picture, NULL, false},
-     CHOICE(camera, camera_names)},
+    {{"camera", "NAME", "scene, fit, follow, orbit, or one of the shot's", picture, NULL, false},
+     kr_option_read_text, INTO(camera)},
+    {{"camera-path", "FILE", "fly through the points of a text file, x y z a line",
+      picture, NULL, false}, kr_option_read_text, INTO(camera_path)},
+    {{"look-at", "WHAT", "turn the camera to a point, x,y,z, or to a joint", picture, NULL, false},
+     kr_option_read_text, INTO(look_at)},
     {{"half-angle", NULL, "the scene's camera angle is half the view, as old pages say",
       picture, NULL, false}, kr_option_turn_on, INTO(half_angle)},
     {{"background", "COLOUR", "white, black, '#ff8000' or 1,0.5,0 (default: the scene's)",
@@ -88,11 +96,23 @@ static const kr_option table[] = {
      CHOICE(draw.gl_context, gl_context_names)},
 
     {{"out", "PATH", "film.mp4, still.png, .jpg or .bmp, or a sequence: f_%04d.png, f_####.png",
-      output, NULL, true}, kr_option_add_path, INTO(output_paths)},
+      output, NULL, true}, kr_option_add_text, INTO(output_paths)},
     {{"threads", "N", "default: the CPUs that the process may use", output, NULL, false},
      INTEGER(threads, 1, KR_MAX_THREADS)},
     {{"simd", "NAME", "auto (default) or baseline; the pixels are the same", output, NULL, false},
      CHOICE(draw.simd, simd_names)},
+
+    {{"factors", "A,B", "the factors to show (default: all, unless --splines is given)",
+      "compare", NULL, false}, kr_option_read_choices, INTO(factors), .names = kr_factor_names},
+    {{"splines", "A,B", "the splines to show", "compare", NULL, false},
+     kr_option_read_choices, INTO(splines), .names = kr_spline_names},
+
+    {{"track", "NAME", "what to plot: Head, Head.rotate, a variable... (default: the root joint)",
+      "curves", NULL, true}, kr_option_add_text, INTO(track_names)},
+    {{"from", "SECONDS", "default 0", "curves", NULL, false}, NUMBER(from, -1e9, 1e9)},
+    {{"to", "SECONDS", "default: the film's end", "curves", NULL, false}, NUMBER(to, -1e9, 1e9)},
+    {{"flatness", "ERROR", "how far the lines may stray (default: 0.1% of each track's range)",
+      "curves", NULL, false}, NUMBER(flatness, 1e-9, 1e9)},
 
     {{"rLimit", "N", "--depth", courses, "depth", false}, INTEGER(draw.depth, 0, KR_MAX_DEPTH)},
     {{"cLimit", "WEIGHT", "--cutoff", courses, "cutoff", false}, NUMBER(draw.cutoff, 0, 1e9)},
@@ -121,6 +141,8 @@ kr_options *kr_options_create(void) {
                             .rate = {30, 1},
                             .duration = NAN,
                             .time = NAN,
+                            .to = NAN,
+                            .flatness = NAN,
                             .background = kr_vec3_make(NAN, NAN, NAN),
                             .draw = {.width = 1280,
                                      .height = 720,
@@ -144,31 +166,61 @@ void kr_options_destroy(kr_options *options) {
     if (options) {
         release_list(&options->key_paths);
         release_list(&options->output_paths);
+        release_list(&options->track_names);
+        for (size_t i = 0; i < options->history.count; i++) {
+            free(options->history.items[i].value);
+        }
+        for (size_t i = 0; i < options->overrides.count; i++) {
+            free(options->overrides.items[i].name);
+        }
+        free(options->history.items);
+        free(options->overrides.items);
         free(options->scene_path);
+        free(options->shot_path);
+        free(options->camera);
+        free(options->camera_path);
+        free(options->look_at);
         free(options->root);
         free(options->frames.items);
         free(options);
     }
 }
 
-static bool set_option(kr_options *options, const char *name, const char *value, kr_log *log) {
+const kr_option *kr_option_find(const char *name) {
+    for (size_t i = 0; i < KR_COUNT(table); i++) {
+        if (strcmp(name, table[i].info.name) == 0) {
+            return &table[i];
+        }
+    }
+    return NULL;
+}
+
+char *kr_option_suggest(const char *name, const char *prefix) {
     const char *names[KR_COUNT(table) + 1] = {0};
     for (size_t i = 0; i < KR_COUNT(table); i++) {
-        const kr_option *option = &table[i];
-        names[i] = option->info.name;
-        if (strcmp(name, names[i]) != 0) {
-            continue;
-        }
-        if (!value != !option->info.value) {
-            kr_log_error(log, KR_NOWHERE, "--%s %s value", name, value ? "takes no" : "needs a");
-            return false;
-        }
-        return option->read(option, value, (char *)options + option->field, log);
+        names[i] = table[i].info.name;
     }
-    char *hint = kr_suggest(name, names, "--");
-    kr_log_error(log, KR_NOWHERE, "unknown option '--%s'%s", name, hint);
-    free(hint);
-    return false;
+    return kr_suggest(name, names, prefix);
+}
+
+static bool set_option(kr_options *options, const char *name, const char *value, kr_log *log) {
+    const kr_option *option = kr_option_find(name);
+    if (!option) {
+        char *hint = kr_option_suggest(name, "--");
+        kr_log_error(log, KR_NOWHERE, "unknown option '--%s'%s", name, hint);
+        free(hint);
+        return false;
+    }
+    if (!value != !option->info.value) {
+        kr_log_error(log, KR_NOWHERE, "--%s %s value", name, value ? "takes no" : "needs a");
+        return false;
+    }
+    if (!option->read(option, value, (char *)options + option->field, log)) {
+        return false;
+    }
+    KR_PUSH(options->history,
+            (kr_given_option){option->info.name, value ? kr_text_format("%s", value) : NULL});
+    return true;
 }
 
 kr_status kr_options_set(kr_options *options, const char *name, const char *value,

@@ -4,6 +4,7 @@
 
 #include "anim/factor.h"
 #include "base/log.h"
+#include "format/override.h"
 #include "format/values.h"
 #include "snapshot/settings.h"
 
@@ -11,12 +12,23 @@
 
 typedef enum { KR_RENDERER_RAY, KR_RENDERER_GL } kr_renderer_kind;
 
-typedef enum { KR_CAMERA_SCENE, KR_CAMERA_FIT } kr_camera_choice;
-
 typedef KR_ARRAY(char *) kr_text_list;
+typedef KR_ARRAY(kr_override) kr_overrides;
+
+typedef struct {
+    int items[8]; // no choice has more
+    size_t count;
+} kr_choices;
+
+typedef struct {
+    const char *name; // the table's
+    char *value;
+} kr_given_option;
 
 struct kr_options {
-    char *scene_path;
+    KR_ARRAY(kr_given_option) history; // to be played again over a shot file's options
+    char *scene_path, *shot_path;
+    kr_overrides overrides;
     kr_text_list key_paths, output_paths;
     char *root;
     bool strict;
@@ -29,10 +41,14 @@ struct kr_options {
 
     kr_renderer_kind renderer;
     kr_draw_settings draw;
-    kr_camera_choice camera;
+    char *camera, *camera_path, *look_at;
     bool half_angle;
     kr_vec3 background; // NAN for the scene's
     int threads;        // 0 for all that the process may use
+
+    kr_choices factors, splines;
+    kr_text_list track_names;
+    double from, to, flatness; // the last two are NAN unless given
 };
 
 // How one option's value is read.
@@ -49,9 +65,15 @@ struct kr_option {
     const int *numbering;     // the originals' numbers for those, from 1; ends with -1
 };
 
+// NULL if there is none of that name.
+const kr_option *kr_option_find(const char *name);
+// As kr_suggest.
+char *kr_option_suggest(const char *name, const char *prefix);
+
 // option_values.c
-kr_option_reader kr_option_read_path, kr_option_add_path, kr_option_read_integer,
+kr_option_reader kr_option_read_text, kr_option_add_text, kr_option_read_integer,
     kr_option_read_number, kr_option_read_choice, kr_option_turn_on, kr_option_turn_off,
-    kr_option_read_rate, kr_option_read_frames, kr_option_read_colour;
+    kr_option_read_rate, kr_option_read_frames, kr_option_read_colour, kr_option_read_choices,
+    kr_option_add_override;
 
 #endif

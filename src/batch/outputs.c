@@ -56,12 +56,21 @@ static bool add_output(kr_outputs *outputs, const char *path, bool literal) {
     return true;
 }
 
+bool kr_outputs_are_stills(const kr_text_list *paths) {
+    bool stills = true;
+    for (size_t i = 0; i < paths->count; i++) {
+        kr_pattern pattern = kr_pattern_parse(paths->items[i]);
+        stills &=
+            !pattern.after && strcasecmp(kr_path_ending(paths->items[i]), endings[MP4_ENDING]) != 0;
+        kr_pattern_release(&pattern);
+    }
+    return stills;
+}
+
 static void add_default_output(kr_outputs *outputs, const char *rest, bool literal) {
-    char *stem = kr_path_stem(outputs->project->options->scene_path);
-    char *path = kr_text_format("out/%s%s", stem, rest);
+    char *path = kr_project_default_output(outputs->project, rest);
     add_output(outputs, path, literal);
     free(path);
-    free(stem);
 }
 
 // Neither a still nor a few frames may take the place of the whole film's files.

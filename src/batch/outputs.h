@@ -20,6 +20,9 @@ typedef struct {
     kr_project *project;
 } kr_outputs;
 
+// Whether each path is a single picture's.
+bool kr_outputs_are_stills(const kr_text_list *paths);
+
 // Decides on the outputs, and touches no file. Release them even on failure.
 kr_status kr_outputs_plan(kr_outputs *outputs, kr_project *project);
 // Refuses, before any frame is rendered, what could not be written.

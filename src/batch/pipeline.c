@@ -81,16 +81,6 @@ static bool try_drawing(pipeline *p) {
     return true;
 }
 
-static bool shows_only_background(const slot *s) {
-    for (int c = 0; c < 3; c++) {
-        int level = kr_level_from_float((float)s->frame.snapshot.background.at[c]);
-        if (abs(s->picture.pixels[c] - level) > 1) { // OpenGL may round the other way
-            return false;
-        }
-    }
-    return kr_picture_is_one_colour(&s->picture);
-}
-
 static bool try_saving(pipeline *p, kr_png_encoder *png) {
     slot *s = find_slot(p, DRAWN);
     if (!s) {
@@ -98,13 +88,13 @@ static bool try_saving(pipeline *p, kr_png_encoder *png) {
     }
     s->state = BUSY;
     pthread_mutex_unlock(&p->lock);
-    bool empty = shows_only_background(s);
+    bool shows_something = kr_renderer_finish(p->renderer, &s->frame, &s->picture);
     kr_prepared_frame_release(&s->frame);
     bool saved =
         kr_outputs_save(p->outputs, kr_timeline_frame(p->timeline, s->position), &s->picture, png);
     pthread_mutex_lock(&p->lock);
     check(p, saved, KR_ERROR_OUTPUT);
-    p->saw_something |= !empty;
+    p->saw_something |= shows_something;
     s->state = SAVED;
     return true;
 }

@@ -1,10 +1,11 @@
 #include "batch/project.h"
 
 #include "base/limits.h"
+#include "batch/cameras.h"
+#include "batch/shot_file.h"
 #include "format/loader.h"
 #include "format/report.h"
 #include "media/decode.h"
-#include "shot/framing.h"
 
 kr_status kr_project_judge(kr_project *project) {
     kr_log *log = &project->log;
@@ -30,28 +31,21 @@ static bool decode_textures(kr_scene *scene, kr_log *log) {
     return decoded;
 }
 
-static bool choose_camera(kr_project *project) {
+static bool load_scene(kr_project *project) {
     const kr_options *options = project->options;
-    const kr_setting *setting = &project->scene.setting;
-    if (options->camera == KR_CAMERA_FIT || !setting->has_camera) {
-        project->shot.camera = kr_framing_fit(&project->rig, kr_options_aspect(options));
-        return true;
-    }
-    project->shot.camera = setting->camera;
-    project->shot.camera.field_of_view *= options->half_angle ? 2 : 1;
-    if (project->shot.camera.field_of_view >= KR_PI) {
-        kr_log_error(&project->log, setting->camera_place,
-                     "under --half-angle this camera would see 180 degrees or more");
-        return false;
-    }
-    return true;
+    kr_load_request request = {options->scene_path, (const char *const *)options->key_paths.items,
+                               options->key_paths.count, options->root};
+    bool loaded = kr_scene_load(request, &project->log, &project->scene);
+    return decode_textures(&project->scene, &project->log) && loaded;
 }
 
 static kr_status load(kr_project *project) {
     const kr_options *options = project->options;
     kr_log *log = &project->log;
-    if (!options->scene_path) {
-        kr_log_error(log, KR_NOWHERE, "no scene is given; name one with --in FILE.ray");
+    bool script_moves_joints = project->scene.script.subjects[KR_SUBJECT_JOINT].count > 0;
+    if (!options->scene_path && options->key_paths.count == 0 && !script_moves_joints) {
+        kr_log_error(log, KR_NOWHERE,
+                     "no scene is given; name one with --in FILE.ray, or in a --shot");
         return KR_ERROR_USAGE;
     }
     if (options->draw.width * options->draw.height > KR_MAX_PICTURE_PIXELS) {
@@ -59,27 +53,28 @@ static kr_status load(kr_project *project) {
                      options->draw.width, options->draw.height, KR_MAX_PICTURE_PIXELS);
         return KR_ERROR_INPUT;
     }
-    kr_load_request request = {options->scene_path, (const char *const *)options->key_paths.items,
-                               options->key_paths.count, options->root};
-    bool loaded = kr_scene_load(request, log, &project->scene);
-    if (!decode_textures(&project->scene, log) || !loaded) {
+    if (kr_project_apply_overrides(project, KR_SUBJECT_VARIABLE) != KR_OK ||
+        kr_project_apply_overrides(project, KR_SUBJECT_JOINT) != KR_OK) {
+        return KR_ERROR_USAGE;
+    }
+    if (!load_scene(project)) {
         return KR_ERROR_INPUT;
     }
     project->rig = kr_rig_create(&project->scene, options->motion);
     project->shot.rig = &project->rig;
     project->shot.background =
         isnan(options->background.x) ? project->scene.setting.background : options->background;
-    if (!choose_camera(project)) {
-        return KR_ERROR_INPUT;
-    }
-    return kr_timeline_plan(&project->timeline, options, kr_scene_duration(&project->scene), log);
+    kr_status status =
+        kr_timeline_plan(&project->timeline, options, kr_project_length(project), log);
+    return status == KR_OK ? kr_project_choose_camera(project) : status;
 }
 
 kr_status kr_project_load(const kr_options *options, kr_reporter reporter, kr_project **project) {
     *project = KR_NEW(kr_project, 1);
-    (*project)->options = options;
+    (*project)->options = kr_options_create();
     kr_log_open(&(*project)->log, reporter);
-    kr_status status = load(*project);
+    kr_status status = kr_project_read_shot(*project, options);
+    status = status == KR_OK ? load(*project) : status;
     kr_log_flush(&(*project)->log);
     if (status != KR_OK) {
         kr_project_destroy(*project);
@@ -92,7 +87,9 @@ void kr_project_destroy(kr_project *project) {
     if (project) {
         kr_log_close(&project->log);
         kr_timeline_release(&project->timeline);
+        kr_shot_release(&project->shot);
         kr_rig_release(&project->rig);
+        kr_options_destroy(project->options);
         kr_scene_release(&project->scene);
         free(project);
     }
@@ -126,6 +123,15 @@ static char *describe_pose(const kr_project *project, bool json) {
     return text;
 }
 
+static char *describe_overrides(const kr_project *project) {
+    kr_text text = {0};
+    for (size_t i = 0; i < project->options->overrides.count; i++) {
+        kr_override_append_as_key(&text, &project->options->overrides.items[i],
+                                  kr_timeline_seconds(&project->timeline, 0));
+    }
+    return kr_text_take(&text);
+}
+
 char *kr_project_describe(const kr_project *project, kr_description what) {
     switch (what) {
     case KR_DESCRIBE_SUMMARY:
@@ -136,6 +142,8 @@ char *kr_project_describe(const kr_project *project, kr_description what) {
         return kr_report_tree(&project->scene);
     case KR_DESCRIBE_DOT:
         return kr_report_dot(&project->scene);
+    case KR_DESCRIBE_OVERRIDES:
+        return describe_overrides(project);
     default:
         return describe_pose(project, what == KR_DESCRIBE_POSE_JSON);
     }

@@ -6,13 +6,21 @@
 #include "shot/shot.h"
 
 struct kr_project {
-    const kr_options *options;
+    kr_options *options; // the shot file's, under those given
+    bool shot_names_outputs;
     kr_log log;
     kr_scene scene;
     kr_rig rig;
     kr_shot shot;
     kr_timeline timeline;
 };
+
+// "out/NAME" and then `rest`, NAME being the input's stem. The caller frees it.
+char *kr_project_default_output(const kr_project *project, const char *rest);
+// The outputs given, or else just `*fallback`. Those in a shot file are for its film alone.
+kr_text_list kr_project_outputs_or(const kr_project *project, char **fallback);
+// Whole, and never over one of the project's inputs.
+bool kr_project_write_file(kr_project *project, const char *path, const void *bytes, size_t size);
 
 static inline double kr_options_aspect(const kr_options *options) {
     return (double)options->draw.width / options->draw.height;

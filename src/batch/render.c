@@ -22,7 +22,12 @@ static kr_status draw_and_write(kr_renderer *renderer, kr_outputs *outputs, size
     return status != KR_OK || kr_outputs_finish(outputs, observer) ? status : KR_ERROR_OUTPUT;
 }
 
-kr_status kr_project_render(kr_project *project, kr_observer observer) {
+kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
+                                   kr_observer observer) {
+    if (!project->options->scene_path) {
+        kr_log_error(&project->log, KR_NOWHERE, "no scene is given; name one with --in FILE.ray");
+        return KR_ERROR_USAGE;
+    }
     int wanted_threads = project->options->threads;
     size_t threads = wanted_threads > 0 ? (size_t)wanted_threads : kr_threads_available();
     kr_outputs outputs;
@@ -30,7 +35,7 @@ kr_status kr_project_render(kr_project *project, kr_observer observer) {
     if (status == KR_OK) {
         kr_renderer renderer;
         kr_advise_on_lights(project);
-        status = kr_renderer_open(&renderer, project, threads);
+        status = kr_renderer_open(&renderer, project, layout, threads);
         status = status == KR_OK ? kr_project_judge(project) : status;
         if (status == KR_OK) {
             status = draw_and_write(&renderer, &outputs, threads, observer);
@@ -39,4 +44,10 @@ kr_status kr_project_render(kr_project *project, kr_observer observer) {
     }
     kr_outputs_release(&outputs);
     return status;
+}
+
+kr_status kr_project_render(kr_project *project, kr_observer observer) {
+    kr_panel whole = {.shot = &project->shot, .seconds = NAN};
+    kr_layout layout = {.panels = {&whole, 1, 1}, .draw = project->options->draw};
+    return kr_project_render_layout(project, &layout, observer);
 }

@@ -11,9 +11,11 @@ static size_t count_tiles(int pixels, int tile) {
     return (size_t)((pixels + tile - 1) / tile);
 }
 
-kr_status kr_renderer_open(kr_renderer *renderer, kr_project *project, size_t threads) {
-    const kr_draw_settings *draw = &project->options->draw;
-    *renderer = (kr_renderer){.project = project, .part_count = 1};
+kr_status kr_renderer_open(kr_renderer *renderer, kr_project *project, const kr_layout *layout,
+                           size_t threads) {
+    const kr_draw_settings *draw = &layout->draw;
+    *renderer =
+        (kr_renderer){.project = project, .layout = layout, .part_count = layout->panels.count};
     if (project->options->renderer == KR_RENDERER_GL) {
         renderer->bound_to_thread = true;
         return kr_raster_create(&project->scene.assets, draw, threads, &project->log,
@@ -22,8 +24,8 @@ kr_status kr_renderer_open(kr_renderer *renderer, kr_project *project, size_t th
     renderer->tracer = kr_tracer_create(&project->scene.assets);
     renderer->part_width = draw->samples == KR_ADAPTIVE_SAMPLES ? TILE_WIDTH : TILE_WIDTH - 2;
     renderer->part_height = draw->samples > MANY_SAMPLES ? LOW_TILE_HEIGHT : TILE_HEIGHT;
-    renderer->part_count = count_tiles(draw->width, renderer->part_width) *
-                           count_tiles(draw->height, renderer->part_height);
+    renderer->part_count *= count_tiles(draw->width, renderer->part_width) *
+                            count_tiles(draw->height, renderer->part_height);
     kr_advise_on_mirrors(project, renderer->tracer);
     return KR_OK;
 }
@@ -34,24 +36,38 @@ void kr_renderer_close(kr_renderer *renderer) {
 }
 
 void kr_renderer_prepare(const kr_renderer *renderer, double seconds, kr_prepared_frame *frame) {
-    *frame = (kr_prepared_frame){kr_shot_evaluate(&renderer->project->shot, seconds), NULL};
-    if (renderer->tracer) {
-        frame->traced = kr_trace_frame_create(renderer->tracer, &frame->snapshot,
-                                              &renderer->project->options->draw);
+    const kr_layout *layout = renderer->layout;
+    *frame =
+        (kr_prepared_frame){KR_NEW(kr_prepared_panel, layout->panels.count), layout->panels.count};
+    for (size_t i = 0; i < frame->panel_count; i++) {
+        const kr_panel *panel = &layout->panels.items[i];
+        kr_prepared_panel *prepared = &frame->panels[i];
+        prepared->snapshot =
+            kr_shot_evaluate(panel->shot, isnan(panel->seconds) ? seconds : panel->seconds);
+        if (renderer->tracer) {
+            prepared->traced =
+                kr_trace_frame_create(renderer->tracer, &prepared->snapshot, &layout->draw);
+        }
+        if (layout->backdrop.pixels) {
+            prepared->picture = kr_picture_create(layout->draw.width, layout->draw.height);
+        }
     }
 }
 
 bool kr_renderer_draw(kr_renderer *renderer, const kr_prepared_frame *frame, size_t part,
                       kr_picture *picture) {
+    kr_prepared_panel *panel = &frame->panels[part % frame->panel_count];
+    picture = panel->picture.pixels ? &panel->picture : picture;
     if (renderer->raster) {
-        return kr_raster_draw(renderer->raster, &frame->snapshot, picture);
+        return kr_raster_draw(renderer->raster, &panel->snapshot, picture);
     }
+    size_t index = part / frame->panel_count;
     size_t columns = count_tiles(picture->width, renderer->part_width);
-    kr_rectangle tile = {.x = (int)(part % columns) * renderer->part_width,
-                         .y = (int)(part / columns) * renderer->part_height};
+    kr_rectangle tile = {.x = (int)(index % columns) * renderer->part_width,
+                         .y = (int)(index / columns) * renderer->part_height};
     tile.width = (int)kr_min(renderer->part_width, picture->width - tile.x);
     tile.height = (int)kr_min(renderer->part_height, picture->height - tile.y);
-    if (!kr_trace_tile(frame->traced, tile, picture) &&
+    if (!kr_trace_tile(panel->traced, tile, picture) &&
         !atomic_exchange(&renderer->ran_out_of_rays, true)) {
         kr_log_warning(&renderer->project->log, KR_NOWHERE,
                        "some samples reach the limit of %d rays, and lack their deepest bounces; "
@@ -61,8 +77,39 @@ bool kr_renderer_draw(kr_renderer *renderer, const kr_prepared_frame *frame, siz
     return true;
 }
 
+static bool shows_only(const kr_picture *picture, kr_vec3 background) {
+    for (int c = 0; c < 3; c++) {
+        // OpenGL may round the other way.
+        if (abs(picture->pixels[c] - kr_level_from_float((float)background.at[c])) > 1) {
+            return false;
+        }
+    }
+    return kr_picture_is_one_colour(picture);
+}
+
+bool kr_renderer_finish(const kr_renderer *renderer, const kr_prepared_frame *frame,
+                        kr_picture *picture) {
+    const kr_layout *layout = renderer->layout;
+    if (!layout->backdrop.pixels) {
+        return !shows_only(picture, frame->panels[0].snapshot.background);
+    }
+    bool shows_something = false;
+    kr_picture_paste(picture, &layout->backdrop, 0, 0);
+    for (size_t i = 0; i < frame->panel_count; i++) {
+        const kr_prepared_panel *panel = &frame->panels[i];
+        kr_picture_paste(picture, &panel->picture, layout->panels.items[i].x,
+                         layout->panels.items[i].y);
+        shows_something |= !shows_only(&panel->picture, panel->snapshot.background);
+    }
+    return shows_something;
+}
+
 void kr_prepared_frame_release(kr_prepared_frame *frame) {
-    kr_trace_frame_destroy(frame->traced);
-    kr_snapshot_release(&frame->snapshot);
-    frame->traced = NULL;
+    for (size_t i = 0; i < frame->panel_count; i++) {
+        kr_trace_frame_destroy(frame->panels[i].traced);
+        kr_snapshot_release(&frame->panels[i].snapshot);
+        kr_picture_release(&frame->panels[i].picture);
+    }
+    free(frame->panels);
+    *frame = (kr_prepared_frame){0};
 }

@@ -5,17 +5,16 @@
 // Key files give durations to about six digits, so a whole number of frames can be this far off.
 #define ROUNDING 1e-3
 
-static double count_frames(const kr_options *options, double clip_seconds) {
+static double count_frames(const kr_options *options, kr_length length) {
     if (!isnan(options->time)) {
         return 1;
     }
     if (!isnan(options->duration)) {
         return round(kr_rate_frames_in(options->rate, options->duration));
     }
-    double frames = kr_rate_frames_in(options->rate, clip_seconds);
-    // The closing frame of a clamped clip must be at or past its end, to show the last key.
-    return options->motion.wrap == KR_WRAP_CLAMP ? ceil(frames - ROUNDING) + 1
-                                                 : kr_max(1, round(frames));
+    // The closing frame of what does not loop must be at or past its end, to show the last key.
+    return kr_max(round(kr_rate_frames_in(options->rate, length.seconds)),
+                  ceil(kr_rate_frames_in(options->rate, length.closed) - ROUNDING) + 1);
 }
 
 static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, kr_log *log) {
@@ -46,14 +45,14 @@ static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, 
     return true;
 }
 
-kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, double clip_seconds,
+kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, kr_length length,
                            kr_log *log) {
     *timeline = (kr_timeline){.rate = options->rate, .still_time = options->time};
     if (!isnan(options->time) && options->frames.count > 0) {
         kr_log_error(log, KR_NOWHERE, "--time gives one picture, so it cannot go with --frames");
         return KR_ERROR_USAGE;
     }
-    double frames = count_frames(options, clip_seconds);
+    double frames = count_frames(options, length);
     if (frames < 1) {
         kr_log_error(log, KR_NOWHERE, "--duration %g is too short for even one frame",
                      options->duration);

@@ -3,6 +3,7 @@
 #define KR_BATCH_TIMELINE_H
 
 #include "batch/options.h"
+#include "scene/scene.h"
 
 typedef struct {
     kr_rate rate;
@@ -12,8 +13,8 @@ typedef struct {
     size_t chosen_count;
 } kr_timeline;
 
-// `clip_seconds` is when the last clip ends. Release the timeline even on failure.
-kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, double clip_seconds,
+// Release the timeline even on failure.
+kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, kr_length length,
                            kr_log *log);
 void kr_timeline_release(kr_timeline *timeline);
 

@@ -107,7 +107,7 @@ static const command *find_command(const char *word) {
     if (nearest) {
         print_error("unknown command '%s'; did you mean '%s'?", word, nearest);
     } else {
-        print_error("unexpected '%s'; a scene goes after --in, and keys after --key", word);
+        print_error("unexpected '%s'; a scene goes after --in, and a shot after --shot", word);
     }
     return NULL;
 }
@@ -122,6 +122,19 @@ static bool check_flags(const command *chosen, unsigned flags) {
     if (__builtin_popcount(flags & (FLAG_JSON | FLAG_TREE | FLAG_DOT)) > 1) {
         print_error("give just one of --json, --tree and --dot");
         return false;
+    }
+    return true;
+}
+
+// A group of options that is named after a command is for that command alone.
+static bool check_options(const parser *p, const command *chosen) {
+    for (size_t i = 0; kr_option_at(i); i++) {
+        for (const command *owner = commands; p->given[i].name && owner->name; owner++) {
+            if (owner != chosen && strcmp(kr_option_at(i)->group, owner->name) == 0) {
+                print_error("--%s is only for %s", p->given[i].name, owner->name);
+                return false;
+            }
+        }
     }
     return true;
 }
@@ -149,5 +162,5 @@ const command *parse_arguments(int count, char **arguments, invocation *call) {
         }
     }
     chosen = chosen ? chosen : &commands[0];
-    return check_flags(chosen, call->flags) ? chosen : NULL;
+    return check_flags(chosen, call->flags) && check_options(&p, chosen) ? chosen : NULL;
 }

@@ -43,6 +43,9 @@ extern const command commands[];
 int run_render(const invocation *call);
 int run_check(const invocation *call);
 int run_pose(const invocation *call);
+int run_compare(const invocation *call);
+int run_curves(const invocation *call);
+int run_convert(const invocation *call);
 
 // arguments.c. Returns NULL, with an error printed, for wrong usage.
 const command *parse_arguments(int count, char **arguments, invocation *call);
@@ -67,5 +70,18 @@ typedef struct {
 progress_meter start_progress(void);
 void show_progress(progress_meter *meter, size_t done, size_t total);
 double seconds_elapsed(const progress_meter *meter);
+
+// job.c
+typedef struct {
+    bool quiet;
+    progress_meter meter;
+    const char *unit; // what the closing line counts, or NULL
+    size_t done, count, outputs_named;
+    char *results; // for standard output, at the end; may be NULL
+} job;
+
+typedef kr_status job_work(kr_project *project, kr_observer observer, job *run);
+
+int run_job(const invocation *call, const char *unit, job_work *work);
 
 #endif

@@ -8,6 +8,9 @@ static const char examples[] =
     "      writes out/scene/frame_0000.png... and out/scene.mp4\n"
     "  keyrender --in scene.ray --time 0.5 --width 1920 --height 1080 --out still.png\n"
     "  keyrender --in scene.ray --renderer gl --spline catmull-rom --duration 10 --out film.mp4\n"
+    "  keyrender --shot film.json\n"
+    "  keyrender --in scene.ray --key walk.key --camera follow\n"
+    "  keyrender compare --in scene.ray --key walk.key --out factors.png\n"
     "  keyrender check --in scene.ray --key walk.key --strict\n"
     "  keyrender pose --in scene.ray --key walk.key --time 0.25 --json\n";
 
@@ -23,7 +26,8 @@ static void print_flag(FILE *stream, const char *name, const char *value, const 
 
 void print_help(FILE *stream) {
     (void)fprintf(stream,
-                  "Usage: keyrender [COMMAND] --in SCENE.ray [--key KEYS.key]... [FLAG]...\n\n"
+                  "Usage: keyrender [COMMAND] --in SCENE.ray [--key KEYS.key]... [FLAG]...\n"
+                  "       keyrender [COMMAND] --shot FILM.json [FLAG]...\n\n"
                   "Renders .ray scenes and .key keyframes to pictures and video.\n\n%s\n"
                   "Commands:\n",
                   examples);

@@ -11,6 +11,9 @@ const command commands[] = {
     {"check", run_check, FLAG_QUIET | FLAG_JSON | FLAG_TREE | FLAG_DOT,
      "load everything, report every problem, and render nothing"},
     {"pose", run_pose, FLAG_QUIET | FLAG_JSON, "print each joint's world matrix at --time"},
+    {"compare", run_compare, FLAG_QUIET, "render several factors or splines side by side"},
+    {"curves", run_curves, FLAG_QUIET, "plot tracks to SVG or PNG, or write them as CSV"},
+    {"convert", run_convert, FLAG_QUIET, "bake to a strict .key, or make one readable as .json"},
     {0},
 };
 

@@ -7,7 +7,10 @@
 // Frames often fall exactly halfway between keys; rounding must not pick the side.
 #define HALFWAY (0.5 - 1e-9)
 
-const char *const kr_spline_names[] = {"nearest", "linear", "catmull-rom", "bspline", NULL};
+#define SPLINE_NAMES "nearest", "linear", "catmull-rom", "bspline", "bezier", "monotone"
+
+const char *const kr_spline_names[] = {SPLINE_NAMES, NULL};
+const char *const kr_curve_type_names[] = {SPLINE_NAMES, "step", "c2", "subdivision", NULL};
 const char *const kr_wrap_names[] = {"loop", "clamp", NULL};
 
 void kr_curve_space_evenly(double *times, size_t count, double duration, kr_wrap wrap) {
@@ -26,13 +29,11 @@ static double wrap_time(const kr_curve *curve, double seconds) {
     return first + (phase < 0 ? phase + curve->period : phase);
 }
 
-// The last key at or before `seconds` that starts a segment.
-static size_t find_segment(const kr_curve *curve, double seconds) {
+size_t kr_find_interval(const double *numbers, size_t count, double wanted) {
     size_t low = 0;
-    size_t high = curve->key_count - (curve->wrap == KR_WRAP_CLAMP);
-    while (high - low > 1) {
+    for (size_t high = count; high - low > 1;) {
         size_t middle = (low + high) / 2;
-        *(curve->times[middle] <= seconds ? &low : &high) = middle;
+        *(numbers[middle] <= wanted ? &low : &high) = middle;
     }
     return low;
 }
@@ -57,16 +58,33 @@ static void gather_keys(const kr_curve *curve, size_t start, kr_span *span, doub
     }
 }
 
-static double fraction_between(double from, double to, double at) {
-    return to > from ? (at - from) / (to - from) : 0;
+double kr_monotone_slope(double length_before, double before, double length_after, double after) {
+    double first = 2 * length_after + length_before;
+    double second = length_after + 2 * length_before;
+    return before * after > 0 ? (first + second) / (first / before + second / after) : 0;
+}
+
+double kr_span_blend_monotone(const kr_span *span, const double values[KR_SPAN_KEYS]) {
+    const double *h = span->lengths;
+    double chord = (values[2] - values[1]) / h[1];
+    double before = span->reflect_first ? chord : (values[1] - values[0]) / h[0];
+    double after = span->reflect_last ? chord : (values[3] - values[2]) / h[2];
+    double leaving = kr_monotone_slope(h[0], before, h[1], chord) - chord;
+    double arriving = kr_monotone_slope(h[1], chord, h[2], after) - chord;
+    double u = span->fractions[2][0];
+    return values[1] + h[1] * u * (chord + (1 - u) * ((1 - u) * leaving - u * arriving));
 }
 
 static void choose_fractions(kr_spline spline, const double *times, double seconds, kr_span *span) {
-    double u = fraction_between(times[1], times[2], seconds);
+    double u = kr_fraction_between(times[1], times[2], seconds);
     if (spline == KR_SPLINE_NEAREST) {
         u = u < HALFWAY ? 0 : 1;
     }
-    // These pick the segment's own two keys, which is all that the first two splines need.
+    span->is_monotone = spline == KR_SPLINE_MONOTONE;
+    for (int i = 0; i < KR_SPAN_KEYS - 1; i++) {
+        span->lengths[i] = times[i + 1] - times[i];
+    }
+    // These pick the segment's own two keys.
     double straight[3][3] = {{1, 1, 0}, {0, 1}, {u}};
     double de_boor[3][3] = {{(u + 2) / 3, (u + 1) / 3, u / 3}, {(u + 1) / 2, u / 2}, {u}};
     memcpy(span->fractions, spline == KR_SPLINE_BSPLINE ? de_boor : straight, sizeof straight);
@@ -74,7 +92,7 @@ static void choose_fractions(kr_spline spline, const double *times, double secon
         for (int round = 0; round < 2; round++) {
             for (int i = 0; i < 3 - round; i++) {
                 span->fractions[round][i] =
-                    fraction_between(times[i], times[i + round + 1], seconds);
+                    kr_fraction_between(times[i], times[i + round + 1], seconds);
             }
         }
     }
@@ -109,8 +127,18 @@ kr_span kr_curve_span(const kr_curve *curve, double seconds) {
     if (curve->key_count > 1) {
         double times[KR_SPAN_KEYS];
         seconds = wrap_time(curve, seconds);
-        gather_keys(curve, find_segment(curve, seconds), &span, times);
-        choose_fractions(curve->spline, times, seconds, &span);
+        size_t segments = curve->key_count - (curve->wrap == KR_WRAP_CLAMP);
+        size_t segment = kr_find_interval(curve->times, segments, seconds);
+        size_t cubic = segment - segment % 3;
+        // Bézier control points that are left over are joined straight.
+        if (curve->spline == KR_SPLINE_BEZIER && cubic + 3 <= segments) {
+            gather_keys(curve, cubic + 1, &span, times);
+            double u = kr_fraction_between(times[0], times[3], seconds);
+            memcpy(span.fractions, (double[3][3]){{u, u, u}, {u, u}, {u}}, sizeof span.fractions);
+        } else {
+            gather_keys(curve, segment, &span, times);
+            choose_fractions(curve->spline, times, seconds, &span);
+        }
     }
     derive_weights(&span);
     return span;

@@ -25,15 +25,29 @@ void kr_finder_release(kr_finder *finder) {
     free(finder->root);
 }
 
+static bool is_inside(const char *root, const char *real) {
+    size_t length = strlen(root);
+    return real && strncmp(real, root, length) == 0 && (real[length] == '/' || length == 1);
+}
+
+// Missing folders are created on the way, so a way through ".." could make some outside.
+bool kr_finder_may_write(const kr_finder *finder, const char *path) {
+    if (!finder->root) {
+        return true;
+    }
+    char *real = kr_path_resolve(path);
+    bool inside = is_inside(finder->root, real) && !strstr(path, "../");
+    free(real);
+    return inside;
+}
+
 // A file outside the root counts as missing, so that a scene learns nothing about it.
 static bool is_available(const kr_finder *finder, const char *path) {
     if (!finder->root) {
         return access(path, F_OK) == 0;
     }
     char *real = realpath(path, NULL);
-    size_t length = strlen(finder->root);
-    bool inside =
-        real && strncmp(real, finder->root, length) == 0 && (real[length] == '/' || length == 1);
+    bool inside = is_inside(finder->root, real);
     free(real);
     return inside;
 }

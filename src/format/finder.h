@@ -14,6 +14,9 @@ typedef struct {
 bool kr_finder_open(kr_finder *finder, const char *scene_path, const char *root, kr_log *log);
 void kr_finder_release(kr_finder *finder);
 
+// Whether a file at `path`, which need not exist, would be inside the root.
+bool kr_finder_may_write(const kr_finder *finder, const char *path);
+
 // The path of the file that is called `name` at `place`, or NULL with an error that lists where
 // it looked. The caller frees it.
 char *kr_finder_find(const kr_finder *finder, const char *name, kr_place place);

@@ -212,13 +212,16 @@ char *kr_lexer_take_path(kr_lexer *lexer) {
     return take_until(lexer, find_word_end(lexer->token.text));
 }
 
-void kr_lexer_skip_material_string(kr_lexer *lexer) {
-    const char *start = lexer->token.text;
-    if (*start == '!') {
-        const char *closing = start + 1 + strcspn(start + 1, "!#\n");
-        const char *end = *closing == '!' ? closing + 1 : start;
-        resume_at(lexer, *end == '#' || starts_comment(end) ? end : find_word_end(end));
+char *kr_lexer_take_material_name(kr_lexer *lexer) {
+    if (*lexer->token.text != '!') {
+        return NULL;
     }
+    const char *start = lexer->token.text + 1;
+    const char *closing = start + strcspn(start, "!#\n");
+    const char *name_end = *closing == '!' ? closing : find_word_end(start);
+    const char *end = name_end + (*name_end == '!');
+    resume_at(lexer, *end == '#' || starts_comment(end) ? end : find_word_end(end));
+    return name_end > start ? kr_text_copy(start, (size_t)(name_end - start)) : NULL;
 }
 
 void kr_lexer_skip_arguments(kr_lexer *lexer) {

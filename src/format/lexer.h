@@ -59,8 +59,8 @@ bool kr_lexer_take_number(kr_lexer *lexer, double *number);
 char *kr_lexer_take_name(kr_lexer *lexer);
 // Like a name, but "my chair.ray" needs no quotes.
 char *kr_lexer_take_path(kr_lexer *lexer);
-// A material's "!text!", if that is next.
-void kr_lexer_skip_material_string(kr_lexer *lexer);
+// The text of a material's "!text!", if that is next and not empty; else NULL.
+char *kr_lexer_take_material_name(kr_lexer *lexer);
 
 // Moves on to the next directive.
 void kr_lexer_skip_arguments(kr_lexer *lexer);

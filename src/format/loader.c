@@ -7,6 +7,7 @@
 #include "format/ray_reader.h"
 #include "scene/bind.h"
 #include "scene/expand.h"
+#include "scene/script_bind.h"
 
 #include <search.h>
 
@@ -112,7 +113,8 @@ static void follow_references(loader *l, file_kind kind, kr_references *referenc
 
 // Given keys replace the top-level file's own, and also serve included files that have none.
 static void bind_joints(loader *l, kr_module *module, bool top_level) {
-    bool use_given = l->given_clips.count > 0 && (top_level || module->key_files.count == 0);
+    bool use_given = l->scene->script.ignores_scene_keys ||
+                     (l->given_clips.count > 0 && (top_level || module->key_files.count == 0));
     index_list own = {0};
     if (!use_given) {
         follow_references(l, KEY_FILE, &module->key_files);
@@ -126,7 +128,8 @@ static void bind_joints(loader *l, kr_module *module, bool top_level) {
         all_loaded &= chosen->items[i] != FAILED;
     }
     if (all_loaded) {
-        kr_clip_choice clips = {l->scene->clips.items, chosen->items, chosen->count, use_given};
+        kr_clip_choice clips = {l->scene->clips.items, chosen->items, chosen->count, use_given,
+                                &l->scene->script.subjects[KR_SUBJECT_JOINT]};
         kr_module_bind(module, clips, l->log);
     }
     free(own.items);
@@ -171,6 +174,32 @@ static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
     return (uint32_t)l->modules.count - 1;
 }
 
+static void add_bare_joint(kr_module *module, const char *name, kr_place place) {
+    KR_PUSH(module->nodes, (kr_module_node){.kind = name ? KR_NODE_JOINT : KR_NODE_ROOT,
+                                            .anchor = {0, KR_NO_CSG, kr_affine_identity()},
+                                            .place = place,
+                                            .name = name ? kr_text_format("%s", name) : NULL,
+                                            .binding = KR_UNBOUND});
+}
+
+static void make_bare_joints(loader *l) {
+    const kr_scene *scene = l->scene;
+    kr_module module = {.source = scene->sources.items[0]};
+    add_bare_joint(&module, NULL, KR_NOWHERE);
+    for (size_t c = 0; c < scene->clips.count; c++) {
+        for (size_t t = 0; t < scene->clips.items[c].track_count; t++) {
+            add_bare_joint(&module, scene->clips.items[c].tracks[t].name,
+                           scene->clips.items[c].tracks[t].place);
+        }
+    }
+    const kr_subjects *scripted = &scene->script.subjects[KR_SUBJECT_JOINT];
+    for (size_t i = 0; i < scripted->count; i++) {
+        add_bare_joint(&module, scripted->items[i].name, scripted->items[i].place);
+    }
+    bind_joints(l, &module, true);
+    KR_PUSH(l->modules, module);
+}
+
 static void warn_of_idle_clips(const loader *l) {
     const kr_scene *scene = l->scene;
     bool *used = KR_NEW(bool, scene->clips.count);
@@ -188,17 +217,22 @@ static void warn_of_idle_clips(const loader *l) {
 }
 
 bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
-    *scene = (kr_scene){0};
     size_t errors = log->errors;
     loader l = {.scene = scene, .log = log};
-    if (kr_finder_open(&l.finder, request.scene_path, request.root, log)) {
+    if (kr_finder_open(&l.finder, request.scene_path ? request.scene_path : "", request.root,
+                       log)) {
         for (size_t i = 0; i < request.key_count; i++) {
             KR_PUSH(l.given_clips, load_once(&l, KEY_FILE, request.key_paths[i], KR_NOWHERE));
         }
-        load_once(&l, SCENE_FILE, request.scene_path, KR_NOWHERE);
+        if (request.scene_path) {
+            load_once(&l, SCENE_FILE, request.scene_path, KR_NOWHERE);
+        } else if (log->errors == errors) {
+            make_bare_joints(&l);
+        }
     }
-    bool loaded =
-        log->errors == errors && kr_scene_expand(scene, l.modules.items, l.modules.count, log);
+    bool loaded = log->errors == errors &&
+                  kr_scene_expand(scene, l.modules.items, l.modules.count, log) &&
+                  kr_scene_bind_script(scene, log);
     if (loaded) {
         warn_of_idle_clips(&l);
     }

@@ -6,13 +6,14 @@
 #include "scene/scene.h"
 
 typedef struct {
-    const char *scene_path;
+    const char *scene_path;       // NULL for bare joints, named by the keys and the script
     const char *const *key_paths; // replace the top-level scene's; later ones override
     size_t key_count;
     const char *root; // confines the files that scenes name; may be NULL
 } kr_load_request;
 
-// Textures are found, but not decoded. Release the scene even on failure.
+// The scene starts empty, but for its script and that script's source. Textures are found, but
+// not decoded. Release the scene even on failure.
 bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene);
 
 #endif

@@ -47,12 +47,30 @@ static void create_plain_locale(void) {
     plain_locale = kr_require_memory(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-// The exponent is written again, since its minus sign may be a typographic one.
-static double convert_slowly(const char *digits, const char *end, long exponent) {
+static locale_t get_plain_locale(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_plain_locale);
+    return plain_locale;
+}
+
+void kr_number_append(kr_text *text, double value, int digits) {
+    locale_t before = uselocale(get_plain_locale());
+    kr_text_append(text, "%.*g", digits, value + 0.0); // never "-0"
+    uselocale(before);
+}
+
+void kr_vector_append(kr_text *text, kr_vec3 vector, int digits) {
+    for (int i = 0; i < 3; i++) {
+        kr_text_append(text, "%s", i ? ", " : "[");
+        kr_number_append(text, vector.at[i], digits);
+    }
+    kr_text_append(text, "]");
+}
+
+// The exponent is written again, since its minus sign may be a typographic one.
+static double convert_slowly(const char *digits, const char *end, long exponent) {
     char *plain = kr_text_format("%.*se%ld", (int)(end - digits), digits, exponent);
-    double value = strtod_l(plain, NULL, plain_locale);
+    double value = strtod_l(plain, NULL, get_plain_locale());
     free(plain);
     return value;
 }

@@ -33,7 +33,7 @@ void kr_ray_read_material(kr_ray_parser *parser) {
     kr_material material = (modern ? modern_material : oldest_material)(parser->numbers);
     material.texture = kr_ray_index(parser, parser->number_count - 1);
     material.refraction = material.refraction > 0 ? material.refraction : 1;
-    kr_lexer_skip_material_string(&parser->lexer);
+    KR_PUSH(parser->module->material_names, kr_lexer_take_material_name(&parser->lexer));
     parser->has_modern_material |= modern;
     parser->counts[KR_COUNT_MATERIALS].found++;
     kr_origin origin = kr_ray_origin(parser);

@@ -80,7 +80,7 @@ void kr_ray_read_instance(kr_ray_parser *parser) {
         KR_PUSH(parser->module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
                                                         .anchor = scope.anchor,
                                                         .place = parser->place,
-                                                        .binding.track = KR_NO_TRACK,
+                                                        .binding = KR_UNBOUND,
                                                         .include = (uint32_t)include});
     }
     kr_ray_end_shape(parser);

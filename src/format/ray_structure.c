@@ -8,7 +8,7 @@
 void kr_ray_open_file(kr_ray_parser *parser) {
     kr_anchor root = {0, KR_NO_CSG, kr_affine_identity()};
     KR_PUSH(parser->module->nodes,
-            (kr_module_node){.kind = KR_NODE_ROOT, .anchor = root, .binding.track = KR_NO_TRACK});
+            (kr_module_node){.kind = KR_NODE_ROOT, .anchor = root, .binding = KR_UNBOUND});
     KR_PUSH(parser->vertex_lists, (kr_vertex_list){0});
     KR_PUSH(parser->scopes,
             (kr_scope){.anchor = root, .material = KR_NO_MATERIAL, .operation = KR_NO_CSG});
@@ -111,7 +111,7 @@ void kr_ray_read_joint(kr_ray_parser *parser) {
                             .anchor = scope.anchor,
                             .place = kr_lexer_here(&parser->lexer),
                             .last_clip_wins = !parser->directive->closer,
-                            .binding.track = KR_NO_TRACK};
+                            .binding = KR_UNBOUND};
     joint.name = kr_ray_read_name(parser, false);
     if (is_one_axis_joint(parser, first_word)) {
         kr_log_error(parser->log, joint.place,

@@ -2,6 +2,7 @@
 #ifndef KR_FORMAT_REPORT_H
 #define KR_FORMAT_REPORT_H
 
+#include "curve/flatten.h"
 #include "scene/scene.h"
 
 // `frame_count` is how many frames a render would have.
@@ -14,6 +15,8 @@ char *kr_report_dot(const kr_scene *scene);
 // `world` has a matrix for each of the scene's nodes.
 char *kr_report_pose(const kr_scene *scene, const kr_affine *world);
 char *kr_report_pose_json(const kr_scene *scene, const kr_affine *world, double seconds);
+
+char *kr_report_series_csv(const kr_series *series, size_t count);
 
 // The plural names of the solids, by kind.
 extern const char *const kr_solid_plurals[KR_SOLID_KINDS];

@@ -49,7 +49,7 @@ char *kr_report_summary_json(const kr_scene *scene, size_t frame_count) {
         add_count(entry, "keys", clip->key_count);
         add(entry, "duration", cJSON_CreateNumber(clip->duration));
     }
-    add(root, "duration", cJSON_CreateNumber(kr_scene_duration(scene)));
+    add(root, "duration", cJSON_CreateNumber(kr_scene_length(scene).seconds));
     add_count(root, "frames", frame_count);
     return finish(root);
 }

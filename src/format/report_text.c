@@ -46,8 +46,8 @@ char *kr_report_summary(const kr_scene *scene, size_t frame_count) {
                        kr_plural(clip->track_count), clip->key_count, kr_plural(clip->key_count),
                        clip->duration);
     }
-    kr_text_append(&text, "length  %g s, %zu frame%s\n", kr_scene_duration(scene), frame_count,
-                   kr_plural(frame_count));
+    kr_text_append(&text, "length  %g s, %zu frame%s\n", kr_scene_length(scene).seconds,
+                   frame_count, kr_plural(frame_count));
     return kr_text_take(&text);
 }
 
@@ -64,7 +64,7 @@ char *kr_report_tree(const kr_scene *scene) {
             kr_text_append(&text, " (%zu shape%s)", node->shape_count,
                            kr_plural(node->shape_count));
         }
-        bool still = node->kind == KR_NODE_JOINT && node->binding.track == KR_NO_TRACK;
+        bool still = node->kind == KR_NODE_JOINT && !kr_binding_moves(node->binding);
         kr_text_append(&text, "%s\n", still ? " [no keys]" : "");
     }
     free(depths);

@@ -75,6 +75,19 @@ bool kr_parse_frames(const char *text, kr_frame_ranges *ranges) {
     return !*text;
 }
 
+bool kr_parse_vector(const char *text, kr_vec3 *vector) {
+    for (int i = 0; i < 3; i++) {
+        if (i > 0 && !take(&text, ',')) {
+            return false;
+        }
+        text += strspn(text, " ");
+        if (!take_number(&text, &vector->at[i])) {
+            return false;
+        }
+    }
+    return !*text;
+}
+
 bool kr_parse_colour(const char *text, kr_vec3 *colour) {
     if (strcasecmp(text, "white") == 0 || strcasecmp(text, "black") == 0) {
         double level = strcasecmp(text, "white") == 0;
@@ -88,11 +101,6 @@ bool kr_parse_colour(const char *text, kr_vec3 *colour) {
         }
         return strlen(text) == 6 && strspn(text, "0123456789abcdefABCDEF") == 6;
     }
-    for (int c = 0; c < 3; c++) {
-        if ((c > 0 && !take(&text, ',')) || !take_number(&text, &colour->at[c]) ||
-            colour->at[c] < 0 || colour->at[c] > 1) {
-            return false;
-        }
-    }
-    return !*text;
+    return kr_parse_vector(text, colour) &&
+           kr_vec3_largest(kr_vec3_subtract(*colour, kr_vec3_splat(0.5))) <= 0.5;
 }

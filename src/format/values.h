@@ -17,6 +17,8 @@ bool kr_parse_number(const char *text, double *number);
 bool kr_parse_rate(const char *text, kr_rate *rate);
 // "0-99x2,150". Adds to `ranges`.
 bool kr_parse_frames(const char *text, kr_frame_ranges *ranges);
+// "0,1.5,-2".
+bool kr_parse_vector(const char *text, kr_vec3 *vector);
 // "1,0.5,0", "#ff8000", "white" or "black".
 bool kr_parse_colour(const char *text, kr_vec3 *colour);
 

@@ -26,6 +26,13 @@ void kr_picture_copy_rgba(kr_picture *picture, const uint8_t *rgba) {
     }
 }
 
+void kr_picture_paste(kr_picture *picture, const kr_picture *part, int x, int y) {
+    for (int row = 0; row < part->height; row++) {
+        memcpy(kr_picture_at(picture, x, y + row), kr_picture_at(part, 0, row),
+               kr_picture_row_bytes(part));
+    }
+}
+
 bool kr_picture_is_one_colour(const kr_picture *picture) {
     return memcmp(picture->pixels, picture->pixels + 3, kr_picture_bytes(picture) - 3) == 0;
 }

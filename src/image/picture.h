@@ -40,6 +40,9 @@ static inline uint8_t kr_level_from_float(float value) {
 // Fills the picture from as many pixels of four bytes, dropping the fourth.
 void kr_picture_copy_rgba(kr_picture *picture, const uint8_t *rgba);
 
+// `part` must fit, with its top left corner at (x, y).
+void kr_picture_paste(kr_picture *picture, const kr_picture *part, int x, int y);
+
 bool kr_picture_is_one_colour(const kr_picture *picture);
 
 // Bilinear and repeating. (0, 0) is the top left corner; texel i is centred at (i + 0.5) / size.

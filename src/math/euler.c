@@ -48,6 +48,19 @@ kr_vec3 kr_euler_from_matrix(kr_mat3 rotation, kr_euler_order order) {
                         atan2(sign * rotation.at[j][i], rotation.at[i][i]));
 }
 
+kr_vec3 kr_euler_by_axis(kr_vec3 angles, kr_euler_order order) {
+    kr_vec3 by_axis = angles;
+    for (int turn = 0; turn < 3; turn++) {
+        by_axis.at[axis_of(order, turn)] = angles.at[turn];
+    }
+    return by_axis;
+}
+
+kr_vec3 kr_euler_by_turn(kr_vec3 by_axis, kr_euler_order order) {
+    return kr_vec3_make(by_axis.at[axis_of(order, 0)], by_axis.at[axis_of(order, 1)],
+                        by_axis.at[axis_of(order, 2)]);
+}
+
 bool kr_euler_is_locked(kr_vec3 angles) {
     return fabs(cos(angles.at[1])) < LOCKED_COSINE;
 }

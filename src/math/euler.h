@@ -20,6 +20,9 @@ extern const char *const kr_euler_order_names[];
 kr_mat3 kr_euler_to_matrix(kr_vec3 angles, kr_euler_order order);
 // The middle angle is in -pi/2..pi/2, the others in -pi..pi.
 kr_vec3 kr_euler_from_matrix(kr_mat3 rotation, kr_euler_order order);
+// Between angles in the order applied and angles about x, y and z.
+kr_vec3 kr_euler_by_axis(kr_vec3 angles, kr_euler_order order);
+kr_vec3 kr_euler_by_turn(kr_vec3 by_axis, kr_euler_order order);
 // Whether the first and last axes coincide, so that only their combined turn matters.
 bool kr_euler_is_locked(kr_vec3 angles);
 // Of all the angles that give the same rotation, those nearest to `reference`.

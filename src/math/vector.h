@@ -39,6 +39,10 @@ static inline kr_vec3 kr_vec3_make(double x, double y, double z) {
     return (kr_vec3){.at = {x, y, z}};
 }
 
+static inline kr_vec3 kr_vec3_splat(double value) {
+    return kr_vec3_make(value, value, value);
+}
+
 static inline kr_vec3 kr_vec3_from_doubles(const double *values) {
     return kr_vec3_make(values[0], values[1], values[2]);
 }

@@ -61,7 +61,13 @@ static void add_solid(builder *b, kr_solid solid, const size_t *csg) {
     kr_bounds bounds = kr_solid_bounds(&solid);
     kr_vec3 extras = kr_vec3_make(solid.tube, csg ? (double)csg[0] : 0, csg ? (double)csg[1] : 0);
     unsigned flags = add_instance(b, solid.frame, extras, bounds);
-    double distance = kr_bounds_distance(bounds, kr_vec3_make(0, 0, 0));
+    const kr_camera *camera = &b->list.camera;
+    double distance = kr_bounds_distance(bounds, camera->position);
+    if (camera->size > 0) {
+        double farthest = 0;
+        kr_bounds_project(bounds, (kr_ray){camera->position, camera->forward}, &distance,
+                          &farthest);
+    }
     if (csg) {
         flags |= KR_DRAW_CSG;
     } else if (distance > 0) {
@@ -72,8 +78,8 @@ static void add_solid(builder *b, kr_solid solid, const size_t *csg) {
     double radius =
         kr_max(kr_vec3_length(kr_mat3_row(&axes, 0)), kr_vec3_length(kr_mat3_row(&axes, 2)));
     radius = straight ? radius : kr_max(radius, kr_vec3_length(kr_mat3_row(&axes, 1)));
-    const kr_gl_mesh *mesh =
-        kr_gl_geometry_of_solid(b->geometry, solid.kind, b->focal_length * radius / distance);
+    const kr_gl_mesh *mesh = kr_gl_geometry_of_solid(
+        b->geometry, solid.kind, b->focal_length * radius / (camera->size > 0 ? 1 : distance));
     add_part(b, mesh, (kr_gl_range){solid.material, 0, mesh->ranges.items[0].count}, flags);
 }
 
@@ -151,16 +157,16 @@ kr_draw_list kr_draw_list_build(const kr_snapshot *snapshot, const kr_draw_setti
                                 kr_gl_geometry *geometry) {
     kr_affine space = kr_snapshot_space(snapshot);
     kr_affine inward = kr_affine_inverse(space);
+    kr_camera camera = kr_snapshot_camera_in_space(snapshot);
     builder b = {.list = {.snapshot = snapshot,
                           .space = space,
-                          .camera = snapshot->camera,
+                          .camera = camera,
                           .csg_program = kr_csg_program_compile(snapshot),
                           .bounds = kr_bounds_transform(&inward, snapshot->bounds),
                           .focus = kr_bounds_empty()},
                  .geometry = geometry,
                  .aspect = (double)settings->width / settings->height,
-                 .focal_length = settings->height / (2 * tan(snapshot->camera.field_of_view / 2))};
-    b.list.camera.position = kr_vec3_make(0, 0, 0);
+                 .focal_length = settings->height / (2 * kr_camera_half_height(&camera))};
     kr_gl_geometry_update(geometry, snapshot);
     for (size_t i = 0; i < snapshot->solids.count; i++) {
         add_solid(&b, kr_solid_transform(&inward, snapshot->solids.items[i]), NULL);

@@ -1,7 +1,7 @@
 #include "raster/painter.h"
 
 enum { PER_VERTEX, PER_INSTANCE };
-enum { VERTEX_ATTRIBUTES = 3, INSTANCE_ATTRIBUTES = 6, MATERIAL_VECTORS = 5 };
+enum { VERTEX_ATTRIBUTES = 3, INSTANCE_ATTRIBUTES = 6, MATERIAL_VECTORS = 6 };
 
 static void add_attribute(const kr_painter *painter, GLuint index, GLuint binding, GLint floats,
                           size_t offset) {
@@ -86,6 +86,8 @@ static void set_material(kr_painter *painter, const kr_pass *pass, const kr_gl_d
     kr_vec3_to_floats(material->transparent, vectors[4]);
     vectors[3][3] = (float)material->shininess;
     vectors[4][3] = pass->cull_back_faces;
+    kr_vec3_to_floats(snapshot->camera.forward, vectors[5]);
+    vectors[5][3] = snapshot->camera.size > 0;
     if (pass->program & (KR_PROGRAM_LIT | KR_PROGRAM_TINT)) {
         gl->Uniform4fv(KR_UNIFORM_MATERIAL, MATERIAL_VECTORS, vectors[0]);
     }

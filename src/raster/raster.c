@@ -64,10 +64,7 @@ void kr_raster_destroy(kr_raster *raster) {
 // It looks at nothing that differs between frames, so a frame is the same alone as in a film.
 static void start(kr_raster *r, const kr_snapshot *snapshot) {
     const kr_draw_settings *settings = &r->settings;
-    bool has_glass = false;
-    for (size_t i = 0; i < snapshot->material_count; i++) {
-        has_glass |= kr_material_is_glass(&snapshot->materials[i]);
-    }
+    bool has_glass = snapshot->film_has_glass;
     // Glass and CSG decide fragment by fragment, which multisampling cannot smooth.
     int samples = settings->samples == KR_ADAPTIVE_SAMPLES ? MULTISAMPLES : settings->samples;
     bool multisampled =
@@ -147,7 +144,7 @@ static void set_up_lights(kr_raster *r, const kr_draw_list *list) {
 }
 
 static kr_projection project_camera(const kr_raster *r, const kr_draw_list *list, int pass) {
-    double high = tan(list->camera.field_of_view / 2);
+    double high = kr_camera_half_height(&list->camera);
     double pixel = 2 * high / r->settings.height;
     double wide = pixel * r->settings.width / 2;
     // A multisampled pass's samples already stand apart, and need only be shifted that far.
@@ -155,10 +152,11 @@ static kr_projection project_camera(const kr_raster *r, const kr_draw_list *list
     kr_sample_point point = kr_sample_spread(pass, r->passes);
     kr_vec3 centre = kr_vec3_make((point.x - 0.5) * shift, (0.5 - point.y) * shift, 0);
     kr_frustum frustum = {list->camera, kr_bounds_around(centre, kr_vec3_make(wide, high, 0)),
-                          true};
+                          list->camera.size == 0};
     kr_draw_list_measure_range(list, list->camera.position, &frustum.window.low.z,
                                &frustum.window.high.z);
-    frustum.window.low.z /= kr_vec3_length(kr_vec3_make(wide + pixel, high + pixel, 1));
+    frustum.window.low.z *=
+        frustum.perspective / kr_vec3_length(kr_vec3_make(wide + pixel, high + pixel, 1));
     return kr_frustum_project(frustum);
 }
 

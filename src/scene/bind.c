@@ -12,11 +12,11 @@ static kr_binding find_binding(const kr_module_node *joint, kr_clip_choice clips
                 track = kr_clip_find_track(&clips.all[clip], joint->name, true);
             }
             if (track != KR_NO_TRACK) {
-                return (kr_binding){clip, track};
+                return (kr_binding){clip, track, KR_NONE};
             }
         }
     }
-    return (kr_binding){0, KR_NO_TRACK};
+    return KR_UNBOUND;
 }
 
 static char *suggest_track(const char *name, kr_clip_choice clips) {
@@ -40,18 +40,21 @@ void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
         if (joint->kind != KR_NODE_JOINT || !joint->name) {
             continue;
         }
+        joint->binding = find_binding(joint, clips);
+        joint->binding.subject = kr_subjects_find(clips.scripted, joint->name);
+        if (kr_binding_moves(joint->binding) ||
+            (clips.chosen_count == 0 && clips.scripted->count > 0)) {
+            continue;
+        }
         if (clips.chosen_count == 0) {
             kr_log_warning(log, joint->place,
                            "this file has joints but no keys, so they stay still; "
                            "give --key FILE, or add #key_file");
             return;
         }
-        joint->binding = find_binding(joint, clips);
-        if (joint->binding.track == KR_NO_TRACK) {
-            char *hint = unbound++ < KR_MOST_OF_A_KIND ? suggest_track(joint->name, clips) : NULL;
-            kr_log_warning(log, joint->place, "no key file names joint '%s', so it stays still%s",
-                           joint->name, hint ? hint : "");
-            free(hint);
-        }
+        char *hint = unbound++ < KR_MOST_OF_A_KIND ? suggest_track(joint->name, clips) : NULL;
+        kr_log_warning(log, joint->place, "no key file names joint '%s', so it stays still%s",
+                       joint->name, hint ? hint : "");
+        free(hint);
     }
 }

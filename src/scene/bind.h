@@ -9,10 +9,11 @@ typedef struct {
     const kr_clip *all;     // the scene's
     const uint32_t *chosen; // those that apply to this module, in the order given
     size_t chosen_count;
-    bool layered; // a later clip overrides an earlier one, whatever the dialect
+    bool layered;                // a later clip overrides an earlier one, whatever the dialect
+    const kr_subjects *scripted; // the joints that a shot file moves
 } kr_clip_choice;
 
-// Warns of joints that no clip names.
+// Warns of joints that no clip names, unless a shot file says which are to move.
 void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log);
 
 #endif

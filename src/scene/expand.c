@@ -38,7 +38,11 @@ static void count_uses(expansion *e) {
 
 static void adopt_materials(kr_scene *scene, kr_module *module) {
     uint32_t base = (uint32_t)scene->materials.count;
+    scene->first_own_material = base; // the top-level file comes last
     for (size_t i = 0; i < module->materials.count; i++) {
+        const char *name =
+            i < module->material_names.count ? module->material_names.items[i] : NULL;
+        KR_PUSH(scene->material_names, name ? kr_text_format("%s", name) : NULL);
         kr_material material = module->materials.items[i];
         if (material.texture != KR_NO_TEXTURE) {
             material.texture = (int32_t)module->textures.items[material.texture].target;
@@ -238,7 +242,7 @@ bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, k
         KR_PUSH(scene->nodes, (kr_node){.kind = KR_NODE_ROOT,
                                         .place = {top->source, KR_WHOLE_FILE},
                                         .offset = kr_affine_identity(),
-                                        .binding.track = KR_NO_TRACK});
+                                        .binding = KR_UNBOUND});
         copy_instance(&e, module_count - 1, KR_NO_CSG);
         group_csg_leaves(scene);
         count_shapes(&e, &scene->counts);

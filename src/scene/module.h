@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "scene/clip.h"
+#include "scene/script.h"
 #include "snapshot/snapshot.h"
 
 typedef enum { KR_NODE_ROOT, KR_NODE_JOINT, KR_NODE_INSTANCE } kr_node_kind;
@@ -17,9 +18,16 @@ typedef struct {
 
 // The keys that move a joint.
 typedef struct {
-    uint32_t clip; // among the scene's
-    int32_t track; // or KR_NO_TRACK
+    uint32_t clip;   // among the scene's
+    int32_t track;   // or KR_NO_TRACK
+    int32_t subject; // among the script's joints, or KR_NONE
 } kr_binding;
+
+#define KR_UNBOUND ((kr_binding){0, KR_NO_TRACK, KR_NONE})
+
+static inline bool kr_binding_moves(kr_binding binding) {
+    return binding.track != KR_NO_TRACK || binding.subject != KR_NONE;
+}
 
 typedef struct {
     kr_node_kind kind;
@@ -72,7 +80,8 @@ typedef struct {
     const kr_source *source;
     kr_setting setting;
     KR_ARRAY(kr_material) materials;
-    KR_ARRAY(kr_module_node) nodes; // in file order; the root is first
+    KR_ARRAY(char *) material_names; // of those that were declared; NULL for none
+    KR_ARRAY(kr_module_node) nodes;  // in file order; the root is first
     KR_ARRAY(kr_module_solid) solids;
     KR_ARRAY(kr_module_vertex) vertices;
     KR_ARRAY(kr_triangle) triangles;

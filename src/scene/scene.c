@@ -1,5 +1,11 @@
 #include "scene/scene.h"
 
+#include "base/suggest.h"
+
+#include <search.h>
+#include <string.h>
+#include <strings.h>
+
 void kr_scene_release(kr_scene *scene) {
     for (size_t i = 0; i < scene->sources.count; i++) {
         kr_source_destroy(scene->sources.items[i]);
@@ -13,7 +19,14 @@ void kr_scene_release(kr_scene *scene) {
     for (size_t i = 0; i < scene->clips.count; i++) {
         kr_clip_release(&scene->clips.items[i]);
     }
+    for (size_t i = 0; i < scene->material_names.count; i++) {
+        free(scene->material_names.items[i]);
+    }
+    kr_script_release(&scene->script);
     kr_assets_release(&scene->assets);
+    free(scene->material_names.items);
+    free(scene->keyed_lights.items);
+    free(scene->keyed_materials.items);
     free(scene->sources.items);
     free(scene->names.items);
     free(scene->setting.lights.items);
@@ -35,15 +48,97 @@ size_t kr_scene_joint_count(const kr_scene *scene) {
     return count;
 }
 
-double kr_scene_duration(const kr_scene *scene) {
-    double duration = 0;
+uint32_t kr_scene_find_joint(const kr_scene *scene, const char *name) {
+    uint32_t found = 0;
+    for (uint32_t i = 1; i < scene->nodes.count; i++) {
+        const kr_node *node = &scene->nodes.items[i];
+        if (node->kind == KR_NODE_JOINT && strcasecmp(node->name, name) == 0) {
+            if (strcmp(node->name, name) == 0) {
+                return i;
+            }
+            found = found ? found : i;
+        }
+    }
+    return found;
+}
+
+uint32_t kr_scene_first_actor(const kr_scene *scene) {
+    for (uint32_t i = 1; i < scene->nodes.count; i++) {
+        if (kr_binding_moves(scene->nodes.items[i].binding)) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+static int compare_joints(const void *left, const void *right) {
+    const kr_node *a = left;
+    const kr_node *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : memcmp(&a->binding, &b->binding, sizeof a->binding);
+}
+
+uint32_t *kr_scene_list_distinct_joints(const kr_scene *scene, size_t *count) {
+    KR_ARRAY(uint32_t) joints = {0};
+    void *seen = NULL;
+    for (uint32_t i = 1; i < scene->nodes.count; i++) {
+        const kr_node *node = &scene->nodes.items[i];
+        if (node->kind == KR_NODE_JOINT &&
+            *(kr_node **)kr_require_memory(tsearch(node, &seen, compare_joints)) == node) {
+            KR_PUSH(joints, i);
+        }
+    }
+    tdestroy(seen, kr_keep);
+    *count = joints.count;
+    return joints.items;
+}
+
+char *kr_scene_suggest_joint(const kr_scene *scene, const char *name) {
+    size_t count = 0;
+    uint32_t *joints = kr_scene_list_distinct_joints(scene, &count);
+    const char **names = KR_NEW(const char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = scene->nodes.items[joints[i]].name;
+    }
+    char *hint = kr_suggest(name, names, "");
+    free(names);
+    free(joints);
+    return hint;
+}
+
+static void add_subject_length(const kr_script *script, const kr_subject *subject,
+                               kr_length *length) {
+    length->closed = kr_max(length->closed, subject->path_end);
+    for (size_t i = 0; i < subject->channels.count; i++) {
+        const kr_channel *channel = &script->channels.items[subject->channels.items[i]];
+        if (channel->driver != KR_NONE || !channel->place.source) { // flags' tracks fit the film
+            continue;
+        }
+        length->seconds = kr_max(length->seconds, channel->style.period);
+        if (channel->style.period == 0 && channel->keys.count > 1) {
+            length->closed = kr_max(length->closed, KR_LAST(channel->keys).at.time);
+        }
+    }
+}
+
+kr_length kr_scene_length(const kr_scene *scene) {
+    const kr_script *script = &scene->script;
+    kr_length length = {0, script->cuts.count > 0 ? KR_LAST(script->cuts).time : 0};
+    for (int kind = 0; kind < KR_SUBJECT_KINDS; kind++) {
+        for (size_t i = 0; i < script->subjects[kind].count; i++) {
+            if (script->subjects[kind].items[i].is_bound) {
+                add_subject_length(script, &script->subjects[kind].items[i], &length);
+            }
+        }
+    }
+    length.seconds = kr_max(length.seconds, length.closed);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         kr_binding binding = scene->nodes.items[i].binding;
         if (binding.track != KR_NO_TRACK) {
-            duration = kr_max(duration, scene->clips.items[binding.clip].duration);
+            length.seconds = kr_max(length.seconds, scene->clips.items[binding.clip].duration);
         }
     }
-    return duration;
+    return length;
 }
 
 kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world) {

@@ -11,7 +11,7 @@ typedef struct {
     kr_place place;
     uint32_t parent;    // the root is node 0, and its own parent
     kr_affine offset;   // world = parent's world * offset * a joint's key
-    kr_binding binding; // has KR_NO_TRACK unless keys move the node
+    kr_binding binding; // KR_UNBOUND unless keys move the node
     bool flattened;     // by a singular fixed matrix, here or above
     size_t shape_count; // that hang directly on it
 } kr_node;
@@ -31,6 +31,11 @@ typedef struct {
     size_t triangles;
 } kr_shape_counts;
 
+// A light or material that has tracks.
+typedef struct {
+    uint32_t index, subject;
+} kr_keyed;
+
 typedef struct {
     KR_ARRAY(kr_source *) sources;
     KR_ARRAY(char *) names; // owns the joints' names
@@ -38,7 +43,11 @@ typedef struct {
     kr_assets assets;
     KR_ARRAY(kr_texture_file) texture_files; // what assets.textures is to be decoded from
     KR_ARRAY(kr_material) materials;
+    KR_ARRAY(char *) material_names; // NULL for none
+    size_t first_own_material;       // of the top-level file
     KR_ARRAY(kr_clip) clips;
+    kr_script script;
+    KR_ARRAY(kr_keyed) keyed_lights, keyed_materials;
     KR_ARRAY(kr_node) nodes;
     KR_ARRAY(kr_module_solid) solids; // the leaves of a CSG tree are next to each other
     KR_ARRAY(kr_scene_body) bodies;
@@ -49,8 +58,21 @@ typedef struct {
 void kr_scene_release(kr_scene *scene);
 
 size_t kr_scene_joint_count(const kr_scene *scene);
-// Seconds until the last clip that moves a joint ends; 0 for a still scene.
-double kr_scene_duration(const kr_scene *scene);
+// These two give the first such node, or 0. Names match exactly, or else ignoring case.
+uint32_t kr_scene_find_joint(const kr_scene *scene, const char *name);
+uint32_t kr_scene_first_actor(const kr_scene *scene);
+// As kr_suggest.
+char *kr_scene_suggest_joint(const kr_scene *scene, const char *name);
+// The first node of each name and binding, in order. The caller frees them.
+uint32_t *kr_scene_list_distinct_joints(const kr_scene *scene, size_t *count);
+
+// In seconds; both are 0 for a still scene.
+typedef struct {
+    double seconds; // until the last clip or track ends
+    double closed;  // likewise, of the tracks that do not loop, whose last keys are to be seen
+} kr_length;
+
+kr_length kr_scene_length(const kr_scene *scene);
 
 // Around what hangs directly on each node, given the nodes' world matrices. The caller frees it.
 kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world);

@@ -1,6 +1,36 @@
 #include "shot/shot.h"
 
 #include "base/limits.h"
+#include "shot/staging.h"
+
+void kr_shot_prepare_cameras(kr_shot *shot) {
+    const kr_subjects *subjects = &shot->rig->scene->script.subjects[KR_SUBJECT_CAMERA];
+    for (size_t i = 0; i < subjects->count; i++) {
+        KR_PUSH(shot->cameras,
+                kr_moving_camera_create(shot->rig, &subjects->items[i], shot->defaults));
+    }
+}
+
+void kr_shot_release(kr_shot *shot) {
+    for (size_t i = 0; i < shot->cameras.count; i++) {
+        kr_moving_camera_release(&shot->cameras.items[i]);
+    }
+    free(shot->cameras.items);
+}
+
+kr_camera kr_shot_camera(const kr_shot *shot, double seconds) {
+    if (shot->cameras.count == 0) {
+        return shot->defaults.view;
+    }
+    const kr_script *script = &shot->rig->scene->script;
+    uint32_t shown = 0;
+    for (size_t i = 0; i < script->cuts.count && script->cuts.items[i].time <= seconds + 1e-9;
+         i++) {
+        shown = script->cuts.items[i].camera;
+    }
+    shown = shot->only_camera == KR_NONE ? shown : (uint32_t)shot->only_camera;
+    return kr_moving_camera_at(&shot->cameras.items[shown], shot->rig, seconds);
+}
 
 // A joint can blend to a singular matrix; what hangs on it is not drawn at that instant.
 static bool is_drawable(const kr_affine *frame) {
@@ -34,7 +64,8 @@ static void place_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_
         uint32_t node = scene->bodies.items[i].node;
         kr_body body = scene->bodies.items[i].body;
         body.frame = kr_affine_compose(world[node], body.frame);
-        if (scene->nodes.items[node].flattened && body.kind == KR_BODY_MESH) {
+        if (scene->nodes.items[node].flattened && body.kind == KR_BODY_MESH &&
+            kr_mat3_norm(body.frame.linear) > 0) {
             KR_PUSH(snapshot->own_meshes,
                     kr_mesh_flatten(&scene->assets.meshes.items[body.index], &body.frame));
             body.kind = KR_BODY_OWN_MESH;
@@ -52,15 +83,18 @@ static void place_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_
 kr_snapshot kr_shot_evaluate(const kr_shot *shot, double seconds) {
     const kr_scene *scene = shot->rig->scene;
     kr_snapshot snapshot = {.assets = &scene->assets,
-                            .materials = scene->materials.items,
-                            .material_count = scene->materials.count,
-                            .lights = scene->setting.lights.items,
-                            .light_count = scene->setting.lights.count,
-                            .camera = shot->camera,
+                            .camera = kr_shot_camera(shot, seconds),
                             .background = shot->background,
                             .ambient = scene->setting.ambient,
                             .bounds = kr_bounds_empty()};
     kr_affine *world = kr_rig_pose(shot->rig, seconds);
+    kr_stage_lights(&snapshot, shot->rig, world, seconds);
+    kr_stage_materials(&snapshot, shot->rig, seconds);
+    bool *hidden = kr_rig_find_hidden(shot->rig, seconds);
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        world[i] = hidden[i] ? (kr_affine){0} : world[i]; // nothing is drawn under that
+    }
+    free(hidden);
     place_solids(&snapshot, scene, world);
     place_bodies(&snapshot, scene, world);
     free(world);

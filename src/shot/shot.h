@@ -2,15 +2,24 @@
 #ifndef KR_SHOT_SHOT_H
 #define KR_SHOT_SHOT_H
 
-#include "anim/rig.h"
+#include "shot/camera.h"
 
+// A copy with another rig of the same scene is a shot too; only the original is released.
 typedef struct {
     const kr_rig *rig; // borrowed
-    kr_camera camera;
+    kr_camera_defaults defaults;
     kr_vec3 background;
+    int32_t only_camera; // among the script's, whatever its cuts; or KR_NONE
+    KR_ARRAY(kr_moving_camera) cameras;
 } kr_shot;
 
-// A pure function of the shot and the time; any thread may call it. The caller releases it.
+// Once the fields before `cameras` are set.
+void kr_shot_prepare_cameras(kr_shot *shot);
+void kr_shot_release(kr_shot *shot);
+
+// Pure functions of the shot and the time; any thread may call them.
+kr_camera kr_shot_camera(const kr_shot *shot, double seconds);
+// The caller releases it.
 kr_snapshot kr_shot_evaluate(const kr_shot *shot, double seconds);
 
 #endif

@@ -21,6 +21,8 @@ void kr_snapshot_release(kr_snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->own_meshes.count; i++) {
         kr_mesh_release(&snapshot->own_meshes.items[i]);
     }
+    free(snapshot->materials);
+    free(snapshot->lights);
     free(snapshot->solids.items);
     free(snapshot->bodies.items);
     free(snapshot->own_meshes.items);
@@ -37,6 +39,13 @@ kr_bounds kr_assets_bounds(const kr_assets *assets, const kr_body *body) {
 kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *body) {
     return body->kind == KR_BODY_OWN_MESH ? snapshot->own_meshes.items[body->index].bounds
                                           : kr_assets_bounds(snapshot->assets, body);
+}
+
+kr_camera kr_snapshot_camera_in_space(const kr_snapshot *snapshot) {
+    kr_camera camera = snapshot->camera;
+    camera.position = kr_vec3_splat(0);
+    camera.size /= kr_snapshot_space(snapshot).linear.at[0][0];
+    return camera;
 }
 
 kr_affine kr_snapshot_space(const kr_snapshot *snapshot) {

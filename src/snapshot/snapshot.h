@@ -41,10 +41,11 @@ typedef struct {
 
 // Everything is in world space, and every frame is regular.
 typedef struct {
-    const kr_assets *assets;      // borrowed
-    const kr_material *materials; // borrowed
+    const kr_assets *assets; // borrowed
+    kr_material *materials;
     size_t material_count;
-    const kr_light *lights; // borrowed
+    bool film_has_glass; // in this frame or any other
+    kr_light *lights;    // their number and kinds are the same in every frame
     size_t light_count;
     kr_camera camera;
     kr_vec3 background, ambient;
@@ -66,5 +67,6 @@ kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *bo
 
 // The working space (kr_bounds_working_space) about the camera, in which renderers compute.
 kr_affine kr_snapshot_space(const kr_snapshot *snapshot);
+kr_camera kr_snapshot_camera_in_space(const kr_snapshot *snapshot);
 
 #endif

@@ -49,6 +49,7 @@ typedef struct {
     kr_vec3 position;
     kr_vec3 forward, up, right; // orthonormal
     double field_of_view;       // vertical, in radians, below pi
+    double size;                // above 0: the height of an orthographic view
 } kr_camera;
 
 // `forward` must not be zero. An `up` along it is replaced.
@@ -56,8 +57,13 @@ kr_camera kr_camera_make(kr_vec3 position, kr_vec3 forward, kr_vec3 up, double f
 
 enum { KR_VIEW_SIDES = 4 };
 
-// The inward normals of the view's sides. `aspect` is width over height.
-void kr_camera_sides(const kr_camera *camera, double aspect, kr_vec3 sides[KR_VIEW_SIDES]);
+// A point on each side of the view, and its inward normal. `aspect` is width over height.
+void kr_camera_sides(const kr_camera *camera, double aspect, kr_ray sides[KR_VIEW_SIDES]);
+
+// Half the view's height: a slope in perspective, and else a length.
+static inline double kr_camera_half_height(const kr_camera *camera) {
+    return camera->size > 0 ? camera->size / 2 : tan(camera->field_of_view / 2);
+}
 
 // False only if no part of the box can be in view.
 bool kr_camera_may_see(const kr_camera *camera, double aspect, kr_bounds bounds);

@@ -4,7 +4,8 @@
 #define GOLDEN_ANGLE 2.399963229728653
 
 static void prepare_camera(kr_trace_frame *frame, const kr_camera *camera) {
-    double pixel = 2 * tan(camera->field_of_view / 2) / frame->settings.height;
+    double pixel = 2 * kr_camera_half_height(camera) / frame->settings.height;
+    frame->orthographic = camera->size > 0;
     kr_vec3_to_floats(camera->forward, frame->forward);
     kr_vec3_to_floats(kr_vec3_scale(camera->right, pixel), frame->right);
     kr_vec3_to_floats(kr_vec3_scale(camera->up, -pixel), frame->down);
@@ -109,7 +110,8 @@ kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot
     frame->settings = *settings;
     kr_affine space = kr_snapshot_space(snapshot);
     kr_affine inward = kr_affine_inverse(space);
-    prepare_camera(frame, &snapshot->camera);
+    kr_camera camera = kr_snapshot_camera_in_space(snapshot);
+    prepare_camera(frame, &camera);
     prepare_shading(frame, snapshot, &space);
 
     frame->first_body = (uint32_t)snapshot->solids.count;

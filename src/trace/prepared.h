@@ -60,7 +60,9 @@ typedef bool kr_trace_kernel(const kr_trace_frame *frame, kr_rectangle tile, kr_
 struct kr_trace_frame {
     kr_draw_settings settings;
     // A ray through (x, y), in pixels, is forward + right * (x - width / 2) + down * (y - ...).
+    // In an orthographic view, the last two terms are its origin instead.
     float forward[3], right[3], down[3];
+    bool orthographic;
     float background[3];
     kr_trace_material *materials;
     kr_trace_light *lights;

@@ -17,9 +17,10 @@ static void draw(kr_scene *scene) {
         .width = 5, .height = 3, .depth = 3, .samples = 1, .light_samples = 2, .shadows = true};
     KR_PUSH(scene->assets.textures, kr_picture_create(2, 3));
     kr_rig rig = kr_rig_create(scene, (kr_motion_settings){0});
-    kr_shot shot = {.rig = &rig, .camera = scene->setting.camera};
+    kr_shot shot = {.rig = &rig, .defaults.view = scene->setting.camera};
     if (!scene->setting.has_camera) {
-        shot.camera = kr_framing_fit(&rig, 1);
+        shot.defaults.view =
+            kr_framing_fit(kr_framing_default_view(), kr_framing_measure(&rig, 0).scene, 1);
     }
     kr_snapshot snapshot = kr_shot_evaluate(&shot, 0);
     kr_csg_program program = kr_csg_program_compile(&snapshot);

@@ -27,7 +27,7 @@ void main() {
     vec3 face = normalize(cross(dFdy(position) * 1e8, dFdx(position) * 1e8));
     float squared = dot(normal, normal);
     vec3 shading = squared > 1e-24 ? normal * inversesqrt(squared)
-                                   : gl_FrontFacing == dot(face, position) < 0 ? face : -face;
+                                   : gl_FrontFacing == dot(face, view_of(position)) < 0 ? face : -face;
 #endif
 #if PEEL
     ivec2 pixel = ivec2(gl_FragCoord.xy);

@@ -31,7 +31,7 @@ vec3 shine(int i, int kind, Surface at) {
 }
 
 vec3 light_surface(vec3 point, vec3 normal, vec3 face) {
-    Surface at = Surface(point, normal, face, reflect(normalize(point), normal));
+    Surface at = Surface(point, normal, face, reflect(view_of(point), normal));
     vec3 colour = GLOW;
 #if FEW_LIGHTS
 #define ADD_LIGHT(i, kind) colour += shine(i, kind, at);

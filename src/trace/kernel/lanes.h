@@ -171,7 +171,7 @@ INLINE floats clamp_unit(floats values) {
 
 // For positive bases, to about six digits. libm's is slower, and differs between CPUs.
 INLINE floats power(floats base, float exponent) {
-    ints octave = ((ints)base - 0x3F3504F3) >> 23; // the constant is the bits of sqrt(1/2)
+    ints octave = (ints)((words)base - 0x3F3504F3) >> 23; // the constant is the bits of sqrt(1/2)
     floats mantissa = (floats)((words)base - ((words)octave << 23));
     floats s = (mantissa - 1) / (mantissa + 1);
     floats s2 = s * s;

@@ -95,10 +95,11 @@ INLINE words hash_place(floats x, floats y) {
 
 triples shade_samples(tracing *state, floats x, floats y, mask active) {
     const kr_trace_frame *frame = state->frame;
-    triples direction = add_scaled(splat3(frame->forward), splat3(frame->right),
-                                   x - (float)frame->settings.width / 2);
-    direction = add_scaled(direction, splat3(frame->down), y - (float)frame->settings.height / 2);
-    rays packet = {grey(splat(0)), unit(direction)};
+    triples aside = add_scaled(scale(splat3(frame->right), x - (float)frame->settings.width / 2),
+                               splat3(frame->down), y - (float)frame->settings.height / 2);
+    triples forward = splat3(frame->forward);
+    rays packet = frame->orthographic ? (rays){aside, forward}
+                                      : (rays){grey(splat(0)), unit(add(forward, aside))};
     budget all = {grey(splat(1)), frame->settings.depth};
     state->seeds = hash_place(x, y);
     state->rays_left = splat_int(KR_MAX_RAYS_PER_SAMPLE);

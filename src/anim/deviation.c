@@ -1,0 +1,67 @@
+#include "anim/deviation.h"
+
+#include "math/polar.h"
+
+// Even, so that the middle of a segment is among them.
+enum { SAMPLES_A_SEGMENT = 8, SEGMENTS_WITHOUT_A_CLIP = 64 };
+
+static void compare_keys(kr_mat3 got, kr_mat3 wanted, double *scale_error, double *degrees) {
+    kr_mat3 got_axes = kr_mat3_transpose(got);
+    kr_mat3 wanted_axes = kr_mat3_transpose(wanted);
+    *scale_error = 0;
+    for (int i = 0; i < 3; i++) {
+        double length = kr_vec3_length(kr_mat3_row(&wanted_axes, i));
+        double error = fabs(kr_vec3_length(kr_mat3_row(&got_axes, i)) - length);
+        *scale_error = kr_max(*scale_error, length > 0 ? error / length : 0);
+    }
+    kr_polar_run run = kr_polar_start_run();
+    kr_quat reference = kr_polar_split(&run, wanted).rotation;
+    *degrees = kr_degrees(kr_quat_angle_between(reference, kr_polar_split(&run, got).rotation));
+}
+
+// Returns the number of samples.
+static size_t measure_joint(const kr_rig *rig, const kr_rig *reference, kr_binding binding,
+                            double film_seconds, kr_deviation *d) {
+    double step = film_seconds / SEGMENTS_WITHOUT_A_CLIP;
+    size_t segments = SEGMENTS_WITHOUT_A_CLIP;
+    if (binding.track != KR_NO_TRACK && rig->clips[binding.clip].curve.key_count > 1) {
+        const kr_curve *curve = &rig->clips[binding.clip].curve;
+        step = curve->times[1];
+        segments = (size_t)kr_clamp(ceil(film_seconds / step - 1e-6), 1,
+                                    (double)(curve->key_count - (curve->wrap == KR_WRAP_CLAMP)));
+    }
+    for (size_t i = 0; i < segments * SAMPLES_A_SEGMENT; i++) {
+        double seconds = step * (double)i / SAMPLES_A_SEGMENT;
+        double scale_error = 0;
+        double degrees = 0;
+        compare_keys(kr_rig_sample(rig, binding, seconds).linear,
+                     kr_rig_sample(reference, binding, seconds).linear, &scale_error, &degrees);
+        d->scale_error = kr_max(d->scale_error, scale_error);
+        d->largest_degrees = kr_max(d->largest_degrees, degrees);
+        d->mean_degrees += degrees;
+        double size = scale_error + kr_radians(degrees);
+        if (size > d->worst_size + 1e-3) {
+            d->worst_size = size;
+            d->worst_from = step * floor((double)i / SAMPLES_A_SEGMENT);
+            d->worst_to = d->worst_from + step;
+        }
+    }
+    return segments * SAMPLES_A_SEGMENT;
+}
+
+kr_deviation kr_rig_measure_deviation(const kr_rig *rig, const kr_rig *reference,
+                                      double film_seconds) {
+    kr_deviation deviation = {0};
+    size_t samples = 0;
+    size_t count = 0;
+    uint32_t *joints = kr_scene_list_distinct_joints(rig->scene, &count);
+    for (size_t i = 0; i < count; i++) {
+        kr_binding binding = rig->scene->nodes.items[joints[i]].binding;
+        samples += kr_binding_moves(binding)
+                       ? measure_joint(rig, reference, binding, film_seconds, &deviation)
+                       : 0;
+    }
+    free(joints);
+    deviation.mean_degrees /= kr_max(1, (double)samples);
+    return deviation;
+}

@@ -1,0 +1,167 @@
+// Any animation to a strict .key file, and .key files to readable keys.
+#include "anim/readable.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "batch/project.h"
+#include "format/key_writer.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    kr_project *project;
+    uint32_t *joints; // nodes, one for each name
+    size_t count;
+} conversion;
+
+static const kr_node *joint_at(const conversion *c, size_t index) {
+    return &c->project->scene.nodes.items[c->joints[index]];
+}
+
+static void warn_of_losses(kr_project *project) {
+    const kr_script *script = &project->scene.script;
+    for (size_t i = 0; i < script->channels.count; i++) {
+        const kr_channel *channel = &script->channels.items[i];
+        if (channel->place.source && channel->property > KR_SCALE) {
+            kr_log_warning(
+                &project->log, channel->place,
+                "a key file holds only the joints' matrices, so this and any like it are left out");
+            return;
+        }
+    }
+}
+
+// Key k is frame k. A loop ends one frame short of its start, and a clamped clip on its end.
+static char *bake(const conversion *c) {
+    kr_project *project = c->project;
+    const kr_options *options = project->options;
+    double seconds = project->shot.defaults.film_seconds;
+    double intervals = kr_max(1, round(kr_rate_frames_in(options->rate, seconds)));
+    bool clamped = options->motion.wrap == KR_WRAP_CLAMP;
+    if ((intervals + clamped) * (double)c->count > KR_MAX_KEYS) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "the file would pass the limit of %d keys; lower --fps", KR_MAX_KEYS);
+        return NULL;
+    }
+    size_t frames = (size_t)intervals + clamped;
+    kr_clip clip = {.tracks = KR_NEW(kr_track, c->count),
+                    .track_count = c->count,
+                    .key_count = frames,
+                    .duration = seconds > 0 ? seconds : 1,
+                    .keys = KR_NEW(kr_affine, frames * c->count)};
+    for (size_t j = 0; j < c->count; j++) {
+        clip.tracks[j] =
+            (kr_track){kr_text_format("%s", joint_at(c, j)->name), joint_at(c, j)->place};
+        for (size_t k = 0; k < frames; k++) {
+            clip.keys[k * c->count + j] = kr_rig_sample(&project->rig, joint_at(c, j)->binding,
+                                                        seconds * (double)k / intervals);
+        }
+    }
+    warn_of_losses(project);
+    char *text = kr_key_write(&clip, &project->log);
+    kr_clip_release(&clip);
+    return text;
+}
+
+static char *make_readable(const conversion *c, const char *path) {
+    kr_project *project = c->project;
+    const kr_options *options = project->options;
+    KR_ARRAY(kr_readable_track) tracks = {0};
+    KR_ARRAY(kr_readable_joint) joints = {0};
+    for (size_t j = 0; j < c->count; j++) {
+        const kr_node *joint = joint_at(c, j);
+        if (joint->binding.track == KR_NO_TRACK) {
+            continue;
+        }
+        kr_readable_track t = kr_readable_track_create(&project->rig, joint->binding);
+        if (t.shears) {
+            kr_log_warning(&project->log, joint->place,
+                           "'%s' shears, which readable keys leave out", joint->name);
+        }
+        KR_PUSH(tracks, t);
+        KR_PUSH(joints,
+                (kr_readable_joint){joint->name,
+                                    t.times,
+                                    {t.values[0], t.values[1], t.values[2]},
+                                    t.count,
+                                    options->motion.wrap == KR_WRAP_LOOP ? t.times[t.count - 1] : 0,
+                                    t.order});
+    }
+    char *folder = kr_path_folder(path);
+    char *scene = options->scene_path ? kr_path_relative(folder, options->scene_path) : NULL;
+    char *text = kr_shot_write(scene, joints.items, joints.count, options->motion.spline);
+    for (size_t i = 0; i < tracks.count; i++) {
+        kr_readable_track_release(&tracks.items[i]);
+    }
+    free(tracks.items);
+    free(joints.items);
+    free(scene);
+    free(folder);
+    return text;
+}
+
+static kr_status write_output(const conversion *c, const char *path) {
+    kr_project *project = c->project;
+    bool readable = strcasecmp(kr_path_ending(path), "json") == 0;
+    if (!readable && strcasecmp(kr_path_ending(path), "key") != 0) {
+        kr_log_error(&project->log, KR_NOWHERE, "--out '%s' must end in key or json", path);
+        return KR_ERROR_USAGE;
+    }
+    if (readable && (project->scene.clips.count == 0 ||
+                     project->scene.script.subjects[KR_SUBJECT_JOINT].count > 0)) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "readable keys are made from key files alone; convert a shot to a .key first");
+        return KR_ERROR_USAGE;
+    }
+    char *text = readable ? make_readable(c, path) : bake(c);
+    kr_status status = text ? kr_project_judge(project) : KR_ERROR_INPUT;
+    if (text && status == KR_OK && !kr_project_write_file(project, path, text, strlen(text))) {
+        status = KR_ERROR_OUTPUT;
+    }
+    free(text);
+    return status;
+}
+
+// A file has one track for a name, so joints that share one must move alike.
+static bool names_are_distinct(const conversion *c) {
+    kr_clip names = {.tracks = KR_NEW(kr_track, c->count), .track_count = c->count};
+    for (size_t j = 0; j < c->count; j++) {
+        names.tracks[j].name = kr_text_format("%s", joint_at(c, j)->name);
+    }
+    kr_clip_index_names(&names);
+    bool distinct = true;
+    for (size_t j = 0; j < c->count; j++) {
+        if (kr_clip_find_track(&names, joint_at(c, j)->name, false) != (int32_t)j) {
+            kr_log_error(&c->project->log, joint_at(c, j)->place,
+                         "another joint '%s' has other keys, so one file cannot hold both",
+                         joint_at(c, j)->name);
+            distinct = false;
+        }
+    }
+    kr_clip_release(&names);
+    return distinct;
+}
+
+kr_status kr_project_convert(kr_project *project, kr_observer observer) {
+    const kr_text_list *paths = &project->options->output_paths;
+    if (paths->count == 0 || project->shot_names_outputs) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "name the file to write with --out FILE.key or FILE.json");
+        return KR_ERROR_USAGE;
+    }
+    conversion c = {.project = project};
+    c.joints = kr_scene_list_distinct_joints(&project->scene, &c.count);
+    if (c.count == 0) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "the scene has no joints, so there are no keys to write");
+    }
+    kr_status status = c.count > 0 && names_are_distinct(&c) ? KR_OK : KR_ERROR_INPUT;
+    for (size_t i = 0; status == KR_OK && i < paths->count; i++) {
+        status = write_output(&c, paths->items[i]);
+    }
+    for (size_t i = 0; status == KR_OK && observer.wrote && i < paths->count; i++) {
+        observer.wrote(paths->items[i], observer.context);
+    }
+    free(c.joints);
+    return status;
+}

@@ -1,0 +1,26 @@
+// The option "set": NAME=V for a variable, JOINT.PROPERTY=V and camera.PROPERTY=V.
+#ifndef KR_FORMAT_OVERRIDE_H
+#define KR_FORMAT_OVERRIDE_H
+
+#include "base/log.h"
+#include "scene/script.h"
+
+typedef struct {
+    kr_subject_kind kind;
+    char *name;
+    kr_property property;
+    kr_vec3 value;
+    bool is_one_number;
+} kr_override;
+
+// On success the caller frees the name.
+bool kr_override_parse(const char *text, kr_log *log, kr_override *override);
+
+// Holds the subject's property at the value, in place of its tracks.
+bool kr_override_apply(const kr_override *override, kr_script *script, kr_subject *subject,
+                       kr_log *log);
+
+// One line, as it would stand in a shot file.
+void kr_override_append_as_key(kr_text *text, const kr_override *override, double seconds);
+
+#endif

@@ -1,0 +1,132 @@
+#include "scene/script_bind.h"
+
+#include "base/limits.h"
+#include "base/suggest.h"
+
+#include <string.h>
+#include <strings.h>
+
+bool kr_scene_link_joint(const kr_scene *scene, kr_joint_link *link, kr_log *log) {
+    link->node = link->name ? kr_scene_find_joint(scene, link->name) : 0;
+    if (link->name && link->node == 0) {
+        char *hint = kr_scene_suggest_joint(scene, link->name);
+        kr_log_error(log, link->place, "the scene has no joint '%s'%s", link->name, hint);
+        free(hint);
+        return false;
+    }
+    return true;
+}
+
+static void bind_joints(kr_scene *scene, kr_log *log) {
+    kr_subjects *joints = &scene->script.subjects[KR_SUBJECT_JOINT];
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        if (scene->nodes.items[i].binding.subject != KR_NONE) {
+            joints->items[scene->nodes.items[i].binding.subject].is_bound = true;
+        }
+    }
+    for (size_t i = 0, missing = 0; i < joints->count; i++) {
+        const kr_subject *joint = &joints->items[i];
+        if (!joint->is_bound) {
+            char *hint =
+                missing++ < KR_MOST_OF_A_KIND ? kr_scene_suggest_joint(scene, joint->name) : NULL;
+            if (joint->place.source) {
+                kr_log_warning(log, joint->place,
+                               "the scene has no joint '%s', so these tracks do nothing%s",
+                               joint->name, hint ? hint : "");
+            } else {
+                kr_log_error(log, KR_NOWHERE, "--set: the scene has no joint '%s'%s", joint->name,
+                             hint ? hint : "");
+            }
+            free(hint);
+        }
+    }
+}
+
+// SIZE_MAX if the name is no number.
+static size_t read_index(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    return digits > 0 && digits < 10 && !name[digits] ? strtoul(name, NULL, 10) : SIZE_MAX;
+}
+
+static void bind_lights(kr_scene *scene, kr_log *log) {
+    kr_subjects *lights = &scene->script.subjects[KR_SUBJECT_LIGHT];
+    size_t own_count = scene->setting.lights.count;
+    for (uint32_t i = 0; i < lights->count; i++) {
+        kr_subject *light = &lights->items[i];
+        size_t index = light->is_new_light ? scene->setting.lights.count : read_index(light->name);
+        if (light->is_new_light && index == KR_MAX_LIGHTS) {
+            kr_log_error(log, light->place, "the scene passes the limit of %d lights",
+                         KR_MAX_LIGHTS);
+            return;
+        }
+        if (light->is_new_light) {
+            kr_vec3 white = kr_vec3_splat(1);
+            KR_PUSH(scene->setting.lights, (kr_light){.kind = light->light_kind,
+                                                      .diffuse = white,
+                                                      .specular = white,
+                                                      .direction = kr_vec3_make(0, -1, 0),
+                                                      .attenuation = kr_vec3_make(1, 0, 0),
+                                                      .cutoff = kr_radians(30)});
+        } else if (index >= own_count) {
+            kr_log_warning(log, light->place,
+                           "the scene has no light '%s', so these tracks do nothing; its %zu are "
+                           "numbered from 0, and a new one needs a \"type\"",
+                           light->name, own_count);
+            continue;
+        }
+        light->is_bound = true;
+        KR_PUSH(scene->keyed_lights, (kr_keyed){(uint32_t)index, i});
+        kr_scene_link_joint(scene, &light->mount, log);
+    }
+}
+
+static void warn_of_missing_material(const kr_scene *scene, const kr_subject *material,
+                                     kr_log *log) {
+    KR_ARRAY(const char *) names = {0};
+    for (size_t i = 0; i < scene->material_names.count; i++) {
+        if (scene->material_names.items[i]) {
+            KR_PUSH(names, scene->material_names.items[i]);
+        }
+    }
+    KR_PUSH(names, NULL);
+    char *hint = kr_suggest(material->name, names.items, "");
+    kr_log_warning(log, material->place,
+                   "the scene has no material '%s', so these tracks do nothing%s", material->name,
+                   hint);
+    free(hint);
+    free(names.items);
+}
+
+// A name means every material with that !text!, in any file. A number counts in the top-level file.
+static void bind_materials(kr_scene *scene, kr_log *log) {
+    kr_subjects *materials = &scene->script.subjects[KR_SUBJECT_MATERIAL];
+    for (uint32_t i = 0; i < materials->count; i++) {
+        kr_subject *material = &materials->items[i];
+        size_t number = read_index(material->name);
+        for (uint32_t m = 0; m < scene->materials.count; m++) {
+            const char *name = scene->material_names.items[m];
+            bool numbered =
+                m >= scene->first_own_material && m - scene->first_own_material == number;
+            if (numbered || (name && strcasecmp(name, material->name) == 0)) {
+                material->is_bound = true;
+                KR_PUSH(scene->keyed_materials, (kr_keyed){m, i});
+            }
+        }
+        if (!material->is_bound) {
+            warn_of_missing_material(scene, material, log);
+        }
+    }
+}
+
+bool kr_scene_bind_script(kr_scene *scene, kr_log *log) {
+    size_t errors = log->errors;
+    bind_joints(scene, log);
+    bind_lights(scene, log);
+    bind_materials(scene, log);
+    kr_subjects *cameras = &scene->script.subjects[KR_SUBJECT_CAMERA];
+    for (size_t i = 0; i < cameras->count; i++) {
+        kr_scene_link_joint(scene, &cameras->items[i].mount, log);
+        kr_scene_link_joint(scene, &cameras->items[i].watched, log);
+    }
+    return log->errors == errors;
+}

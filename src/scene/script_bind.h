@@ -1,0 +1,15 @@
+// Ties a scene's script to its lights, materials and joints, by name.
+#ifndef KR_SCENE_SCRIPT_BIND_H
+#define KR_SCENE_SCRIPT_BIND_H
+
+#include "base/log.h"
+#include "scene/scene.h"
+
+// A track whose name is not in the scene warns, and the rest play. A missing joint that a light
+// or camera depends on is an error.
+bool kr_scene_bind_script(kr_scene *scene, kr_log *log);
+
+// Finds the link's node, or reports an error.
+bool kr_scene_link_joint(const kr_scene *scene, kr_joint_link *link, kr_log *log);
+
+#endif
