@@ -21,7 +21,10 @@ foreach name : [
   'trace/test_tracer',
   'anim/test_factors',
   'base/test_text',
+  'anim/test_tracks',
+  'curve/test_cubics',
   'curve/test_curve',
+  'shot/test_cameras',
   'format/test_readers',
   'format/test_values',
   'geom/test_solids',
@@ -42,7 +45,7 @@ foreach name, flags : {
 endforeach
 
 python = find_program('python3')
-foreach name : ['check', 'forms', 'install', 'limits', 'loading', 'outputs', 'usage']
+foreach name : ['check', 'forms', 'install', 'limits', 'loading', 'outputs', 'shots', 'tools', 'usage']
   test(
     'cli/test_' + name,
     python,

@@ -5,18 +5,24 @@
 // Even, so that the middle of a segment is among them.
 enum { SAMPLES_A_SEGMENT = 8, SEGMENTS_WITHOUT_A_CLIP = 64 };
 
-static void compare_keys(kr_mat3 got, kr_mat3 wanted, double *scale_error, double *degrees) {
-    kr_mat3 got_axes = kr_mat3_transpose(got);
-    kr_mat3 wanted_axes = kr_mat3_transpose(wanted);
-    *scale_error = 0;
-    for (int i = 0; i < 3; i++) {
-        double length = kr_vec3_length(kr_mat3_row(&wanted_axes, i));
-        double error = fabs(kr_vec3_length(kr_mat3_row(&got_axes, i)) - length);
-        *scale_error = kr_max(*scale_error, length > 0 ? error / length : 0);
+// The largest eigenvalue's size, of a symmetric matrix: its high powers keep only that direction.
+static double largest_stretch(kr_mat3 m) {
+    kr_mat3 power = m;
+    for (int squarings = 0; squarings < 10 && kr_mat3_norm(power) > 1e-12; squarings++) {
+        power = kr_mat3_add_scaled(kr_mat3_diagonal(0, 0, 0), kr_mat3_multiply(power, power),
+                                   pow(kr_mat3_norm(power), -2));
     }
-    kr_polar_run run = kr_polar_start_run();
-    kr_quat reference = kr_polar_split(&run, wanted).rotation;
-    *degrees = kr_degrees(kr_quat_angle_between(reference, kr_polar_split(&run, got).rotation));
+    return kr_mat3_norm(kr_mat3_multiply(m, power)) / kr_max(kr_mat3_norm(power), 1e-12);
+}
+
+static void compare_keys(kr_affine got, kr_affine wanted, double *scale_error, double *degrees) {
+    if (!kr_mat3_is_singular(wanted.linear)) {
+        kr_polar_run run = kr_polar_start_run();
+        kr_polar apart =
+            kr_polar_split(&run, kr_mat3_multiply(got.linear, kr_affine_inverse(wanted).linear));
+        *scale_error = largest_stretch(kr_mat3_add_scaled(apart.stretch, kr_mat3_identity(), -1));
+        *degrees = kr_degrees(kr_quat_angle_between((kr_quat){.w = 1}, apart.rotation));
+    }
 }
 
 // Returns the number of samples.
@@ -34,8 +40,11 @@ static size_t measure_joint(const kr_rig *rig, const kr_rig *reference, kr_bindi
         double seconds = step * (double)i / SAMPLES_A_SEGMENT;
         double scale_error = 0;
         double degrees = 0;
-        compare_keys(kr_rig_sample(rig, binding, seconds).linear,
-                     kr_rig_sample(reference, binding, seconds).linear, &scale_error, &degrees);
+        kr_affine got = kr_rig_sample(rig, binding, seconds);
+        kr_affine wanted = kr_rig_sample(reference, binding, seconds);
+        compare_keys(got, wanted, &scale_error, &degrees);
+        d->largest_shift =
+            kr_max(d->largest_shift, kr_vec3_distance(got.translation, wanted.translation));
         d->scale_error = kr_max(d->scale_error, scale_error);
         d->largest_degrees = kr_max(d->largest_degrees, degrees);
         d->mean_degrees += degrees;

@@ -5,7 +5,8 @@
 #include "anim/rig.h"
 
 typedef struct {
-    double scale_error; // the largest change in an axis's length, as a share of it
+    double scale_error; // the largest change in length, in any direction, as a share of it
+    double largest_shift;
     double largest_degrees, mean_degrees;
     // Where the two differ most: between these times, which are those of two keys.
     double worst_size, worst_from, worst_to;

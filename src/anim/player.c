@@ -74,6 +74,9 @@ static double read_clock(const kr_player *player, const kr_channel *channel, dou
 kr_vec3 kr_player_value(const kr_player *player, uint32_t channel, double seconds) {
     const kr_channel *written = &player->script->channels.items[channel];
     const kr_property_info *info = &kr_properties[written->property];
+    if (written->is_held) {
+        return written->held;
+    }
     double clock = read_clock(player, written, seconds);
     kr_vec3 value = written->keys.count > 0
                         ? kr_cubics_value(&player->channels[channel].curve, clock)

@@ -54,6 +54,9 @@ const char *kr_nearest_name(const char *word, const char *const *names) {
         if (shared >= SHORTEST_ABBREVIATION && strncasecmp(word, *names, shared) == 0) {
             edits = smaller(edits, allowed);
         }
+        if (length == 1) { // one letter is an initial, as in -o
+            edits = same_letter(*word, **names) ? allowed : fewest;
+        }
         if (edits < fewest) {
             fewest = edits;
             nearest = *names;

@@ -167,6 +167,14 @@ kr_status kr_project_choose_camera(kr_project *project) {
         status = look_at(project, &cameras_of(project)->items[i], project->options->look_at);
     }
     status = status == KR_OK ? kr_project_apply_overrides(project, KR_SUBJECT_CAMERA) : status;
+    for (size_t i = 0; i < cameras_of(project)->count; i++) {
+        const kr_subject *camera = &cameras_of(project)->items[i];
+        if (isnan(camera->path_end) && camera->path_start >= project->shot.defaults.film_seconds &&
+            camera->path_start > 0) {
+            kr_log_warning(&project->log, camera->place,
+                           "this camera's path starts after the film ends; give it an \"end\"");
+        }
+    }
     if (status == KR_OK) {
         kr_rig_reread_script(&project->rig);
         kr_shot_prepare_cameras(&project->shot);

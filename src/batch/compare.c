@@ -33,6 +33,10 @@ static void make_variants(comparison *c) {
     kr_choices splines =
         by_spline ? options->splines : (kr_choices){{(int)options->motion.spline}, 1};
 
+    if (factors.count > 1 && c->project->scene.clips.count == 0) {
+        kr_log_note(&c->project->log, KR_NOWHERE,
+                    "factors blend only .key files, and there is none here; try --splines");
+    }
     kr_motion_settings settings = options->motion;
     settings.factor = KR_FACTOR_SLERP;
     kr_rig reference = kr_rig_create(&c->project->scene, settings);
@@ -113,13 +117,13 @@ static bool lay_out(comparison *c) {
 
 static char *make_table(const comparison *c) {
     kr_text text = {0};
-    kr_text_append(&text, "%-24s %12s %26s\n", "", "scale error", "degrees from slerp");
-    kr_text_append(&text, "%-24s %12s %17s %8s\n", "", "largest", "largest", "mean");
+    kr_text_append(&text, "%-24s %12s %9s %13s %9s\n", "from slerp", "scale error", "degrees",
+                   "mean degrees", "shift");
     for (size_t i = 0; i < c->variants.count; i++) {
         const variant *v = &c->variants.items[i];
-        kr_text_append(&text, "%-24s %11.2f%% %17.3f %8.3f\n", v->name,
+        kr_text_append(&text, "%-24s %11.2f%% %9.3f %13.3f %9.3f\n", v->name,
                        100 * v->deviation.scale_error, v->deviation.largest_degrees,
-                       v->deviation.mean_degrees);
+                       v->deviation.mean_degrees, v->deviation.largest_shift);
     }
     return kr_text_take(&text);
 }

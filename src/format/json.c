@@ -81,6 +81,10 @@ static void report_syntax(const kr_json *json, const char *at) {
     const char *cause = "look for a missing comma, colon, quote or bracket here";
     if (strncmp(at, "\xE2\x80", 2) == 0 || *before == '\xE2' || *at == '\'' || *before == '\'') {
         cause = "quotes must be straight double ones, and a minus must be a hyphen";
+    } else if (*at == '\\') {
+        cause = "a backslash must be doubled, or be a / in a path";
+    } else if (*at == '#') {
+        cause = "a comment starts with //, and a .ray file goes after --in";
     } else if (*at == '.') {
         cause = "a number needs a digit before its point";
     } else if (!at[strspn(at, BLANKS)]) {

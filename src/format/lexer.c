@@ -221,6 +221,10 @@ char *kr_lexer_take_material_name(kr_lexer *lexer) {
     const char *name_end = *closing == '!' ? closing : find_word_end(start);
     const char *end = name_end + (*name_end == '!');
     resume_at(lexer, *end == '#' || starts_comment(end) ? end : find_word_end(end));
+    start += strspn(start, " ");
+    while (name_end > start && name_end[-1] == ' ') {
+        name_end--;
+    }
     return name_end > start ? kr_text_copy(start, (size_t)(name_end - start)) : NULL;
 }
 

@@ -21,8 +21,11 @@ static bool find_property(const char *name, kr_log *log, kr_override *override) 
     }
     char *choices = kr_text_list_choices(names);
     char *hint = kr_suggest(name, names, "");
-    kr_log_error(log, KR_NOWHERE, "--set %s takes %s, not '%s'%s", override->name, choices, name,
-                 hint);
+    kr_log_error(log, KR_NOWHERE, "--set %s.PROPERTY takes %s, not '%s'%s",
+                 override->kind == KR_SUBJECT_JOINT ? "JOINT" : "camera", choices, name,
+                 *hint || override->kind != KR_SUBJECT_JOINT
+                     ? hint
+                     : "; any camera is called 'camera' here");
     free(choices);
     free(hint);
     return false;
@@ -116,11 +119,14 @@ bool kr_override_apply(const kr_override *override, kr_script *script, kr_subjec
     }
     // The first track keeps its place, axis and pivot, so that the value can be pasted into it.
     kr_channel *channel = &script->channels.items[first];
-    channel->keys.count = 0;
-    channel->driver = KR_NONE;
-    channel->style.period = 0;
-    channel->axis = override->is_one_number ? channel->axis : kr_vec3_splat(0);
-    KR_PUSH(channel->keys, (kr_key){.at = {0, override->value}});
+    channel->is_held = true;
+    channel->held = override->value;
+    if (!override->is_one_number && kr_channel_shape(channel) == KR_ONE_NUMBER) {
+        kr_log_error(log, KR_NOWHERE,
+                     "--set %s.rotate takes one angle, since its track has an axis",
+                     override->name);
+        return false;
+    }
     if (override->is_one_number && kr_channel_shape(channel) == KR_THREE_NUMBERS) {
         kr_log_error(log, KR_NOWHERE,
                      "--set %s.rotate takes three angles, like 0,90,0, since its track has no axis",

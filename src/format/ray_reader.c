@@ -242,7 +242,9 @@ static void read_stray_text(kr_ray_parser *parser) {
         has_numbers |= kr_lexer_at_number(lexer);
         kr_lexer_advance(lexer);
     }
-    if (is_title && lexer->token.kind == KR_TOKEN_END) {
+    if (is_title && lexer->token.kind == KR_TOKEN_END && first.text[0] == '{') {
+        kr_log_error(parser->log, place, "this is JSON, not a scene; give a shot file with --shot");
+    } else if (is_title && lexer->token.kind == KR_TOKEN_END) {
         kr_log_error(parser->log, place,
                      "this is not a scene that keyrender reads: it has no directive like #camera");
     } else if (has_numbers && !is_title) {

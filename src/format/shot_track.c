@@ -19,7 +19,8 @@ static bool read_driver(const kr_json *json, const cJSON *name, const kr_subject
     if (channel->driver == KR_NONE) {
         char *hint = kr_subjects_suggest(variables, name->valuestring);
         kr_log_error(json->log, kr_json_place(json, name), "there is no variable '%s'%s",
-                     name->valuestring, hint);
+                     name->valuestring,
+                     *hint ? hint : "; values are numbers, as in 0.5 or [1, 0, 0]");
         free(hint);
     }
     return channel->driver != KR_NONE;
@@ -101,6 +102,13 @@ static bool read_settings(const kr_json *json, const cJSON *track, const kr_subj
                           kr_channel *channel) {
     static const char *const keys[] = {"keys",        "value",  "curve", "loop",  "tension", "mask",
                                        "interpolate", "driver", "axis",  "order", "pivot",   NULL};
+    const cJSON *ease = kr_json_member(track, "ease");
+    if (ease) {
+        kr_log_error(
+            json->log, kr_json_key_place(json, ease),
+            "\"ease\" belongs in a key, as in {\"time\": 1, \"value\": 2, \"ease\": \"in-out\"}");
+        return false;
+    }
     size_t errors = json->log->errors;
     kr_json_check_object(json, track, keys);
     read_style(json, track, channel);

@@ -77,6 +77,8 @@ typedef struct {
     kr_vec3 axis;      // of a rotation by one angle; zero for three angles
     kr_euler_order order;
     KR_ARRAY(kr_pivot) pivots;
+    bool is_held; // at `held`, by --set. Its keys still place its pivots
+    kr_vec3 held;
 } kr_channel;
 
 // A joint that a light or camera refers to.

@@ -48,6 +48,27 @@ static size_t read_index(const char *name) {
     return digits > 0 && digits < 10 && !name[digits] ? strtoul(name, NULL, 10) : SIZE_MAX;
 }
 
+static void warn_of_idle_tracks(const kr_script *script, const kr_subject *light,
+                                kr_light_kind kind, kr_log *log) {
+    static const unsigned idle[] = {
+        [KR_LIGHT_DIRECTIONAL] = 1U << KR_POSITION | 1U << KR_ATTENUATION | 1U << KR_RADIUS |
+                                 1U << KR_CUTOFF | 1U << KR_DROPOFF,
+        [KR_LIGHT_POINT] = 1U << KR_DIRECTION | 1U << KR_CUTOFF | 1U << KR_DROPOFF,
+        [KR_LIGHT_SPOT] = 0};
+    for (size_t i = 0; i < light->channels.count; i++) {
+        const kr_channel *channel = &script->channels.items[light->channels.items[i]];
+        if (idle[kind] & 1U << channel->property) {
+            kr_log_warning(log, channel->place,
+                           "this kind of light has no %s, so the track does nothing",
+                           kr_properties[channel->property].name);
+        } else if (channel->property == KR_DIRECTION && channel->keys.count == 1 &&
+                   kr_vec3_largest(channel->keys.items[0].at.value) == 0) {
+            kr_log_warning(log, channel->place,
+                           "the light's direction is zero, so it shines on nothing");
+        }
+    }
+}
+
 static void bind_lights(kr_scene *scene, kr_log *log) {
     kr_subjects *lights = &scene->script.subjects[KR_SUBJECT_LIGHT];
     size_t own_count = scene->setting.lights.count;
@@ -69,12 +90,13 @@ static void bind_lights(kr_scene *scene, kr_log *log) {
                                                       .cutoff = kr_radians(30)});
         } else if (index >= own_count) {
             kr_log_warning(log, light->place,
-                           "the scene has no light '%s', so these tracks do nothing; its %zu are "
+                           "the scene has no light '%s', so these tracks do nothing; it has %zu, "
                            "numbered from 0, and a new one needs a \"type\"",
                            light->name, own_count);
             continue;
         }
         light->is_bound = true;
+        warn_of_idle_tracks(&scene->script, light, scene->setting.lights.items[index].kind, log);
         KR_PUSH(scene->keyed_lights, (kr_keyed){(uint32_t)index, i});
         kr_scene_link_joint(scene, &light->mount, log);
     }

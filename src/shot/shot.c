@@ -88,9 +88,9 @@ kr_snapshot kr_shot_evaluate(const kr_shot *shot, double seconds) {
                             .ambient = scene->setting.ambient,
                             .bounds = kr_bounds_empty()};
     kr_affine *world = kr_rig_pose(shot->rig, seconds);
-    kr_stage_lights(&snapshot, shot->rig, world, seconds);
-    kr_stage_materials(&snapshot, shot->rig, seconds);
     bool *hidden = kr_rig_find_hidden(shot->rig, seconds);
+    kr_stage_lights(&snapshot, shot->rig, world, hidden, seconds);
+    kr_stage_materials(&snapshot, shot->rig, seconds);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         world[i] = hidden[i] ? (kr_affine){0} : world[i]; // nothing is drawn under that
     }

@@ -43,7 +43,7 @@ static void stage_light(tracks t, const kr_affine *mount, kr_light *light) {
 }
 
 void kr_stage_lights(kr_snapshot *snapshot, const kr_rig *rig, const kr_affine *world,
-                     double seconds) {
+                     const bool *hidden, double seconds) {
     const kr_scene *scene = rig->scene;
     snapshot->light_count = scene->setting.lights.count;
     snapshot->lights =
@@ -51,7 +51,11 @@ void kr_stage_lights(kr_snapshot *snapshot, const kr_rig *rig, const kr_affine *
     for (size_t i = 0; i < scene->keyed_lights.count; i++) {
         kr_keyed keyed = scene->keyed_lights.items[i];
         tracks t = tracks_of(rig, KR_SUBJECT_LIGHT, keyed, seconds);
-        stage_light(t, &world[t.subject->mount.node], &snapshot->lights[keyed.index]);
+        kr_light *light = &snapshot->lights[keyed.index];
+        stage_light(t, &world[t.subject->mount.node], light);
+        if (hidden[t.subject->mount.node]) {
+            light->ambient = light->diffuse = light->specular = kr_vec3_splat(0);
+        }
     }
 }
 

@@ -4,9 +4,9 @@
 
 #include "anim/rig.h"
 
-// `world` has a matrix for each of the scene's nodes.
+// `world` and `hidden` are by node.
 void kr_stage_lights(kr_snapshot *snapshot, const kr_rig *rig, const kr_affine *world,
-                     double seconds);
+                     const bool *hidden, double seconds);
 void kr_stage_materials(kr_snapshot *snapshot, const kr_rig *rig, double seconds);
 
 #endif

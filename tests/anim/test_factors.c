@@ -33,7 +33,7 @@ static kr_mat3 blend(kr_factor factor, kr_spline spline, const kr_mat3 *keys, si
 TEST(from_170_to_190_degrees_passes_180_also_across_the_seam) {
     kr_mat3 keys[] = {rotation_about(z_axis, 170), rotation_about(z_axis, 190)};
     FOR_EACH_FACTOR(factor, KR_FACTOR_EULER) {
-        for (kr_spline spline = KR_SPLINE_LINEAR; spline <= KR_SPLINE_BSPLINE; spline++) {
+        for (kr_spline spline = KR_SPLINE_LINEAR; spline <= KR_SPLINE_MONOTONE; spline++) {
             assert_mat3_near(blend(factor, spline, keys, 2, 0.5), rotation_about(z_axis, 180),
                              1e-9);
             assert_mat3_near(blend(factor, spline, keys, 2, 1.5), rotation_about(z_axis, 180),
@@ -72,7 +72,8 @@ TEST(every_key_is_reproduced_with_its_stretch_mirror_or_flatness) {
                           kr_mat3_diagonal(1, 0, 1), random_map(0).linear,
                           kr_mat3_diagonal(0, 0, 0), random_map(0).linear};
         FOR_EACH_FACTOR(factor, KR_FACTOR_MATRIX) {
-            kr_motion_settings settings = {factor, trial / 5, trial % 3, trial % 2};
+            kr_motion_settings settings = {
+                factor, trial / 5, trial % 5 < 3 ? trial % 5 : KR_SPLINE_MONOTONE, trial % 2};
             for (size_t k = 0; k < KR_COUNT(keys); k++) {
                 assert_mat3_near(blend_in(settings, keys, KR_COUNT(keys), (double)k), keys[k],
                                  1e-5);

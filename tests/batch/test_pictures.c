@@ -240,6 +240,42 @@ TEST(samples_measure_coverage) {
     }
 }
 
+TEST(a_shot_keys_lights_materials_and_visibility) {
+    const char *scene = FRONT_CAMERA
+        "#background 0 0 1 #light_dir 1 1 1 0 0 -1 #joint_begin hand #joint_end"
+        " #material 0 0 0  0 0 0  1 1 1  0 0 0 1  0 0 0 1 -1 !paint! #joint_begin wall " WALL(
+            "0", "3") "#joint_end";
+    write_file(
+        "a.json", "%s",
+        "{\"version\": 1, \"lights\": {\"0\": {\"colour\": [[0, 0], [2, [1, 0.5, 0]], [3, 0]]},"
+        " \"torch\": {\"type\": \"spot\", \"on\": \"hand\", \"position\": [0, 1, 0], \"cutoff\": "
+        "5}},"
+        " \"materials\": {\"paint\": {\"diffuse\": [[2, 1], [3, [0.5, 1, 0]]], \"transparent\": "
+        "[[4, 0], [5, 0.5]]}},"
+        " \"joints\": {\"wall\": {\"visible\": [[0, true], [6, false]]},"
+        " \"hand\": {\"translate\": [0, 0, 4], \"rotate\": [[2, [0, 0, 0]], [3, [90, 0, 0]]]}}}");
+    expect_middle(scene, "shot=a.json time=1", 0.5, 0.25, 0);
+    expect_middle(scene, "shot=a.json time=3", 0.5, 1, 0);
+    expect_middle(scene, "shot=a.json time=3 set=hand.visible=false", 0, 0, 0);
+    expect_middle(scene, "shot=a.json time=5.9", 0.5, 1, 0.5);
+    expect_middle(scene, "shot=a.json time=6", 0, 0, 1);
+}
+
+// Two boxes of one size, at different distances.
+TEST(an_orthographic_view_has_no_perspective) {
+    kr_picture picture =
+        draw(FRONT_CAMERA GLOWING(
+                 "1 1 1") "#shape_box 0 -2 0 5 2.1 2.1 1 #shape_box 0 2 0 -50 2.1 2.1 1",
+             "set=camera.size=6.1");
+    for (int y = 0; y < 61; y++) {
+        for (int x = 0; x < 101; x++) {
+            bool inside = abs(abs(x - 50) - 20) <= 10 && abs(y - 30) <= 10;
+            assert_pixel(&picture, x, y, inside, inside, inside);
+        }
+    }
+    kr_picture_release(&picture);
+}
+
 TEST(a_scene_without_a_camera_is_framed_whole) {
     kr_picture picture = draw(GLOWING("1 1 1") "#shape_box 0 500 0 0 30 10 20", "");
     int lit_rows = 0;
@@ -261,4 +297,5 @@ RUN_TESTS(T(pictures_are_upright_and_unsheared), T(lights_follow_the_formula),
           T(singular_matrices_flatten_triangles_and_hide_solids),
           T(csg_keeps_each_solid_s_material_and_moves_with_joints),
           T(textures_are_upright_on_triangles_and_solids), T(samples_measure_coverage),
-          T(a_scene_without_a_camera_is_framed_whole))
+          T(a_shot_keys_lights_materials_and_visibility),
+          T(an_orthographic_view_has_no_perspective), T(a_scene_without_a_camera_is_framed_whole))

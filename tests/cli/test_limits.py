@@ -57,6 +57,19 @@ class Limits(Case):
             keys = self.write("a.key", f"#DOFS 1 arm #DURATION 1 #FRAMES {frames} " + key())
             self.refuse(ARM, message, "--key", keys)
 
+    def test_shots_and_paths(self):
+        keys = ",".join(f"[{k},1]" for k in range(16000))
+        names = ",".join(f'"{k}":{{}}' for k in range(10001))
+        for members, message in [
+            ('"joints":{"a":{"scale":{"curve":"subdivision","keys":[%s]}}}' % keys, "1000000 keys"),
+            ('"joints":{%s}' % names, "limit of 10000 joints"),
+            ('"cuts":' + "[" * 100000, "not valid JSON"),
+            ('"cuts":[]' + " " * 2**24, "limit of 16 MiB"),
+        ]:
+            self.refuse(ARM, message, "--shot", self.write("a.json", '{"version":1,%s}' % members))
+        self.refuse(ARM, "limit of 10000 points",
+                    "--camera-path", self.write("a.txt", "0 0 0\n1 1 1\n" * 5001))
+
     def test_frames_and_picture_size(self):
         self.refuse(ARM, "past the limit of 10000000",
                     "--key", self.write("a.key", clip(key(), duration=1e8)))

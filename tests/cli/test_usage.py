@@ -37,6 +37,10 @@ class Usage(Case):
             ("--depth 1 --rLimit 2", "set the same thing"),
             ("--tree", "render has no --tree"),
             ("--quiet", "no scene is given"),
+            ("--track a", "--track is only for curves"),
+            ("compare --factors matrix,eular", "did you mean 'euler'?"),
+            ("--set arm.rotat=1", "did you mean 'rotate'?"),
+            ("--set arm.translate=1", "takes three numbers"),
         ]:
             with self.subTest(arguments):
                 self.keyrender(*arguments.split(), status=2, says=message)

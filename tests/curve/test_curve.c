@@ -5,11 +5,8 @@ enum { SPLINES = KR_SPLINE_BSPLINE + 1 };
 
 static double value_at(kr_curve curve, const double *values, double seconds) {
     kr_span span = kr_curve_span(&curve, seconds);
-    double sum = 0;
-    for (int k = 0; k < KR_SPAN_KEYS; k++) {
-        sum += span.weights[k] * values[span.keys[k]];
-    }
-    return sum;
+    const size_t *k = span.keys;
+    return kr_span_blend(&span, (double[]){values[k[0]], values[k[1]], values[k[2]], values[k[3]]});
 }
 
 // Over two seconds.
@@ -46,7 +43,7 @@ TEST(weights_are_the_textbook_polynomials_all_round_the_loop) {
 TEST(clamped_curves_start_and_end_on_their_keys_and_hold) {
     const double values[] = {3, -1, 4, 1};
     for (size_t count = 1; count <= 4; count++) {
-        for (kr_spline spline = 0; spline < (kr_spline)SPLINES; spline++) {
+        for (kr_spline spline = 0; spline <= KR_SPLINE_MONOTONE; spline++) {
             assert_near(even_value(spline, KR_WRAP_CLAMP, values, count, -1), 3, 1e-12);
             assert_near(even_value(spline, KR_WRAP_CLAMP, values, count, 0), 3, 1e-12);
             assert_near(even_value(spline, KR_WRAP_CLAMP, values, count, 2), values[count - 1],
@@ -89,6 +86,20 @@ TEST(catmull_rom_overshoots_by_two_27ths) {
                 1e-12);
 }
 
+TEST(monotone_stays_level_where_its_keys_do) {
+    const double values[] = {0, 1, 1, 1};
+    assert_near(even_value(KR_SPLINE_MONOTONE, KR_WRAP_CLAMP, values, 4, 8.0 / 9), 1, 1e-12);
+    // With slopes of 0 at both ends, it is 3u^2 - 2u^3.
+    assert_near(even_value(KR_SPLINE_MONOTONE, KR_WRAP_LOOP, values, 4, 0.125), 5.0 / 32, 1e-12);
+}
+
+TEST(bezier_keys_are_control_points) {
+    const double values[] = {0, 8, 16, 0, 4, 8};
+    assert_near(even_value(KR_SPLINE_BEZIER, KR_WRAP_CLAMP, values, 6, 0.6), 9, 1e-12);
+    assert_near(even_value(KR_SPLINE_BEZIER, KR_WRAP_CLAMP, values, 6, 1.8), 6, 1e-12); // left over
+    assert_near(even_value(KR_SPLINE_BEZIER, KR_WRAP_LOOP, values, 6, 1.5), 4.5, 1e-12); // to key 0
+}
+
 TEST(nearest_takes_the_later_key_at_every_halfway_frame) {
     const double values[] = {0, 1, 2, 3, 4, 5};
     for (int frame = 1; frame < 600; frame += 2) {
@@ -100,5 +111,5 @@ TEST(nearest_takes_the_later_key_at_every_halfway_frame) {
 RUN_TESTS(T(weights_are_the_textbook_polynomials_all_round_the_loop),
           T(clamped_curves_start_and_end_on_their_keys_and_hold),
           T(one_two_and_three_keys_do_as_documented), T(uneven_times_keep_a_constant_speed),
-          T(catmull_rom_overshoots_by_two_27ths),
-          T(nearest_takes_the_later_key_at_every_halfway_frame))
+          T(catmull_rom_overshoots_by_two_27ths), T(monotone_stays_level_where_its_keys_do),
+          T(bezier_keys_are_control_points), T(nearest_takes_the_later_key_at_every_halfway_frame))

@@ -1,7 +1,9 @@
 // Every fault gets a message that names its cause and its place.
 #include "format/encoding.h"
 #include "format/key_reader.h"
+#include "format/path_reader.h"
 #include "format/ray_reader.h"
+#include "format/shot_reader.h"
 #include "support/scenes.h"
 #include "support/support.h"
 
@@ -25,6 +27,19 @@ static size_t read_bytes(const char *path, const char *text, size_t size) {
         kr_clip clip;
         good = kr_key_read(source, &log, &clip);
         kr_clip_release(&clip);
+    } else if (source && strstr(path, ".json")) {
+        kr_finder finder;
+        kr_script script = {0};
+        kr_shot_options options = {0};
+        good = kr_finder_open(&finder, path, NULL, &log) &&
+               kr_shot_read(source, &finder, &script, &options);
+        kr_shot_options_release(&options);
+        kr_script_release(&script);
+        kr_finder_release(&finder);
+    } else if (source && strstr(path, ".txt")) {
+        kr_point_list points = {0};
+        good = kr_path_file_read(source, &log, &points);
+        free(points.items);
     } else if (source) {
         kr_module module;
         good = kr_ray_read(source, true, &log, &module);
@@ -146,6 +161,66 @@ TEST(key_faults) {
     expect_one_message_each("a.key", faults, KR_COUNT(faults));
 }
 
+// What is given starts on line 2.
+#define SHOT(members) "{\"version\": 1,\n" members "}"
+#define TRACK(track) "{\"version\": 1, \"joints\": {\"a\": {\"scale\":\n" track "}}}"
+
+TEST(shot_faults) {
+    static const fault faults[] = {
+        {"", "1:1: error: this is not valid JSON: the file ends too soon"},
+        {"{}", "1:1: error: expected an object with \"version\": 1"},
+        {"{\"version\": 2, \"new\": 1}", "1:13: error: this file is for a later keyrender"},
+        {SHOT("/* \"a\" \u00e9 */ \"jionts\": {}"),
+         "2:13: error: unknown key 'jionts'; did you mean 'joints'?"},
+        {SHOT("\"scene\": \"a//\\\"b\", \"scene\": \"c\""), "2:20: error: 'scene' is given twice"},
+        {SHOT("\"scene\": \"a\" \"cuts\": []"), "2:14: error: this is not valid JSON"},
+        {SHOT("\u201cscene\u201d: 1"),
+         "2:1: error: this is not valid JSON: quotes must be straight"},
+        {SHOT("\"lights\": {\"a\": {\"color\": 1}}"), "did you mean 'colour'?"},
+        {SHOT("\"cuts\": [[1, \"side\"]]"), "2:14: error: there is no camera 'side'"},
+        {SHOT("\"cameras\": {\"a\": {\"lag\": 1}}"), "2:19: error: \"lag\" needs \"chase\""},
+        {SHOT("\"cameras\": {\"a\": {\"fov\": 180}}"),
+         "2:26: error: expected a number from 0.01 to 179"},
+        {SHOT("\"cameras\": {\"a\": {\"path\": [[0,0,0], [0,0,0]]}}"), "two different points"},
+        {SHOT("\"joints\": {\"a\": {\"rotate\": [[0, 90]]}}"),
+         "2:33: error: expected three angles"},
+        {SHOT("\"variables\": {\"a\": {\"range\": [0, 1], \"default\": 2}}"), "from 0 to 1"},
+        {TRACK(".5"), "2:1: error: this is not valid JSON: a number needs a digit"},
+        {SHOT("\"scene\": \"C:\\my\\a.ray\""), "a backslash must be doubled"},
+        {SHOT("\"lights\": {\"0\": {\"type\": \"spot\"}}"),
+         "2:26: error: a \"type\" makes a new light"},
+        {TRACK("{\"ease\": \"in\", \"value\": 1}"), "2:2: error: \"ease\" belongs in a key"},
+        {TRACK("1e999"), "2:1: error: expected a number from"},
+        {TRACK("\"size\""), "2:1: error: there is no variable 'size'"},
+        {TRACK("[[0, 1], [0,5, 2]]"), "2:10: error: expected a key"},
+        {TRACK("[{\"value\": 1}]"),
+         "2:2: error: expected one of \"time\", \"after\" and \"speed\""},
+        {TRACK("[{\"time\": 0, \"by\": 1, \"ease\": \"inout\"}]"),
+         "2:31: error: unknown ease 'inout'; did you mean 'in-out'?"},
+        {TRACK("[{\"time\": 0, \"value\": 1, \"hold\": 3}, [2, 1]]"),
+         "2:38: error: this key is at 2, but"},
+        {TRACK("{\"loop\": 1, \"keys\": [[0, 1], [2, 1]]}"), "longer than their \"loop\""},
+        {TRACK("{\"tension\": 1, \"value\": 1}"), "2:2: error: \"tension\" is only for"},
+        {TRACK("{\"curve\": \"subdivision\", \"mask\": [1, -1], \"value\": 1}"),
+         "do not cancel out"},
+    };
+    expect_one_message_each("a.json", faults, KR_COUNT(faults));
+    const char *trailing = SHOT("\"cuts\": [], // none\n");
+    assert_int_equal(read_bytes("a.json", trailing, strlen(trailing)), 0);
+}
+
+TEST(path_faults) {
+    static const fault faults[] = {
+        {"0 0 0\n1 2\n", "2:1: error: a point is 3 numbers on a line, x y z, but this line has 2"},
+        {"0 0 0\n1 2,5 3\n", "2:3: error: '2,5' has a comma"},
+        {"0 0 0\n1 1 1\nend 3\n", "3:1: error: expected a number, not 'end'"},
+        {"1 2 3\n1 2 3", "a.txt: error: a path needs at least two different points"},
+    };
+    expect_one_message_each("a.txt", faults, KR_COUNT(faults));
+    const char *typed = "x y z\r\n2\r\n#first\r\n0, 0, 0 // here\r\n\r\n1\t2\t\u22123";
+    assert_int_equal(read_bytes("a.txt", typed, strlen(typed)), 0);
+}
+
 TEST(reading_goes_on_after_a_fault) {
     const char *text = "#ambient 1 1\n#lihgt_dir 1 1 1 0 0 1\n#shape_box 3 0 0 0 1 1 1\n#joint_end";
     assert_int_equal(read_bytes("a.ray", text, strlen(text)), 4);
@@ -155,8 +230,9 @@ TEST(reading_goes_on_after_a_fault) {
 
 // Under the sanitizers, this shows that no ending makes a reader stray.
 TEST(the_shipped_files_may_be_cut_anywhere) {
-    const char *paths[] = {DATA "/ray/scene.ray", DATA "/ray/shapes.ray",
-                           DATA "/ray/parts/hand.ray", DATA "/key/walk.key"};
+    const char *paths[] = {DATA "/ray/scene.ray",      DATA "/ray/shapes.ray",
+                           DATA "/ray/parts/hand.ray", DATA "/key/walk.key",
+                           DATA "/shot/torch.json",    DATA "/shot/bounce.json"};
     kr_log log;
     kr_log_open(&log, (kr_reporter){0});
     for (size_t i = 0; i < KR_COUNT(paths); i++) {
@@ -165,12 +241,12 @@ TEST(the_shipped_files_may_be_cut_anywhere) {
         assert_int_equal(read_bytes(paths[i], bytes.data, bytes.size), 0);
         for (size_t size = 0; size + 2 < bytes.size; size += size < 6000 ? 1 : 997) {
             size_t messages = read_bytes(paths[i], bytes.data, size);
-            assert_true(messages > 0 || !strstr(paths[i], ".key"));
+            assert_true(messages > 0 || strstr(paths[i], ".ray"));
         }
         free(bytes.data);
     }
     kr_log_close(&log);
 }
 
-RUN_TESTS(T(scene_errors), T(scene_warnings), T(key_faults), T(reading_goes_on_after_a_fault),
-          T(the_shipped_files_may_be_cut_anywhere))
+RUN_TESTS(T(scene_errors), T(scene_warnings), T(key_faults), T(shot_faults), T(path_faults),
+          T(reading_goes_on_after_a_fault), T(the_shipped_files_may_be_cut_anywhere))

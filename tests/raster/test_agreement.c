@@ -80,6 +80,12 @@ TEST(shadows_fall_alike) {
                         "#shape_difference #shape_box 0 0 0 4 10 8 15 #shape_box 0 0 0 4 9 7 14");
 }
 
+TEST(orthographic_views_agree) {
+    char *scene = make_scene(lights[1], shapes[4], -1);
+    assert_near(disagreement(scene, "depth=0 set=camera.size=5", 8), 0, 0.006);
+    free(scene);
+}
+
 TEST(cplx_sets_the_facets) {
     char *scene = make_scene(lights[0], shapes[0], -1);
     assert_true(disagreement(scene, "depth=0 no-shadows cplx=6", 3) > 0.05);
@@ -100,4 +106,5 @@ TEST(what_gl_cannot_show_gets_one_note) {
 }
 
 RUN_TESTS(T(every_shape_under_every_light), T(textures_lie_alike_on_every_shape),
-          T(shadows_fall_alike), T(cplx_sets_the_facets), T(what_gl_cannot_show_gets_one_note))
+          T(shadows_fall_alike), T(orthographic_views_agree), T(cplx_sets_the_facets),
+          T(what_gl_cannot_show_gets_one_note))
