@@ -55,6 +55,25 @@ install_subdir(
   install_dir: get_option('datadir') / 'keyrender',
   strip_directory: true,
 )
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/keyrender', strip_directory: true)
+install_data(
+  'scripts/cluster/keyrender-parallel',
+  'scripts/cluster/keyrender-slurm',
+  install_dir: get_option('bindir'),
+)
+install_data(
+  'scripts/completion.bash',
+  rename: 'keyrender',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+if meson.can_run_host_binaries()
+  custom_target(
+    output: 'keyrender.1',
+    command: [find_program('scripts/make_man_page.py'), keyrender, '@OUTPUT@'],
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif
 import('pkgconfig').generate(
   libraries: '-L${libdir} -lkeyrender',
   name: 'keyrender',

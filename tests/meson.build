@@ -45,7 +45,19 @@ foreach name, flags : {
 endforeach
 
 python = find_program('python3')
-foreach name : ['check', 'forms', 'install', 'limits', 'loading', 'outputs', 'shots', 'tools', 'usage']
+foreach name : [
+  'batch',
+  'check',
+  'formats',
+  'forms',
+  'install',
+  'limits',
+  'loading',
+  'outputs',
+  'shots',
+  'tools',
+  'usage',
+]
   test(
     'cli/test_' + name,
     python,

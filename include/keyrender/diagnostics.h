@@ -48,6 +48,9 @@ typedef struct {
 KR_API char *kr_diagnostic_to_text(const kr_diagnostic *diagnostic);
 KR_API char *kr_diagnostic_to_json(const kr_diagnostic *diagnostic);
 
+// Any text as a JSON string, with its quotes. The caller frees it.
+KR_API char *kr_text_to_json(const char *text);
+
 // The name that `word` is most likely a slip for, or NULL. `names` ends with NULL.
 KR_API const char *kr_nearest_name(const char *word, const char *const *names);
 

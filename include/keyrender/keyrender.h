@@ -76,6 +76,7 @@ KR_API char *kr_project_describe(const kr_project *project, kr_description what)
 // Any callback may be NULL. They are called from any thread, one call at a time.
 typedef struct {
     void (*progress)(size_t frames_done, size_t frame_count, void *context);
+    void (*kept)(size_t frame, void *context); // under "resume", for each frame not drawn again
     void (*wrote)(const char *path, void *context); // once an output, when all is whole
     bool (*should_stop)(void *context);             // polled often
     void *context;
@@ -93,6 +94,23 @@ KR_API kr_status kr_project_plot(kr_project *project, kr_observer observer, size
 
 // Writes the joints' motion as a strict .key file, or as a shot file's readable keys.
 KR_API kr_status kr_project_convert(kr_project *project, kr_observer observer);
+
+// Makes the videos "out" from the PNG frames "in". It refuses gaps, damaged frames, and frames
+// from different renders.
+KR_API kr_status kr_encode(const kr_options *options, kr_reporter reporter, kr_observer observer);
+
+typedef struct {
+    bool is_sequence;
+    size_t frames, differing; // a frame that one side lacks, or of another size, differs
+    size_t first_differing;   // its number
+    int largest;              // difference in any channel, of 255
+    double psnr; // dB over all frames; infinite if equal, NaN if none could be compared
+} kr_diff_result;
+
+// Compares two pictures, sequences or folders of frames, by "tolerance" and "allow". Pictures of
+// the difference go to "out". A difference is no error.
+KR_API kr_status kr_diff(const char *first, const char *second, const kr_options *options,
+                         kr_reporter reporter, kr_diff_result *result);
 
 #ifdef __cplusplus
 }

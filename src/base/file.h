@@ -9,6 +9,9 @@ typedef struct {
     size_t size;
 } kr_bytes;
 
+// For a file that another library will open: whether it is there, and regular.
+bool kr_file_check(const char *path, kr_place named_at, kr_log *log);
+
 // Reads a regular file whole. Devices and pipes are refused, since they may never end.
 bool kr_file_read(const char *path, kr_place named_at, kr_log *log, kr_bytes *bytes);
 

@@ -81,7 +81,7 @@ static bool sees_anything(const kr_project *project, double seconds) {
 
 static void review_view(kr_project *project) {
     const kr_timeline *timeline = &project->timeline;
-    size_t last = timeline->chosen_count - 1;
+    size_t last = timeline->chosen_count > 0 ? timeline->chosen_count - 1 : 0;
     for (size_t moment = 0; moment <= VIEW_MOMENTS; moment++) {
         if (sees_anything(project, kr_timeline_seconds(timeline, last * moment / VIEW_MOMENTS))) {
             kr_framing_review(&project->shot, kr_options_aspect(project->options),

@@ -141,11 +141,13 @@ static bool set_defaults(kr_project *project, kr_extent *extent) {
         isnan(options->duration) ? kr_project_length(project).seconds : options->duration;
     defaults->view = setting->camera;
     defaults->view.field_of_view *= options->half_angle ? 2 : 1;
+    project->camera_depends_on_length = options->camera_path != NULL;
     // Measuring poses the whole scene many times, which its own camera does not need.
     if (!setting->has_camera || options->camera || cameras_of(project)->count > 0 ||
         options->overrides.count > 0) {
         *extent = kr_framing_measure(&project->rig, defaults->film_seconds);
         defaults->centre = kr_bounds_centre(extent->action);
+        project->camera_depends_on_length = true;
     }
     if (!setting->has_camera) {
         defaults->view =

@@ -91,6 +91,7 @@ static bool lay_out(comparison *c) {
     int cell_height = draw->height / rows;
     int strip = (int)kr_clamp(kr_min(cell_width / 9.0, cell_height / 7.0), 8, 64);
     c->layout.draw = *draw;
+    c->layout.draw.alpha = false;
     c->layout.draw.width = cell_width - GAP;
     c->layout.draw.height = cell_height - strip;
     if (c->layout.draw.width < SMALLEST_PANEL || c->layout.draw.height < SMALLEST_PANEL) {
@@ -150,6 +151,8 @@ kr_status kr_project_compare(kr_project *project, kr_observer observer, char **t
     char *fallback = kr_project_default_output(project, isnan(film.still_time) ? "-compare.mp4"
                                                                                : "-compare.png");
     project->options->output_paths = kr_project_outputs_or(project, &fallback);
+    char *sheet_path = project->options->sheet_path;
+    project->options->sheet_path = project->shot_names_outputs ? NULL : sheet_path;
     make_variants(&c);
     if (film.chosen_count > 1 && kr_outputs_are_stills(&project->options->output_paths)) {
         choose_moments(&c);
@@ -161,6 +164,7 @@ kr_status kr_project_compare(kr_project *project, kr_observer observer, char **t
     *table = status == KR_OK ? make_table(&c) : NULL;
     project->timeline = film;
     project->options->output_paths = named;
+    project->options->sheet_path = sheet_path;
     free(fallback);
     release(&c);
     return status;

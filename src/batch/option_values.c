@@ -137,6 +137,11 @@ bool kr_option_read_rate(const kr_option *option, const char *value, void *field
            refuse(option, value, "a number or a ratio like 30000/1001, from 0.001 to 1000", log);
 }
 
+bool kr_option_read_shard(const kr_option *option, const char *value, void *field, kr_log *log) {
+    return kr_parse_shard(value, field) ||
+           refuse(option, value, "I/N, with I from 0 to N - 1", log);
+}
+
 bool kr_option_read_frames(const kr_option *option, const char *value, void *field, kr_log *log) {
     kr_frame_ranges ranges = {0};
     if (!kr_parse_frames(value, &ranges)) {

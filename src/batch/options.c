@@ -2,10 +2,12 @@
 
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "base/threads.h"
 
 #include <string.h>
 
 static const char *const renderer_names[] = {"ray", "gl", NULL};
+static const char *const preset_names[] = {"normal", "draft", NULL};
 static const char *const simd_names[] = {"auto", "baseline", NULL};
 static const char *const gl_context_names[] = {"auto", "osmesa", "egl", NULL};
 
@@ -59,9 +61,15 @@ static const kr_option table[] = {
       frames, NULL, false}, NUMBER(duration, 0, 1e9)},
     {{"frames", "LIST", "only these frames, as in 0-99x2,150", frames, NULL, false},
      kr_option_read_frames, INTO(frames)},
+    {{"shard", "I/N", "only every Nth of those, from the Ith; I counts from 0", frames, NULL, false},
+     kr_option_read_shard, INTO(shard)},
+    {{"resume", NULL, "keep PNG frames that are whole and from these inputs and options",
+      frames, NULL, false}, kr_option_turn_on, INTO(resume)},
     {{"time", "SECONDS", "one picture or pose, at this time", frames, NULL, false},
      NUMBER(time, -1e9, 1e9)},
 
+    {{"preset", "NAME", "normal (default), or draft: half the size, one sample, quick video",
+      picture, NULL, false}, CHOICE(preset, preset_names)},
     {{"renderer", "NAME", "ray (default) or gl", picture, NULL, false},
      CHOICE(renderer, renderer_names)},
     {{"width", "PIXELS", "default 1280", picture, NULL, false},
@@ -95,8 +103,20 @@ static const kr_option table[] = {
     {{"gl-context", "NAME", "gl: auto (default), osmesa or egl", picture, NULL, false},
      CHOICE(draw.gl_context, gl_context_names)},
 
-    {{"out", "PATH", "film.mp4, still.png, .jpg or .bmp, or a sequence: f_%04d.png, f_####.png",
+    {{"out", "PATH", ".mp4 .mov .mkv .webm .gif .y4m or -; .png .jpg .bmp, numbered as f_%04d.png",
       output, NULL, true}, kr_option_add_text, INTO(output_paths)},
+    {{"sheet", "PATH", "a contact sheet of up to 30 frames", output, NULL, false},
+     kr_option_read_text, INTO(sheet_path)},
+    {{"alpha", NULL, "make the background of PNG files transparent", output, NULL, false},
+     kr_option_turn_on, INTO(draw.alpha)},
+    {{"audio", "FILE", "a sound track, cut or padded to the film", output, NULL, false},
+     kr_option_read_text, INTO(audio_path)},
+    {{"quality", "N", "of video and JPEG, from 0 to 100 (default 80)", output, NULL, false},
+     INTEGER(quality, 0, 100)},
+    {{"encoder", "NAME", "FFmpeg's name for another video encoder", output, NULL, false},
+     kr_option_read_text, INTO(encoder)},
+    {{"encoder-option", "K=V", "passed to the video encoder, as in preset=slow", output, NULL, true},
+     kr_option_add_text, INTO(encoder_options)},
     {{"threads", "N", "default: the CPUs that the process may use", output, NULL, false},
      INTEGER(threads, 1, KR_MAX_THREADS)},
     {{"simd", "NAME", "auto (default) or baseline; the pixels are the same", output, NULL, false},
@@ -113,6 +133,11 @@ static const kr_option table[] = {
     {{"to", "SECONDS", "default: the film's end", "curves", NULL, false}, NUMBER(to, -1e9, 1e9)},
     {{"flatness", "ERROR", "how far the lines may stray (default: 0.1% of each track's range)",
       "curves", NULL, false}, NUMBER(flatness, 1e-9, 1e9)},
+
+    {{"tolerance", "LEVELS", "how far a channel may differ, of 255 (default 0)", "diff", NULL, false},
+     INTEGER(tolerance, 0, 255)},
+    {{"allow", "PIXELS", "how many in a frame may differ by more (default 0)", "diff", NULL, false},
+     INTEGER(allowed_pixels, 0, KR_MAX_PICTURE_PIXELS)},
 
     {{"rLimit", "N", "--depth", courses, "depth", false}, INTEGER(draw.depth, 0, KR_MAX_DEPTH)},
     {{"cLimit", "WEIGHT", "--cutoff", courses, "cutoff", false}, NUMBER(draw.cutoff, 0, 1e9)},
@@ -142,6 +167,7 @@ kr_options *kr_options_create(void) {
                             .duration = NAN,
                             .time = NAN,
                             .to = NAN,
+                            .quality = 80,
                             .flatness = NAN,
                             .background = kr_vec3_make(NAN, NAN, NAN),
                             .draw = {.width = 1280,
@@ -180,6 +206,10 @@ void kr_options_destroy(kr_options *options) {
         free(options->camera);
         free(options->camera_path);
         free(options->look_at);
+        free(options->sheet_path);
+        free(options->audio_path);
+        free(options->encoder);
+        release_list(&options->encoder_options);
         free(options->root);
         free(options->frames.items);
         free(options);
@@ -203,6 +233,27 @@ char *kr_option_suggest(const char *name, const char *prefix) {
     return kr_suggest(name, names, prefix);
 }
 
+bool kr_options_has(const kr_options *options, const char *name) {
+    for (size_t i = 0; i < options->history.count; i++) {
+        const kr_option_info *info = options->history.items[i].info;
+        if (strcmp(info->same_as ? info->same_as : info->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void kr_options_replay(kr_options *options, const kr_options *given) {
+    for (size_t i = 0; i < given->history.count; i++) {
+        kr_options_set(options, given->history.items[i].info->name, given->history.items[i].value,
+                       (kr_reporter){0});
+    }
+}
+
+size_t kr_options_threads(const kr_options *options) {
+    return options->threads > 0 ? (size_t)options->threads : kr_threads_available();
+}
+
 static bool set_option(kr_options *options, const char *name, const char *value, kr_log *log) {
     const kr_option *option = kr_option_find(name);
     if (!option) {
@@ -219,7 +270,7 @@ static bool set_option(kr_options *options, const char *name, const char *value,
         return false;
     }
     KR_PUSH(options->history,
-            (kr_given_option){option->info.name, value ? kr_text_format("%s", value) : NULL});
+            (kr_given_option){&option->info, value ? kr_text_format("%s", value) : NULL});
     return true;
 }
 

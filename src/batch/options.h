@@ -12,6 +12,8 @@
 
 typedef enum { KR_RENDERER_RAY, KR_RENDERER_GL } kr_renderer_kind;
 
+typedef enum { KR_PRESET_NORMAL, KR_PRESET_DRAFT } kr_preset;
+
 typedef KR_ARRAY(char *) kr_text_list;
 typedef KR_ARRAY(kr_override) kr_overrides;
 
@@ -21,7 +23,7 @@ typedef struct {
 } kr_choices;
 
 typedef struct {
-    const char *name; // the table's
+    const kr_option_info *info;
     char *value;
 } kr_given_option;
 
@@ -46,10 +48,25 @@ struct kr_options {
     kr_vec3 background; // NAN for the scene's
     int threads;        // 0 for all that the process may use
 
+    kr_preset preset;
+    kr_shard shard;
+    bool resume;
+
+    char *sheet_path, *audio_path, *encoder;
+    kr_text_list encoder_options;
+    int quality;
+
+    int tolerance, allowed_pixels;
     kr_choices factors, splines;
     kr_text_list track_names;
     double from, to, flatness; // the last two are NAN unless given
 };
+
+// Whether the option was set, under any of its names.
+bool kr_options_has(const kr_options *options, const char *name);
+// Sets all that was set in `given`.
+void kr_options_replay(kr_options *options, const kr_options *given);
+size_t kr_options_threads(const kr_options *options);
 
 // How one option's value is read.
 typedef struct kr_option kr_option;
@@ -74,6 +91,6 @@ char *kr_option_suggest(const char *name, const char *prefix);
 kr_option_reader kr_option_read_text, kr_option_add_text, kr_option_read_integer,
     kr_option_read_number, kr_option_read_choice, kr_option_turn_on, kr_option_turn_off,
     kr_option_read_rate, kr_option_read_frames, kr_option_read_colour, kr_option_read_choices,
-    kr_option_add_override;
+    kr_option_add_override, kr_option_read_shard;
 
 #endif

@@ -1,174 +1,135 @@
 #include "batch/outputs.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/staged_file.h"
-#include "base/suggest.h"
 
 #include <string.h>
-#include <strings.h>
 
-enum { MP4_ENDING = 4 };
-static const char *const endings[] = {"png", "bmp", "jpg", "jpeg", [MP4_ENDING] = "mp4", NULL};
-static const kr_still_format still_formats[] = {KR_STILL_PNG, KR_STILL_BMP, KR_STILL_JPEG,
-                                                KR_STILL_JPEG};
-
-static int find_ending(const char *path, kr_log *log) {
-    const char *ending = kr_path_ending(path);
-    for (int i = 0; endings[i]; i++) {
-        if (strcasecmp(ending, endings[i]) == 0) {
-            return i;
-        }
-    }
-    char *choices = kr_text_list_choices(endings);
-    char *hint = kr_suggest(ending, endings, ".");
-    kr_log_error(log, KR_NOWHERE, "--out '%s' must end in %s, which picks the format%s", path,
-                 choices, hint);
-    free(choices);
-    free(hint);
-    return -1;
+static char *path_at(const kr_outputs *outputs, const kr_output *output, size_t position) {
+    return kr_pattern_path(&output->pattern,
+                           kr_timeline_frame(&outputs->project->timeline, position));
 }
 
-// `literal` is for names of our own making, in which a '#' or '%' comes from the scene's name.
-static bool add_output(kr_outputs *outputs, const char *path, bool literal) {
-    kr_project *project = outputs->project;
-    int ending = find_ending(path, &project->log);
-    if (ending < 0) {
-        return false;
-    }
-    for (size_t i = 0; i < outputs->all.count; i++) {
-        if (strcmp(outputs->all.items[i].label, path) == 0) {
-            return true;
-        }
-    }
-    kr_output output = {.label = kr_text_format("%s", path), .is_video = ending == MP4_ENDING};
-    output.pattern = literal || output.is_video ? (kr_pattern){.before = kr_text_format("%s", path)}
-                                                : kr_pattern_parse(path);
-    output.format = output.is_video ? KR_STILL_PNG : still_formats[ending];
-    KR_PUSH(outputs->all, output);
-    if (!output.is_video && !output.pattern.after && project->timeline.chosen_count > 1) {
-        kr_log_error(&project->log, KR_NOWHERE,
-                     "--out '%s' is one picture, but there are %zu frames; pick one with --time, "
-                     "or number them, as in frame_%%04d.%s",
-                     path, project->timeline.chosen_count, endings[ending]);
-        return false;
-    }
-    return true;
-}
-
-bool kr_outputs_are_stills(const kr_text_list *paths) {
-    bool stills = true;
-    for (size_t i = 0; i < paths->count; i++) {
-        kr_pattern pattern = kr_pattern_parse(paths->items[i]);
-        stills &=
-            !pattern.after && strcasecmp(kr_path_ending(paths->items[i]), endings[MP4_ENDING]) != 0;
-        kr_pattern_release(&pattern);
-    }
-    return stills;
-}
-
-static void add_default_output(kr_outputs *outputs, const char *rest, bool literal) {
-    char *path = kr_project_default_output(outputs->project, rest);
-    add_output(outputs, path, literal);
-    free(path);
-}
-
-// Neither a still nor a few frames may take the place of the whole film's files.
-static void add_default_outputs(kr_outputs *outputs) {
-    const kr_timeline *timeline = &outputs->project->timeline;
-    if (!isnan(timeline->still_time)) {
-        add_default_output(outputs, ".png", true);
-        return;
-    }
-    add_default_output(outputs, "/frame_%04d.png", false);
-    if (timeline->chosen_count == timeline->film_frames) {
-        add_default_output(outputs, ".mp4", true);
-    }
-}
-
-kr_status kr_outputs_plan(kr_outputs *outputs, kr_project *project) {
-    *outputs = (kr_outputs){.project = project};
-    const kr_text_list *paths = &project->options->output_paths;
-    if (paths->count == 0) {
-        add_default_outputs(outputs);
-    }
-    for (size_t i = 0; i < paths->count; i++) {
-        if (!add_output(outputs, paths->items[i], false)) {
-            return KR_ERROR_USAGE;
-        }
-    }
-    return KR_OK;
-}
-
-static bool spares_textures(const kr_outputs *outputs, const kr_output *output) {
-    kr_project *project = outputs->project;
-    size_t count = project->scene.texture_files.count;
-    kr_file_id *textures = KR_NEW(kr_file_id, count);
-    for (size_t i = 0; i < count; i++) {
-        kr_file_identify(project->scene.texture_files.items[i].path, &textures[i]);
-    }
+static bool spares_inputs(const kr_outputs *outputs, const kr_output *output) {
+    size_t count = output->pattern.after ? outputs->project->timeline.chosen_count : 1;
     bool spared = true;
-    for (size_t at = 0; count > 0 && spared && at < project->timeline.chosen_count; at++) {
-        char *path = kr_pattern_path(&output->pattern, kr_timeline_frame(&project->timeline, at));
-        kr_file_id id;
-        bool exists = kr_file_identify(path, &id);
-        for (size_t i = 0; exists && spared && i < count; i++) {
-            spared = !kr_file_id_equal(id, textures[i]);
-        }
-        if (!spared) {
-            kr_log_error(&project->log, KR_NOWHERE,
-                         "cannot write '%s': it is one of the scene's textures", path);
-        }
+    for (size_t position = 0; spared && position < count; position++) {
+        char *path = path_at(outputs, output, position);
+        spared = kr_project_may_write(outputs->project, path);
         free(path);
     }
-    free(textures);
     return spared;
 }
 
-static bool open_output(const kr_outputs *outputs, kr_output *output) {
+static kr_status open_video(kr_project *project, kr_output *output) {
+    const kr_options *options = project->options;
+    kr_video_request request = {.path = output->label,
+                                .format = (kr_video_format)output->format,
+                                .width = options->draw.width,
+                                .height = options->draw.height,
+                                .rate = project->timeline.rate,
+                                .quality = options->quality,
+                                .hurried = options->preset == KR_PRESET_DRAFT,
+                                .encoder = options->encoder,
+                                .options = (const char *const *)options->encoder_options.items,
+                                .option_count = options->encoder_options.count,
+                                .audio_path = options->audio_path,
+                                .audio_start =
+                                    kr_max(0, kr_timeline_seconds(&project->timeline, 0))};
+    return kr_video_open(&request, &project->log, &output->video);
+}
+
+static char *label_frame(size_t position, const void *timeline) {
+    return kr_text_format("%zu   %.2f s", kr_timeline_frame(timeline, position),
+                          kr_timeline_seconds(timeline, position));
+}
+
+static kr_status open_output(const kr_outputs *outputs, kr_output *output) {
     kr_project *project = outputs->project;
-    if (output->is_video) {
-        const kr_draw_settings *draw = &project->options->draw;
-        output->video = kr_video_open(output->label, draw->width, draw->height,
-                                      project->timeline.rate, &project->log);
-        return output->video != NULL;
+    if (!spares_inputs(outputs, output)) {
+        return KR_ERROR_OUTPUT;
     }
-    char *first = kr_pattern_path(&output->pattern, kr_timeline_frame(&project->timeline, 0));
+    if (output->kind == KR_OUTPUT_VIDEO) {
+        return open_video(project, output);
+    }
+    if (output->kind == KR_OUTPUT_SHEET) {
+        const kr_draw_settings *draw = &project->options->draw;
+        output->sheet = kr_sheet_create(draw->width, draw->height, project->timeline.chosen_count,
+                                        label_frame, &project->timeline);
+    }
+    char *first = path_at(outputs, output, 0);
     kr_staged_file trial;
     bool writable = kr_staged_file_open(&trial, first, &project->log);
     kr_staged_file_discard(&trial);
     free(first);
-    return writable && spares_textures(outputs, output);
+    return writable ? KR_OK : KR_ERROR_OUTPUT;
 }
 
 kr_status kr_outputs_open(kr_outputs *outputs) {
-    for (size_t i = 0; i < outputs->all.count; i++) {
-        if (!open_output(outputs, &outputs->all.items[i])) {
-            return KR_ERROR_OUTPUT;
-        }
+    kr_status status = KR_OK;
+    for (size_t i = 0; status == KR_OK && i < outputs->all.count; i++) {
+        status = open_output(outputs, &outputs->all.items[i]);
     }
-    return KR_OK;
+    return status;
 }
 
-bool kr_outputs_save(const kr_outputs *outputs, size_t frame, const kr_picture *picture,
-                     kr_png_encoder *png) {
+kr_frame_state kr_outputs_recall(const kr_outputs *outputs, size_t position, kr_picture *picture) {
+    if (!outputs->resumed) {
+        return KR_FRAME_ABSENT;
+    }
+    char *path = path_at(outputs, outputs->resumed, position);
+    char *text = NULL;
+    kr_picture found;
+    kr_stamp stamp = {0};
+    bool current = kr_png_load(path, &found, &text) && kr_stamp_parse(text, &stamp) &&
+                   strcmp(stamp.fingerprint, outputs->stamp.fingerprint) == 0 &&
+                   stamp.frame == kr_timeline_frame(&outputs->project->timeline, position) &&
+                   found.width == picture->width && found.height == picture->height &&
+                   !found.alpha == !picture->alpha;
+    if (current) {
+        kr_picture_blend_backdrop(&found, stamp.backdrop);
+    }
+    kr_picture_release(current ? picture : &found);
+    *picture = current ? found : *picture;
+    free(text);
+    free(path);
+    if (!current) {
+        return KR_FRAME_ABSENT;
+    }
+    return stamp.film_frames == outputs->stamp.film_frames ? KR_FRAME_CURRENT
+                                                           : KR_FRAME_OF_OTHER_LENGTH;
+}
+
+bool kr_outputs_save(const kr_outputs *outputs, size_t position, const kr_picture *picture,
+                     kr_frame_state state, kr_png_encoder *png) {
+    kr_stamp stamp = outputs->stamp;
+    stamp.frame = kr_timeline_frame(&outputs->project->timeline, position);
+    char *text = kr_stamp_format(&stamp);
+    kr_still_settings settings = {.stamp = text,
+                                  .backdrop = stamp.backdrop,
+                                  .quality = outputs->project->options->quality,
+                                  .png = png};
     bool saved = true;
     for (size_t i = 0; saved && i < outputs->all.count; i++) {
         const kr_output *output = &outputs->all.items[i];
-        if (!output->is_video) {
-            char *path = kr_pattern_path(&output->pattern, frame);
-            saved = kr_still_save(path, output->format, picture, png, &outputs->project->log);
+        if (output->kind == KR_OUTPUT_SHEET) {
+            kr_sheet_add(&output->sheet, position, picture);
+        } else if (output->kind == KR_OUTPUT_PICTURES &&
+                   !(output == outputs->resumed && state == KR_FRAME_CURRENT)) {
+            char *path = path_at(outputs, output, position);
+            saved = kr_still_save(path, (kr_still_format)output->format, picture, &settings,
+                                  &outputs->project->log);
             free(path);
         }
     }
+    free(text);
     return saved;
 }
 
 bool kr_outputs_append(const kr_outputs *outputs, const kr_picture *picture) {
     bool added = true;
     for (size_t i = 0; added && i < outputs->all.count; i++) {
-        added =
-            !outputs->all.items[i].is_video || kr_video_add(outputs->all.items[i].video, picture);
+        added = !outputs->all.items[i].video || kr_video_add(outputs->all.items[i].video, picture);
     }
     return added;
 }
@@ -186,30 +147,31 @@ static void note_older_frames(kr_project *project, const kr_pattern *pattern) {
     free(beyond);
 }
 
+static bool finish_output(kr_project *project, const kr_output *output) {
+    note_older_frames(project, &output->pattern);
+    if (output->kind != KR_OUTPUT_SHEET) {
+        return !output->video || kr_video_finish(output->video);
+    }
+    kr_still_settings settings = {.quality = project->options->quality,
+                                  .png = kr_png_encoder_create()};
+    bool saved = kr_still_save(output->label, (kr_still_format)output->format,
+                               &output->sheet.picture, &settings, &project->log);
+    kr_png_encoder_destroy(settings.png);
+    return saved;
+}
+
 bool kr_outputs_finish(const kr_outputs *outputs, kr_observer observer) {
-    const kr_timeline *timeline = &outputs->project->timeline;
     for (size_t i = 0; i < outputs->all.count; i++) {
-        const kr_output *output = &outputs->all.items[i];
-        if (output->is_video && !kr_video_finish(output->video)) {
+        if (!finish_output(outputs->project, &outputs->all.items[i])) {
             return false;
         }
-        note_older_frames(outputs->project, &output->pattern);
     }
     for (size_t i = 0; observer.wrote && i < outputs->all.count; i++) {
         const kr_output *output = &outputs->all.items[i];
-        char *first = kr_pattern_path(&output->pattern, kr_timeline_frame(timeline, 0));
-        observer.wrote(timeline->chosen_count == 1 ? first : output->label, observer.context);
+        char *first = path_at(outputs, output, 0);
+        observer.wrote(outputs->project->timeline.chosen_count == 1 ? first : output->label,
+                       observer.context);
         free(first);
     }
     return true;
-}
-
-void kr_outputs_release(kr_outputs *outputs) {
-    for (size_t i = 0; i < outputs->all.count; i++) {
-        kr_video_destroy(outputs->all.items[i].video);
-        kr_pattern_release(&outputs->all.items[i].pattern);
-        free(outputs->all.items[i].label);
-    }
-    free(outputs->all.items);
-    *outputs = (kr_outputs){0};
 }

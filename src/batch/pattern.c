@@ -1,10 +1,12 @@
 #include "batch/pattern.h"
 
-#include "base/memory.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 
+#include <dirent.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_DIGITS = 99 };
 
@@ -34,6 +36,46 @@ kr_pattern kr_pattern_parse(const char *path) {
         }
     }
     return (kr_pattern){.before = kr_text_format("%s", path)};
+}
+
+kr_pattern kr_pattern_of_frames(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        return (kr_pattern){kr_text_format("%s/frame_", path), kr_text_format(".png"), 4};
+    }
+    return kr_pattern_parse(path);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+kr_frame_numbers kr_pattern_list(const kr_pattern *pattern) {
+    kr_frame_numbers numbers = {0};
+    char *folder = kr_path_folder(pattern->before);
+    size_t prefix = strlen(kr_path_name(pattern->before));
+    DIR *listing = pattern->after ? opendir(folder) : NULL;
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        size_t length = strlen(entry->d_name);
+        size_t fixed = prefix + strlen(pattern->after);
+        char *digits = kr_text_copy(entry->d_name + (length > fixed ? prefix : 0),
+                                    length > fixed ? length - fixed : 0);
+        size_t number = strtoul(digits, NULL, 10);
+        char *path = kr_pattern_path(pattern, number);
+        if (number < KR_MAX_FRAMES && strcmp(kr_path_name(path), entry->d_name) == 0) {
+            KR_PUSH(numbers, number);
+        }
+        free(path);
+        free(digits);
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    if (numbers.count > 1) {
+        qsort(numbers.items, numbers.count, sizeof(size_t), compare_numbers);
+    }
+    free(folder);
+    return numbers;
 }
 
 void kr_pattern_release(kr_pattern *pattern) {

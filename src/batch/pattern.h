@@ -2,8 +2,7 @@
 #ifndef KR_BATCH_PATTERN_H
 #define KR_BATCH_PATTERN_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "format/values.h"
 
 typedef struct {
     char *before; // the whole path, if it is no sequence
@@ -13,6 +12,10 @@ typedef struct {
 
 // Only the file's name can hold the number, so folders may be called anything.
 kr_pattern kr_pattern_parse(const char *path);
+// Likewise, but a folder stands for the frames that a render puts there.
+kr_pattern kr_pattern_of_frames(const char *path);
+// The numbers of the sequence's files that exist. The caller frees them.
+kr_frame_numbers kr_pattern_list(const kr_pattern *pattern);
 void kr_pattern_release(kr_pattern *pattern);
 
 // The caller frees it.

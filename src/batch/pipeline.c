@@ -12,6 +12,7 @@ typedef struct {
     size_t position;  // among the chosen frames
     kr_prepared_frame frame;
     kr_picture picture;
+    kr_frame_state recalled;
     size_t parts_claimed, parts_done;
 } slot;
 
@@ -58,10 +59,19 @@ static bool try_preparing(pipeline *p) {
     if (!s->picture.pixels) {
         const kr_draw_settings *draw = &p->renderer->project->options->draw;
         s->picture = kr_picture_create(draw->width, draw->height);
+        if (p->renderer->layout->draw.alpha) {
+            kr_picture_add_alpha(&s->picture);
+        }
     }
-    kr_renderer_prepare(p->renderer, kr_timeline_seconds(p->timeline, s->position), &s->frame);
+    s->recalled = kr_outputs_recall(p->outputs, s->position, &s->picture);
+    if (s->recalled == KR_FRAME_ABSENT) {
+        kr_renderer_prepare(p->renderer, kr_timeline_seconds(p->timeline, s->position), &s->frame);
+    }
     pthread_mutex_lock(&p->lock);
-    s->state = DRAWING;
+    s->state = s->recalled == KR_FRAME_ABSENT ? DRAWING : DRAWN;
+    if (s->state == DRAWN && p->observer.kept) {
+        p->observer.kept(kr_timeline_frame(p->timeline, s->position), p->observer.context);
+    }
     return true;
 }
 
@@ -88,10 +98,10 @@ static bool try_saving(pipeline *p, kr_png_encoder *png) {
     }
     s->state = BUSY;
     pthread_mutex_unlock(&p->lock);
-    bool shows_something = kr_renderer_finish(p->renderer, &s->frame, &s->picture);
+    bool shows_something =
+        s->recalled != KR_FRAME_ABSENT || kr_renderer_finish(p->renderer, &s->frame, &s->picture);
     kr_prepared_frame_release(&s->frame);
-    bool saved =
-        kr_outputs_save(p->outputs, kr_timeline_frame(p->timeline, s->position), &s->picture, png);
+    bool saved = kr_outputs_save(p->outputs, s->position, &s->picture, s->recalled, png);
     pthread_mutex_lock(&p->lock);
     check(p, saved, KR_ERROR_OUTPUT);
     p->saw_something |= shows_something;

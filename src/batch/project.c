@@ -69,10 +69,15 @@ static kr_status load(kr_project *project) {
     return status == KR_OK ? kr_project_choose_camera(project) : status;
 }
 
+kr_project *kr_project_create_empty(kr_reporter reporter) {
+    kr_project *project = KR_NEW(kr_project, 1);
+    project->options = kr_options_create();
+    kr_log_open(&project->log, reporter);
+    return project;
+}
+
 kr_status kr_project_load(const kr_options *options, kr_reporter reporter, kr_project **project) {
-    *project = KR_NEW(kr_project, 1);
-    (*project)->options = kr_options_create();
-    kr_log_open(&(*project)->log, reporter);
+    *project = kr_project_create_empty(reporter);
     kr_status status = kr_project_read_shot(*project, options);
     status = status == KR_OK ? load(*project) : status;
     kr_log_flush(&(*project)->log);

@@ -8,6 +8,7 @@
 struct kr_project {
     kr_options *options; // the shot file's, under those given
     bool shot_names_outputs;
+    bool camera_depends_on_length;
     kr_log log;
     kr_scene scene;
     kr_rig rig;
@@ -15,6 +16,11 @@ struct kr_project {
     kr_timeline timeline;
 };
 
+// With default options, and no scene.
+kr_project *kr_project_create_empty(kr_reporter reporter);
+
+// False, with an error, if the path is one of the project's inputs.
+bool kr_project_may_write(kr_project *project, const char *path);
 // "out/NAME" and then `rest`, NAME being the input's stem. The caller frees it.
 char *kr_project_default_output(const kr_project *project, const char *rest);
 // The outputs given, or else just `*fallback`. Those in a shot file are for its film alone.

@@ -23,11 +23,12 @@ static bool is_file(kr_file_id id, const char *path) {
     return kr_file_identify(path, &other) && kr_file_id_equal(id, other);
 }
 
-bool kr_project_write_file(kr_project *project, const char *path, const void *bytes, size_t size) {
+bool kr_project_may_write(kr_project *project, const char *path) {
     const kr_scene *scene = &project->scene;
+    const char *audio = project->options->audio_path;
     kr_file_id id;
     bool exists = kr_file_identify(path, &id);
-    bool is_input = false;
+    bool is_input = exists && audio && is_file(id, audio);
     for (size_t i = 0; exists && i < scene->sources.count; i++) {
         is_input |= is_file(id, scene->sources.items[i]->path);
     }
@@ -37,5 +38,10 @@ bool kr_project_write_file(kr_project *project, const char *path, const void *by
     if (is_input) {
         kr_log_error(&project->log, KR_NOWHERE, "cannot write '%s': it is one of the inputs", path);
     }
-    return !is_input && kr_staged_file_write(path, bytes, size, &project->log);
+    return !is_input;
+}
+
+bool kr_project_write_file(kr_project *project, const char *path, const void *bytes, size_t size) {
+    return kr_project_may_write(project, path) &&
+           kr_staged_file_write(path, bytes, size, &project->log);
 }

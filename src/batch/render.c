@@ -1,5 +1,4 @@
 // A whole render, from planning its outputs to finishing them.
-#include "base/threads.h"
 #include "batch/advice.h"
 #include "batch/pipeline.h"
 
@@ -28,11 +27,11 @@ kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
         kr_log_error(&project->log, KR_NOWHERE, "no scene is given; name one with --in FILE.ray");
         return KR_ERROR_USAGE;
     }
-    int wanted_threads = project->options->threads;
-    size_t threads = wanted_threads > 0 ? (size_t)wanted_threads : kr_threads_available();
+    size_t threads = kr_options_threads(project->options);
     kr_outputs outputs;
     kr_status status = kr_outputs_plan(&outputs, project);
-    if (status == KR_OK) {
+    if (status == KR_OK && project->timeline.chosen_count > 0) {
+        outputs.stamp = kr_stamp_make(project, layout);
         kr_renderer renderer;
         kr_advise_on_lights(project);
         status = kr_renderer_open(&renderer, project, layout, threads);

@@ -1,6 +1,6 @@
 #include "batch/shot_file.h"
 
-#include "base/path.h"
+#include "batch/outputs.h"
 #include "format/encoding.h"
 #include "format/override.h"
 #include "format/shot_reader.h"
@@ -8,35 +8,25 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *canonical_name(const char *name) {
-    const kr_option *option = kr_option_find(name);
-    return option && option->info.same_as ? option->info.same_as : name;
-}
-
-static bool is_given(const kr_options *given, const char *name) {
-    for (size_t i = 0; i < given->history.count; i++) {
-        if (strcmp(canonical_name(given->history.items[i].name), name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Flags override the shot file, also where they only exclude what it says.
 static bool is_overridden(const kr_options *given, const kr_shot_option *option) {
     static const char *const excluded[][2] = {{"time", "frames"},    {"frames", "time"},
-                                              {"time", "out"},       {"camera", "camera-path"},
+                                              {"time", "out"},       {"out", "sheet"},
+                                              {"sheet", "out"},      {"camera", "camera-path"},
                                               {"camera", "look-at"}, {"camera-path", "camera"}};
-    const char *name = canonical_name(option->name);
+    const kr_option *known = kr_option_find(option->name);
+    const char *name = known && known->info.same_as ? known->info.same_as : option->name;
     for (size_t i = 0; i < KR_COUNT(excluded); i++) {
-        if (is_given(given, excluded[i][0]) && strcmp(name, excluded[i][1]) == 0) {
+        if (kr_options_has(given, excluded[i][0]) && strcmp(name, excluded[i][1]) == 0) {
             return true;
         }
     }
-    // A few frames must not take the place of the whole film's video.
-    bool is_video = strcmp(name, "out") == 0 && option->value &&
-                    strcasecmp(kr_path_ending(option->value), "mp4") == 0;
-    return is_given(given, name) || (is_video && is_given(given, "frames"));
+    // A few frames must not take the place of what shows the whole film.
+    bool shows_film = strcmp(name, "sheet") == 0 || (strcmp(name, "out") == 0 && option->value &&
+                                                     kr_output_path_is_video(option->value));
+    bool is_part = kr_options_has(given, "frames") || kr_options_has(given, "shard") ||
+                   kr_options_has(given, "time");
+    return kr_options_has(given, name) || (shows_film && is_part);
 }
 
 typedef struct {
@@ -52,10 +42,18 @@ static void report_at_place(const kr_diagnostic *diagnostic, void *context) {
 // The value as the command line would give it, or NULL with an error. The caller frees it.
 static char *resolve_value(const kr_finder *finder, const kr_shot_option *option) {
     const char *name = option->name;
-    if (strcmp(name, "in") == 0 || strcmp(name, "key") == 0 || strcmp(name, "camera-path") == 0) {
+    if (strcmp(name, "in") == 0 || strcmp(name, "key") == 0 || strcmp(name, "camera-path") == 0 ||
+        strcmp(name, "audio") == 0) {
         return kr_finder_find(finder, option->value, option->value_place);
     }
-    if (strcmp(name, "out") == 0 && !kr_finder_may_write(finder, option->value)) {
+    // Encoders have options that name files.
+    if (finder->root && strncmp(name, "encoder", strlen("encoder")) == 0) {
+        kr_log_error(finder->log, option->name_place,
+                     "under --root, only the command line can give --%s", name);
+        return NULL;
+    }
+    if ((strcmp(name, "out") == 0 || strcmp(name, "sheet") == 0) &&
+        !kr_finder_may_write(finder, option->value)) {
         kr_log_error(finder->log, option->value_place, "'%s' is not inside --root %s",
                      option->value, finder->root);
         return NULL;
@@ -104,19 +102,32 @@ static bool read_shot(kr_project *project, const kr_options *given) {
             apply_option(project, &finder, &options.items[i]);
         }
     }
-    project->shot_names_outputs = project->options->output_paths.count > 0;
+    project->shot_names_outputs =
+        project->options->output_paths.count > 0 || project->options->sheet_path;
     kr_shot_options_release(&options);
     kr_finder_release(&finder);
     return project->log.errors == 0;
+}
+
+// A preset yields to what is said beside it or above it: flags, and for a shot's preset, the shot.
+static void apply_draft(kr_options *options, const kr_options *stronger) {
+    kr_draw_settings *draw = &options->draw;
+    if (!kr_options_has(stronger, "width") && !kr_options_has(stronger, "height")) {
+        draw->width = (draw->width + 3) / 4 * 2;
+        draw->height = (draw->height + 3) / 4 * 2;
+    }
+    draw->samples = kr_options_has(stronger, "samples") ? draw->samples : 1;
+    draw->light_samples = kr_options_has(stronger, "light-samples") ? draw->light_samples : 4;
+    draw->cutoff = kr_options_has(stronger, "cutoff") ? draw->cutoff : 0.02;
 }
 
 kr_status kr_project_read_shot(kr_project *project, const kr_options *given) {
     if (given->shot_path && !read_shot(project, given)) {
         return KR_ERROR_INPUT;
     }
-    for (size_t i = 0; i < given->history.count; i++) {
-        kr_options_set(project->options, given->history.items[i].name,
-                       given->history.items[i].value, (kr_reporter){0});
+    kr_options_replay(project->options, given);
+    if (project->options->preset == KR_PRESET_DRAFT) {
+        apply_draft(project->options, kr_options_has(given, "preset") ? given : project->options);
     }
     return KR_OK;
 }

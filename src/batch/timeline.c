@@ -17,7 +17,9 @@ static double count_frames(const kr_options *options, kr_length length) {
                   ceil(kr_rate_frames_in(options->rate, length.closed) - ROUNDING) + 1);
 }
 
-static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, kr_log *log) {
+// A shard takes every Nth frame, so that all get their share of the costly stretches.
+static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, kr_shard shard,
+                          kr_log *log) {
     bool *wanted = KR_NEW(bool, timeline->film_frames);
     for (size_t i = 0; i < ranges->count; i++) {
         kr_frame_range range = ranges->items[i];
@@ -34,8 +36,10 @@ static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, 
         }
     }
     KR_ARRAY(uint32_t) chosen = {0};
+    size_t dealt = 0;
     for (uint32_t frame = 0; frame < timeline->film_frames; frame++) {
-        if (wanted[frame]) {
+        if ((wanted[frame] || ranges->count == 0) &&
+            (shard.count == 0 || dealt++ % shard.count == shard.index)) {
             KR_PUSH(chosen, frame);
         }
     }
@@ -66,7 +70,8 @@ kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, kr_
         return KR_ERROR_INPUT;
     }
     timeline->film_frames = timeline->chosen_count = (size_t)frames;
-    bool chosen = options->frames.count == 0 || choose_frames(timeline, &options->frames, log);
+    bool all = options->frames.count == 0 && options->shard.count == 0;
+    bool chosen = all || choose_frames(timeline, &options->frames, options->shard, log);
     return chosen ? KR_OK : KR_ERROR_USAGE;
 }
 

@@ -9,8 +9,8 @@ typedef struct {
     kr_rate rate;
     double still_time; // of --time; NAN for a film
     size_t film_frames;
-    uint32_t *chosen; // frame numbers, rising; NULL for all
-    size_t chosen_count;
+    uint32_t *chosen;    // frame numbers, rising; NULL for all
+    size_t chosen_count; // 0 for a shard that has nothing to do
 } kr_timeline;
 
 // Release the timeline even on failure.

@@ -8,7 +8,7 @@ enum { MOST_NAMES = 128, LONGEST_NAME = 63 };
 
 const program_flag program_flags[] = {
     {"quiet", FLAG_QUIET, "no progress and no summary; warnings and errors stay"},
-    {"json", FLAG_JSON, "check, pose: print JSON"},
+    {"json", FLAG_JSON, "print results, and a render's progress, as JSON"},
     {"tree", FLAG_TREE, "check: print the hierarchy"},
     {"dot", FLAG_DOT, "check: print the hierarchy for Graphviz"},
     {"help", FLAG_HELP, "print this"},
@@ -65,6 +65,7 @@ static bool set_option(parser *p, size_t index, const char *value) {
                     earlier, option->name, value);
         return false;
     }
+    p->call->streams_video |= value && strcmp(option->name, "out") == 0 && strcmp(value, "-") == 0;
     p->given[slot].name = option->name;
     p->given[slot].value = value;
     return true;
@@ -150,6 +151,8 @@ const command *parse_arguments(int count, char **arguments, invocation *call) {
             if (!read_flag(&p, argument)) {
                 return NULL;
             }
+        } else if (chosen && call->operand_count < chosen->operands) {
+            call->operands[call->operand_count++] = argument;
         } else {
             const command *named = find_command(argument);
             if (named && chosen) {
@@ -162,5 +165,9 @@ const command *parse_arguments(int count, char **arguments, invocation *call) {
         }
     }
     chosen = chosen ? chosen : &commands[0];
+    if (call->operand_count < chosen->operands && !(call->flags & FLAG_HELP)) {
+        print_error("%s needs two pictures, sequences or folders", chosen->name);
+        return NULL;
+    }
     return check_flags(chosen, call->flags) && check_options(&p, chosen) ? chosen : NULL;
 }

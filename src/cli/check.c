@@ -1,8 +1,6 @@
 // keyrender check
 #include "cli/cli.h"
 
-enum { JSON_VERSION = 1 };
-
 typedef struct {
     bool json;
     bool printed_any;

@@ -28,13 +28,20 @@ extern const program_flag program_flags[];
 typedef struct {
     kr_options *options;
     unsigned flags;
+    const char *operands[2];
+    size_t operand_count;
+    bool streams_video; // on standard output, which then carries nothing else
 } invocation;
+
+// Of all that --json prints.
+enum { JSON_VERSION = 1 };
 
 typedef struct {
     const char *name;
     int (*run)(const invocation *call); // returns the exit status
     unsigned flags;                     // that it takes
     const char *help;
+    size_t operands;
 } command;
 
 // The first is the default. Ends with a NULL name.
@@ -46,6 +53,8 @@ int run_pose(const invocation *call);
 int run_compare(const invocation *call);
 int run_curves(const invocation *call);
 int run_convert(const invocation *call);
+int run_encode(const invocation *call);
+int run_diff(const invocation *call);
 
 // arguments.c. Returns NULL, with an error printed, for wrong usage.
 const command *parse_arguments(int count, char **arguments, invocation *call);
@@ -56,6 +65,7 @@ void print_help(FILE *stream);
 // console.c
 extern const kr_reporter console_reporter;
 __attribute__((format(printf, 1, 2))) void print_error(const char *format, ...);
+__attribute__((noreturn)) void give_up_for_memory(void);
 // Prints the text on standard output, and frees it.
 void print_owned(char *text);
 // Replaces the terminal's last line, until the next message; NULL just clears it.
@@ -73,15 +83,24 @@ double seconds_elapsed(const progress_meter *meter);
 
 // job.c
 typedef struct {
-    bool quiet;
+    const kr_options *options;
+    kr_reporter reporter;
+    kr_observer observer;
+    kr_project *project;
+    bool quiet, can_resume;
+    FILE *events; // where lines of JSON go; NULL for text
     progress_meter meter;
     const char *unit; // what the closing line counts, or NULL
-    size_t done, count, outputs_named;
+    size_t done, count, kept, output_count;
+    FILE *outputs; // their names, listed in memory
     char *results; // for standard output, at the end; may be NULL
 } job;
 
-typedef kr_status job_work(kr_project *project, kr_observer observer, job *run);
+typedef kr_status job_work(job *run);
 
 int run_job(const invocation *call, const char *unit, job_work *work);
+kr_status load_project(job *run);
+// For work that polls the observer, and has files to tidy.
+void catch_interruptions(void);
 
 #endif

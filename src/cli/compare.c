@@ -1,8 +1,11 @@
 // keyrender compare
 #include "cli/cli.h"
 
-static kr_status compare(kr_project *project, kr_observer observer, job *run) {
-    return kr_project_compare(project, observer, &run->results);
+static kr_status compare(job *run) {
+    kr_status status = load_project(run);
+    catch_interruptions();
+    return status == KR_OK ? kr_project_compare(run->project, run->observer, &run->results)
+                           : status;
 }
 
 int run_compare(const invocation *call) {

@@ -37,6 +37,11 @@ void print_error(const char *format, ...) {
     print_diagnostic(&(kr_diagnostic){.severity = KR_ERROR, .message = message}, NULL);
 }
 
+void give_up_for_memory(void) {
+    (void)fputs("keyrender: error: out of memory\n", stderr);
+    _Exit(KR_ERROR_INPUT);
+}
+
 void print_owned(char *text) {
     (void)fputs(text, stdout);
     free(text);

@@ -1,9 +1,9 @@
 // keyrender convert
 #include "cli/cli.h"
 
-static kr_status convert(kr_project *project, kr_observer observer, job *run) {
-    (void)run;
-    return kr_project_convert(project, observer);
+static kr_status convert(job *run) {
+    kr_status status = load_project(run);
+    return status == KR_OK ? kr_project_convert(run->project, run->observer) : status;
 }
 
 int run_convert(const invocation *call) {

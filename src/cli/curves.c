@@ -1,8 +1,9 @@
 // keyrender curves
 #include "cli/cli.h"
 
-static kr_status plot(kr_project *project, kr_observer observer, job *run) {
-    return kr_project_plot(project, observer, &run->count);
+static kr_status plot(job *run) {
+    kr_status status = load_project(run);
+    return status == KR_OK ? kr_project_plot(run->project, run->observer, &run->count) : status;
 }
 
 int run_curves(const invocation *call) {

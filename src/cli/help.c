@@ -15,13 +15,13 @@ static const char examples[] =
     "  keyrender pose --in scene.ray --key walk.key --time 0.25 --json\n";
 
 static const char statuses[] =
-    "Exit status: 0 done, 2 wrong usage, 3 bad input or a limit passed, 4 output could not be\n"
-    "written, 128 + the signal when interrupted.\n";
+    "Exit status: 0 done, 1 diff found a difference, 2 wrong usage, 3 bad input or a limit\n"
+    "passed, 4 output could not be written, 128 + the signal when interrupted.\n";
 
 static void print_flag(FILE *stream, const char *name, const char *value, const char *help) {
     char usage[64];
     (void)snprintf(usage, sizeof usage, "--%s %s", name, value ? value : "");
-    (void)fprintf(stream, "  %-20s %s\n", usage, help);
+    (void)fprintf(stream, "  %-21s %s\n", usage, help);
 }
 
 void print_help(FILE *stream) {
@@ -32,7 +32,7 @@ void print_help(FILE *stream) {
                   "Commands:\n",
                   examples);
     for (const command *c = commands; c->name; c++) {
-        (void)fprintf(stream, "  %-20s %s\n", c->name, c->help);
+        (void)fprintf(stream, "  %-21s %s\n", c->name, c->help);
     }
     const char *group = "";
     for (size_t i = 0; kr_option_at(i); i++) {

@@ -7,20 +7,18 @@
 #include <unistd.h>
 
 const command commands[] = {
-    {"render", run_render, FLAG_QUIET, "write frames and video (the default)"},
+    {"render", run_render, FLAG_QUIET | FLAG_JSON, "write frames and video (the default)", 0},
     {"check", run_check, FLAG_QUIET | FLAG_JSON | FLAG_TREE | FLAG_DOT,
-     "load everything, report every problem, and render nothing"},
-    {"pose", run_pose, FLAG_QUIET | FLAG_JSON, "print each joint's world matrix at --time"},
-    {"compare", run_compare, FLAG_QUIET, "render several factors or splines side by side"},
-    {"curves", run_curves, FLAG_QUIET, "plot tracks to SVG or PNG, or write them as CSV"},
-    {"convert", run_convert, FLAG_QUIET, "bake to a strict .key, or make one readable as .json"},
+     "load everything, report every problem, and render nothing", 0},
+    {"pose", run_pose, FLAG_QUIET | FLAG_JSON, "print each joint's world matrix at --time", 0},
+    {"compare", run_compare, FLAG_QUIET, "render several factors or splines side by side", 0},
+    {"curves", run_curves, FLAG_QUIET, "plot tracks to SVG or PNG, or write them as CSV", 0},
+    {"convert", run_convert, FLAG_QUIET, "bake to a strict .key, or make one readable as .json", 0},
+    {"encode", run_encode, FLAG_QUIET | FLAG_JSON,
+     "make video from frames: --in DIR/frame_%04d.png --out film.mp4", 0},
+    {"diff", run_diff, FLAG_QUIET | FLAG_JSON, "compare two pictures or sequences: diff A B", 2},
     {0},
 };
-
-static void give_up_for_memory(void) {
-    (void)fputs("keyrender: error: out of memory\n", stderr);
-    _exit(KR_ERROR_INPUT);
-}
 
 static int run(int count, char **arguments, invocation *call) {
     if (count == 0) {
@@ -44,7 +42,9 @@ static int run(int count, char **arguments, invocation *call) {
 
 int main(int argc, char **argv) {
     kr_on_out_of_memory(give_up_for_memory);
-    (void)signal(SIGXFSZ, SIG_IGN); // so that a file-size limit is a write error like any other
+    // A file-size limit and a closed pipe are then write errors like any other.
+    (void)signal(SIGXFSZ, SIG_IGN);
+    (void)signal(SIGPIPE, SIG_IGN);
     invocation call = {.options = kr_options_create()};
     int status = run(argc - 1, argv + 1, &call);
     kr_options_destroy(call.options);

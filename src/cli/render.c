@@ -1,10 +1,15 @@
 // keyrender [render]
 #include "cli/cli.h"
 
-static kr_status render(kr_project *project, kr_observer observer, job *run) {
-    kr_status status = kr_project_render(project, observer);
+static kr_status render(job *run) {
+    kr_status status = load_project(run);
+    if (status == KR_OK) {
+        catch_interruptions();
+        run->can_resume = true;
+        status = kr_project_render(run->project, run->observer);
+    }
     if (status == KR_OK && !run->quiet) {
-        run->results = kr_project_describe(project, KR_DESCRIBE_OVERRIDES);
+        run->results = kr_project_describe(run->project, KR_DESCRIBE_OVERRIDES);
     }
     return status;
 }

@@ -1,4 +1,4 @@
-#include "base/log.h"
+#include "format/json.h"
 #include "format/report.h"
 
 #include <cJSON.h>
@@ -73,6 +73,13 @@ char *kr_report_pose_json(const kr_scene *scene, const kr_affine *world, double 
         }
     }
     return finish(root);
+}
+
+char *kr_text_to_json(const char *text) {
+    char *printable = kr_text_printable(text, strlen(text));
+    char *quoted = kr_json_quote(printable);
+    free(printable);
+    return quoted;
 }
 
 static void add_location(cJSON *object, kr_location location) {

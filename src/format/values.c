@@ -75,6 +75,34 @@ bool kr_parse_frames(const char *text, kr_frame_ranges *ranges) {
     return !*text;
 }
 
+char *kr_format_frames(const kr_frame_numbers *frames) {
+    kr_text text = {0};
+    const size_t *n = frames->items;
+    for (size_t first = 0, last = 0; first < frames->count; first = ++last) {
+        size_t step = first + 1 < frames->count ? n[first + 1] - n[first] : 0;
+        while (last + 1 < frames->count && n[last + 1] - n[last] == step) {
+            last++;
+        }
+        last = step > 1 && last < first + 2 ? first : last; // two are no pattern
+        kr_text_append(&text, "%s%zu", first ? "," : "", n[first]);
+        if (last > first) {
+            kr_text_append(&text, "-%zu", n[last]);
+        }
+        if (last > first && step > 1) {
+            kr_text_append(&text, "x%zu", step);
+        }
+    }
+    return kr_text_take(&text);
+}
+
+bool kr_parse_shard(const char *text, kr_shard *shard) {
+    kr_shard read = {0};
+    bool valid = take_count(&text, &read.index) && take(&text, '/') &&
+                 take_count(&text, &read.count) && !*text && read.index < read.count;
+    *shard = valid ? read : *shard;
+    return valid;
+}
+
 bool kr_parse_vector(const char *text, kr_vec3 *vector) {
     for (int i = 0; i < 3; i++) {
         if (i > 0 && !take(&text, ',')) {

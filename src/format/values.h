@@ -12,6 +12,17 @@ typedef struct {
 
 typedef KR_ARRAY(kr_frame_range) kr_frame_ranges;
 
+typedef KR_ARRAY(size_t) kr_frame_numbers; // rising
+
+// As kr_parse_frames reads them. The caller frees it.
+char *kr_format_frames(const kr_frame_numbers *frames);
+
+typedef struct {
+    size_t index, count; // a count of 0 is no shard
+} kr_shard;
+
+// "0/4".
+bool kr_parse_shard(const char *text, kr_shard *shard);
 bool kr_parse_number(const char *text, double *number);
 // "30", "29.97" or "30000/1001".
 bool kr_parse_rate(const char *text, kr_rate *rate);

@@ -9,17 +9,74 @@
 enum { SPARE_BYTES = 128 };
 
 kr_picture kr_picture_create(int width, int height) {
-    kr_picture picture = {width, height, NULL};
+    kr_picture picture = {width, height, NULL, NULL};
     picture.pixels = KR_NEW(uint8_t, kr_picture_bytes(&picture) + SPARE_BYTES);
     return picture;
 }
 
+void kr_picture_add_alpha(kr_picture *picture) {
+    picture->alpha = KR_NEW(uint8_t, kr_picture_pixel_count(picture));
+}
+
 void kr_picture_release(kr_picture *picture) {
+    free(picture->alpha);
     free(picture->pixels);
     *picture = (kr_picture){0};
 }
 
+static float backdrop_share(unsigned backdrop, size_t channel, uint8_t alpha) {
+    return (float)(backdrop >> (16 - 8 * channel) & 0xFF) * (float)(255 - alpha) / 255;
+}
+
+uint8_t *kr_picture_part_from_backdrop(const kr_picture *picture, unsigned backdrop) {
+    uint8_t *rgba = KR_NEW(uint8_t, 4 * kr_picture_pixel_count(picture));
+    for (size_t i = 0; i < kr_picture_pixel_count(picture); i++) {
+        uint8_t alpha = rgba[4 * i + 3] = picture->alpha[i];
+        for (size_t c = 0; alpha > 0 && c < 3; c++) {
+            rgba[4 * i + c] = kr_level_from_float(
+                ((float)picture->pixels[3 * i + c] - backdrop_share(backdrop, c, alpha)) /
+                (float)alpha);
+        }
+    }
+    return rgba;
+}
+
+void kr_picture_blend_backdrop(kr_picture *picture, unsigned backdrop) {
+    for (size_t i = 0; picture->alpha && i < kr_picture_bytes(picture); i++) {
+        uint8_t alpha = picture->alpha[i / 3];
+        picture->pixels[i] = kr_level_from_float(
+            ((float)(picture->pixels[i] * alpha) / 255 + backdrop_share(backdrop, i % 3, alpha)) /
+            255);
+    }
+}
+
+void kr_picture_shrink_into(const kr_picture *picture, kr_rectangle box, const kr_picture *source) {
+    for (int y = 0; y < box.height; y++) {
+        for (int x = 0; x < box.width; x++) {
+            float sum[3] = {0};
+            float count = 0;
+            for (int v = y * source->height / box.height; v < (y + 1) * source->height / box.height;
+                 v++) {
+                for (int u = x * source->width / box.width; u < (x + 1) * source->width / box.width;
+                     u++) {
+                    for (int c = 0; c < 3; c++) {
+                        sum[c] += (float)kr_picture_at(source, u, v)[c];
+                    }
+                    count++;
+                }
+            }
+            for (int c = 0; c < 3; c++) {
+                kr_picture_at(picture, box.x + x, box.y + y)[c] =
+                    kr_level_from_float(sum[c] / (255 * count));
+            }
+        }
+    }
+}
+
 void kr_picture_copy_rgba(kr_picture *picture, const uint8_t *rgba) {
+    for (size_t i = 0; picture->alpha && i < kr_picture_pixel_count(picture); i++) {
+        picture->alpha[i] = rgba[4 * i + 3];
+    }
     uint8_t *end = picture->pixels + kr_picture_bytes(picture);
     for (uint8_t *rgb = picture->pixels; rgb < end; rgb += 3, rgba += 4) {
         memcpy(rgb, rgba, 4); // one move; the next pixel, or the spare bytes, take the excess

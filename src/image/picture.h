@@ -9,6 +9,7 @@
 typedef struct {
     int width, height;
     uint8_t *pixels; // rows from the top, with no padding between them
+    uint8_t *alpha;  // a byte a pixel: how much of it is not backdrop. Usually NULL
 } kr_picture;
 
 typedef struct {
@@ -17,7 +18,12 @@ typedef struct {
 
 // Black.
 kr_picture kr_picture_create(int width, int height);
+void kr_picture_add_alpha(kr_picture *picture);
 void kr_picture_release(kr_picture *picture);
+
+static inline size_t kr_picture_pixel_count(const kr_picture *picture) {
+    return (size_t)picture->width * (size_t)picture->height;
+}
 
 static inline size_t kr_picture_row_bytes(const kr_picture *picture) {
     return 3 * (size_t)picture->width;
@@ -37,7 +43,16 @@ static inline uint8_t kr_level_from_float(float value) {
     return (uint8_t)((floored < 1 ? floored : 1) * 255 + 0.5F);
 }
 
-// Fills the picture from as many pixels of four bytes, dropping the fourth.
+// A picture's colours include its backdrop, 0xRRGGBB, so that it serves outputs without alpha.
+// This gives RGBA pixels with the backdrop taken out again. The caller frees them.
+uint8_t *kr_picture_part_from_backdrop(const kr_picture *picture, unsigned backdrop);
+// The reverse, in place. Without alpha it does nothing.
+void kr_picture_blend_backdrop(kr_picture *picture, unsigned backdrop);
+
+// Averages `source` down into a box of the picture that is no larger.
+void kr_picture_shrink_into(const kr_picture *picture, kr_rectangle box, const kr_picture *source);
+
+// Fills the picture from as many pixels of four bytes.
 void kr_picture_copy_rgba(kr_picture *picture, const uint8_t *rgba);
 
 // `part` must fit, with its top left corner at (x, y).

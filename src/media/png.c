@@ -51,12 +51,13 @@ static void subtract_rows(uint8_t *restrict out, const uint8_t *restrict row,
     }
 }
 
-static void compress_pixels(kr_png_encoder *encoder, const kr_picture *picture) {
-    size_t row_bytes = kr_picture_row_bytes(picture);
-    resize(&encoder->filtered, (row_bytes + 1) * (size_t)picture->height);
-    for (int y = 0; y < picture->height; y++) {
-        uint8_t *out = encoder->filtered.bytes + (size_t)y * (row_bytes + 1);
-        const uint8_t *row = kr_picture_at(picture, 0, y);
+// `rows` are `row_bytes` long, and have no padding.
+static void compress_rows(kr_png_encoder *encoder, const uint8_t *rows, size_t row_bytes,
+                          size_t count) {
+    resize(&encoder->filtered, (row_bytes + 1) * count);
+    for (size_t y = 0; y < count; y++) {
+        uint8_t *out = encoder->filtered.bytes + y * (row_bytes + 1);
+        const uint8_t *row = rows + y * row_bytes;
         out[0] = FILTER_UP;
         if (y == 0) {
             memcpy(out + 1, row, row_bytes);
@@ -85,27 +86,38 @@ static void fail(png_structp png, KR_UNUSED png_const_charp message) {
 }
 
 static bool write_chunks(png_structp png, png_infop info, const kr_picture *picture,
-                         const buffer *pixels) {
+                         const char *stamp, const buffer *pixels) {
     if (setjmp(png_jmpbuf(png))) {
         return false;
     }
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8,
-                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+                 picture->alpha ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (stamp) {
+        png_set_text(png, info,
+                     &(png_text){.compression = PNG_TEXT_COMPRESSION_NONE,
+                                 .key = (png_charp)KR_PNG_STAMP_KEY,
+                                 .text = (png_charp)stamp},
+                     1);
+    }
     png_write_info(png, info);
     png_write_chunk(png, (png_const_bytep) "IDAT", pixels->bytes, pixels->size);
     png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
     return true;
 }
 
-const void *kr_png_encode(kr_png_encoder *encoder, const kr_picture *picture, size_t *size) {
-    compress_pixels(encoder, picture);
+const void *kr_png_encode(kr_png_encoder *encoder, const kr_picture *picture, unsigned backdrop,
+                          const char *stamp, size_t *size) {
+    uint8_t *rgba = picture->alpha ? kr_picture_part_from_backdrop(picture, backdrop) : NULL;
+    compress_rows(encoder, rgba ? rgba : picture->pixels, (rgba ? 4 : 3) * (size_t)picture->width,
+                  (size_t)picture->height);
+    free(rgba);
     png_structp png =
         kr_require_memory(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL));
     png_infop info = kr_require_memory(png_create_info_struct(png));
     encoder->file.size = 0;
     png_set_write_fn(png, &encoder->file, append, flush);
-    bool written = write_chunks(png, info, picture, &encoder->compressed);
+    bool written = write_chunks(png, info, picture, stamp, &encoder->compressed);
     png_destroy_write_struct(&png, &info);
     *size = encoder->file.size;
     return written ? encoder->file.bytes : NULL;

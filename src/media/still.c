@@ -3,10 +3,8 @@
 #include "base/staged_file.h"
 #include "media/libav.h"
 
-// On FFmpeg's scale of 1 to 31; about libjpeg's quality 95.
-enum { JPEG_QUANTISER = 2 };
-
-static void configure(AVCodecContext *encoder, kr_still_format format, const kr_picture *picture) {
+static void configure(AVCodecContext *encoder, kr_still_format format, const kr_picture *picture,
+                      int quality) {
     encoder->width = picture->width;
     encoder->height = picture->height;
     encoder->time_base = (AVRational){1, 1};
@@ -16,18 +14,20 @@ static void configure(AVCodecContext *encoder, kr_still_format format, const kr_
     if (format == KR_STILL_JPEG) {
         encoder->pix_fmt = AV_PIX_FMT_YUV444P;
         encoder->flags |= AV_CODEC_FLAG_QSCALE;
-        encoder->global_quality = JPEG_QUANTISER * FF_QP2LAMBDA;
+        encoder->qmin = 1; // the quantiser runs from 1 to 31, and quality 80 gives 2
+        encoder->global_quality = (int)lround(pow(31, 1 - quality / 100.0)) * FF_QP2LAMBDA;
     }
 }
 
-static int encode(kr_still_format format, const kr_picture *picture, AVPacket *packet) {
+static int encode(kr_still_format format, const kr_picture *picture, int quality,
+                  AVPacket *packet) {
     const AVCodec *codec =
         avcodec_find_encoder(format == KR_STILL_JPEG ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_BMP);
     if (!codec) {
         return AVERROR_ENCODER_NOT_FOUND;
     }
     AVCodecContext *encoder = kr_require_memory(avcodec_alloc_context3(codec));
-    configure(encoder, format, picture);
+    configure(encoder, format, picture, quality);
     kr_libav_input input = {0};
     int result = avcodec_open2(encoder, codec, NULL);
     result = result < 0 ? result : kr_libav_input_open(&input, encoder);
@@ -41,10 +41,11 @@ static int encode(kr_still_format format, const kr_picture *picture, AVPacket *p
 }
 
 bool kr_still_save(const char *path, kr_still_format format, const kr_picture *picture,
-                   kr_png_encoder *png, kr_log *log) {
+                   const kr_still_settings *settings, kr_log *log) {
     if (format == KR_STILL_PNG) {
         size_t size = 0;
-        const void *bytes = kr_png_encode(png, picture, &size);
+        const void *bytes =
+            kr_png_encode(settings->png, picture, settings->backdrop, settings->stamp, &size);
         if (!bytes) {
             kr_log_error(log, KR_NOWHERE, "cannot write '%s': libpng failed", path);
         }
@@ -52,7 +53,7 @@ bool kr_still_save(const char *path, kr_still_format format, const kr_picture *p
     }
     kr_libav_start();
     AVPacket *packet = kr_require_memory(av_packet_alloc());
-    int result = encode(format, picture, packet);
+    int result = encode(format, picture, settings->quality, packet);
     if (result < 0) {
         kr_log_error(log, KR_NOWHERE, "cannot write '%s': %s", path, av_err2str(result));
     }

@@ -1,18 +1,41 @@
 #include "media/video.h"
 
 #include "base/staged_file.h"
-#include "media/libav.h"
+#include "media/gif.h"
+#include "media/sound.h"
 
-#include <libavformat/avformat.h>
 #include <string.h>
+
+// Quality 100 and 0 on the encoder's own scale, and its speed settings.
+typedef struct {
+    const char *encoder;
+    double best, worst;
+    const char *usual, *hurried;
+} codec_plan;
+
+static const codec_plan h264 = {"libx264", 10, 50, "preset=veryfast", "preset=ultrafast"};
+static const codec_plan vp9 = {"libvpx-vp9", 15, 63, "b=0:cpu-used=5",
+                               "b=0:deadline=realtime:cpu-used=8"};
+static const codec_plan raw = {.encoder = "wrapped_avframe"};
+
+static const struct {
+    const char *container;
+    const codec_plan *codec;
+    const char *sound_encoder;
+} formats[] = {[KR_VIDEO_MP4] = {"mp4", &h264, "aac"},
+               [KR_VIDEO_MOV] = {"mov", &h264, "aac"},
+               [KR_VIDEO_MKV] = {"matroska", &h264, "aac"},
+               [KR_VIDEO_WEBM] = {"webm", &vp9, "libopus"},
+               [KR_VIDEO_Y4M] = {"yuv4mpegpipe", &raw, NULL}};
 
 struct kr_video {
     kr_log *log;
-    kr_staged_file file;
+    char *label;
+    kr_staged_file file; // not for standard output
+    kr_gif *gif;         // in place of all that follows
     AVFormatContext *container;
-    AVStream *stream;
-    AVCodecContext *encoder;
-    AVPacket *packet;
+    kr_stream pictures;
+    kr_sound *sound;
     kr_libav_input input;
     kr_picture padded; // only for odd sizes
     int64_t frame_count;
@@ -20,100 +43,130 @@ struct kr_video {
 
 static bool check(const kr_video *video, int result) {
     if (result < 0) {
-        kr_log_error(video->log, KR_NOWHERE, "cannot write '%s': %s", video->file.path,
+        kr_log_error(video->log, KR_NOWHERE, "cannot write '%s': %s", video->label,
                      av_err2str(result));
     }
     return result >= 0;
 }
 
-static int open_encoder(kr_video *video, const AVCodec *codec, int width, int height,
-                        kr_rate rate) {
-    AVCodecContext *encoder = video->encoder = kr_require_memory(avcodec_alloc_context3(codec));
-    encoder->width = width;
-    encoder->height = height;
-    encoder->framerate = (AVRational){rate.frames, rate.seconds};
+static void configure(AVCodecContext *encoder, const kr_video_request *request) {
+    encoder->width = request->width + request->width % 2;
+    encoder->height = request->height + request->height % 2;
+    encoder->framerate = (AVRational){request->rate.frames, request->rate.seconds};
     encoder->time_base = av_inv_q(encoder->framerate);
     encoder->sample_aspect_ratio = (AVRational){1, 1};
     encoder->pix_fmt = AV_PIX_FMT_YUV420P;
     encoder->color_range = AVCOL_RANGE_MPEG;
-    encoder->colorspace = AVCOL_SPC_BT709;
+    // Y4M has no tag for it, and its readers assume BT.601.
+    encoder->colorspace = request->format == KR_VIDEO_Y4M ? AVCOL_SPC_SMPTE170M : AVCOL_SPC_BT709;
     encoder->color_primaries = AVCOL_PRI_BT709;
     encoder->color_trc = AVCOL_TRC_IEC61966_2_1; // sRGB, as which viewers show the PNG files
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     encoder->thread_count = 1; // x264's output changes with its thread count
+}
+
+static AVDictionary *gather_options(const kr_video_request *request, const codec_plan *plan) {
     AVDictionary *options = NULL;
-    av_dict_set(&options, "preset", "veryfast", 0);
-    av_dict_set(&options, "crf", "18", 0);
+    if (plan->usual) {
+        av_dict_parse_string(&options, request->hurried ? plan->hurried : plan->usual, "=", ":", 0);
+        av_dict_set_int(&options, "crf",
+                        lround(plan->worst + (plan->best - plan->worst) * request->quality / 100),
+                        0);
+    }
+    for (size_t i = 0; plan != &raw && i < request->option_count; i++) {
+        const char *value = strchrnul(request->options[i], '=');
+        char *name = kr_text_copy(request->options[i], (size_t)(value - request->options[i]));
+        av_dict_set(&options, name, *value ? value + 1 : "1", 0);
+        free(name);
+    }
+    return options;
+}
+
+static kr_status open_encoder(kr_video *video, const kr_video_request *request) {
+    const codec_plan *plan = formats[request->format].codec;
+    codec_plan chosen = {.encoder = request->encoder};
+    plan = plan != &raw && request->encoder && strcmp(request->encoder, plan->encoder) != 0
+               ? &chosen
+               : plan;
+    const AVCodec *codec = avcodec_find_encoder_by_name(plan->encoder);
+    if (!codec || codec->type != AVMEDIA_TYPE_VIDEO) {
+        kr_log_error(video->log, KR_NOWHERE,
+                     "cannot write '%s': this FFmpeg has no video encoder '%s'", video->label,
+                     plan->encoder);
+        return KR_ERROR_OUTPUT;
+    }
+    AVCodecContext *encoder = video->pictures.encoder =
+        kr_require_memory(avcodec_alloc_context3(codec));
+    configure(encoder, request);
+    AVDictionary *options = gather_options(request, plan);
     int result = avcodec_open2(encoder, codec, &options);
+    const AVDictionaryEntry *unused = av_dict_get(options, "", NULL, AV_DICT_IGNORE_SUFFIX);
+    kr_status status = KR_ERROR_USAGE;
+    if (result >= 0 && unused) {
+        kr_log_error(video->log, KR_NOWHERE,
+                     "%s has no option '%s'; ffmpeg -h encoder=%s lists them", codec->name,
+                     unused->key, codec->name);
+    } else if (result < 0 && (request->option_count > 0 || request->encoder)) {
+        kr_log_error(video->log, KR_NOWHERE, "%s refuses these settings for '%s': %s", codec->name,
+                     video->label, av_err2str(result));
+    } else {
+        status = check(video, result < 0 ? result : kr_libav_input_open(&video->input, encoder))
+                     ? KR_OK
+                     : KR_ERROR_OUTPUT;
+    }
     av_dict_free(&options);
-    return result < 0 ? result : kr_libav_input_open(&video->input, encoder);
+    return status;
 }
 
-static int open_container(kr_video *video) {
-    char *url = kr_text_format("file:%s", video->file.staging_path); // never another protocol
-    int result = avformat_alloc_output_context2(&video->container, NULL, "mp4", url);
-    result = result < 0 ? result : avio_open(&video->container->pb, url, AVIO_FLAG_WRITE);
-    free(url);
-    if (result < 0) {
-        return result;
-    }
-    video->stream = kr_require_memory(avformat_new_stream(video->container, NULL));
-    video->stream->time_base = video->encoder->time_base;
-    video->stream->avg_frame_rate = video->encoder->framerate;
-    AVDictionary *options = NULL;
+static int write_header(kr_video *video) {
+    AVDictionary *options = NULL; // formats without them ignore them
     av_dict_set(&options, "movflags", "+faststart", 0);
-    av_dict_set_int(&options, "movie_timescale", video->encoder->time_base.den,
+    av_dict_set_int(&options, "movie_timescale", video->pictures.encoder->time_base.den,
                     0); // an exact length
-    result = avcodec_parameters_from_context(video->stream->codecpar, video->encoder);
-    result = result < 0 ? result : avformat_write_header(video->container, &options);
+    int result = avformat_write_header(video->container, &options);
     av_dict_free(&options);
     return result;
 }
 
-kr_video *kr_video_open(const char *path, int width, int height, kr_rate rate, kr_log *log) {
-    kr_libav_start();
-    const AVCodec *codec = avcodec_find_encoder_by_name("libx264");
-    if (!codec) {
-        kr_log_error(log, KR_NOWHERE, "cannot write '%s': this FFmpeg lacks the libx264 encoder",
-                     path);
-        return NULL;
+static kr_status open_streams(kr_video *video, const kr_video_request *request) {
+    kr_status status = open_encoder(video, request);
+    if (status != KR_OK) {
+        return status;
     }
-    kr_video *video = KR_NEW(kr_video, 1);
-    video->log = log;
-    video->packet = kr_require_memory(av_packet_alloc());
-    int even_width = width + width % 2;
-    int even_height = height + height % 2;
-    if (!kr_staged_file_open(&video->file, path, log) ||
-        !check(video, open_encoder(video, codec, even_width, even_height, rate)) ||
-        !check(video, open_container(video))) {
-        kr_video_destroy(video);
-        return NULL;
+    if (!check(video, kr_container_open(&video->container, formats[request->format].container,
+                                        video->file.staging_path)) ||
+        !check(video, kr_container_add(video->container, &video->pictures))) {
+        return KR_ERROR_OUTPUT;
     }
-    if (even_width != width || even_height != height) {
-        video->padded = kr_picture_create(even_width, even_height);
-        kr_log_note(log, KR_NOWHERE,
-                    "H.264 needs even sizes, so '%s' is padded from %dx%d to %dx%d", path, width,
-                    height, even_width, even_height);
+    if (request->audio_path && kr_video_holds_sound(request->format)) {
+        status = kr_sound_open(request->audio_path, request->audio_start,
+                               formats[request->format].sound_encoder, video->container, video->log,
+                               &video->sound);
     }
-    return video;
+    const AVCodecContext *encoder = video->pictures.encoder;
+    if (encoder->width != request->width || encoder->height != request->height) {
+        video->padded = kr_picture_create(encoder->width, encoder->height);
+        kr_log_note(video->log, KR_NOWHERE,
+                    "video needs even sizes, so '%s' is padded from %dx%d to %dx%d", video->label,
+                    request->width, request->height, encoder->width, encoder->height);
+    }
+    return status != KR_OK || check(video, write_header(video)) ? status : KR_ERROR_OUTPUT;
 }
 
-// A NULL frame drains the encoder.
-static int send_frame(kr_video *video, const AVFrame *frame) {
-    int result = avcodec_send_frame(video->encoder, frame);
-    while (result >= 0) {
-        result = avcodec_receive_packet(video->encoder, video->packet);
-        if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) {
-            return 0;
-        }
-        if (result >= 0) {
-            video->packet->duration = 1; // without it, players drop the last frame
-            av_packet_rescale_ts(video->packet, video->encoder->time_base,
-                                 video->stream->time_base);
-            result = av_interleaved_write_frame(video->container, video->packet);
-        }
+kr_status kr_video_open(const kr_video_request *request, kr_log *log, kr_video **video) {
+    kr_libav_start();
+    kr_video *v = *video = KR_NEW(kr_video, 1);
+    bool is_stream = strcmp(request->path, "-") == 0;
+    *v = (kr_video){log,
+                    .label = kr_text_format("%s", is_stream ? "standard output" : request->path)};
+    if (!is_stream && !kr_staged_file_open(&v->file, request->path, log)) {
+        return KR_ERROR_OUTPUT;
     }
-    return result;
+    if (request->format != KR_VIDEO_GIF) {
+        return open_streams(v, request);
+    }
+    v->gif = kr_gif_open(request, log);
+    return v->gif ? KR_OK : KR_ERROR_OUTPUT;
 }
 
 // Repeats the last column and row.
@@ -128,32 +181,45 @@ static const kr_picture *pad(const kr_picture *picture, kr_picture *padded) {
     return padded;
 }
 
+static int add_sound(kr_video *video, bool is_end) {
+    double seconds = (double)video->frame_count * av_q2d(video->pictures.encoder->time_base);
+    return video->sound ? kr_sound_write_until(video->sound, seconds, is_end) : 0;
+}
+
 bool kr_video_add(kr_video *video, const kr_picture *picture) {
+    if (video->gif) {
+        return check(video, kr_gif_add(video->gif, picture));
+    }
     const kr_picture *even = video->padded.pixels ? pad(picture, &video->padded) : picture;
     int result = kr_libav_input_fill(&video->input, even);
     video->input.frame->pts = video->frame_count++;
-    return check(video, result < 0 ? result : send_frame(video, video->input.frame));
+    // Without a duration on its packet, players drop the last frame.
+    result = result < 0
+                 ? result
+                 : kr_container_send(video->container, &video->pictures, video->input.frame, 1);
+    return check(video, result < 0 ? result : add_sound(video, false));
 }
 
 bool kr_video_finish(kr_video *video) {
-    return check(video, send_frame(video, NULL)) &&
-           check(video, av_write_trailer(video->container)) &&
-           check(video, avio_closep(&video->container->pb)) &&
-           kr_staged_file_commit(&video->file, video->log);
+    bool written =
+        video->gif ? check(video, kr_gif_write(video->gif, video->file.staging_path))
+                   : check(video, kr_container_send(video->container, &video->pictures, NULL, 1)) &&
+                         check(video, add_sound(video, true)) &&
+                         check(video, kr_container_finish(video->container));
+    return written &&
+           (!video->file.staging_path || kr_staged_file_commit(&video->file, video->log));
 }
 
 void kr_video_destroy(kr_video *video) {
-    if (!video) {
-        return;
+    if (video) {
+        kr_gif_destroy(video->gif);
+        kr_sound_destroy(video->sound);
+        kr_container_release(video->container);
+        kr_staged_file_discard(&video->file);
+        kr_stream_release(&video->pictures);
+        kr_libav_input_release(&video->input);
+        kr_picture_release(&video->padded);
+        free(video->label);
+        free(video);
     }
-    if (video->container) {
-        avio_closep(&video->container->pb);
-        avformat_free_context(video->container);
-    }
-    kr_staged_file_discard(&video->file);
-    avcodec_free_context(&video->encoder);
-    av_packet_free(&video->packet);
-    kr_libav_input_release(&video->input);
-    kr_picture_release(&video->padded);
-    free(video);
 }

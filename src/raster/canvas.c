@@ -87,7 +87,7 @@ void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projec
     gl->NamedFramebufferTexture(canvas->framebuffer, GL_DEPTH_ATTACHMENT, canvas->depth, 0);
     gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     gl->Viewport(0, 0, canvas->width, canvas->height);
-    gl->ClearColor((float)background.x, (float)background.y, (float)background.z, 1);
+    gl->ClearColor((float)background.x, (float)background.y, (float)background.z, 0);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     kr_painter_paint(painter,
                      &(kr_pass){projection, KR_PROGRAM_LIT, .without = KR_DRAW_GLASS,

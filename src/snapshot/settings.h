@@ -17,6 +17,7 @@ typedef struct {
     int light_samples; // shadow rays to a sphere light
     int complexity;    // segments around a curved shape in gl
     bool shadows;
+    bool alpha;           // the pictures have it: the share of camera rays that meet a shape
     bool cull_back_faces; // of opaque surfaces; they still cast shadows
     kr_simd simd;
     kr_gl_context_kind gl_context;

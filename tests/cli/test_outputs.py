@@ -120,7 +120,7 @@ class Failures(Case):
     def test_a_texture_is_never_overwritten(self):
         picture = self.still(self.write("a.ray", CORNERS))
         self.keyrender("--in", self.write("b.ray", CORNERS + " #texture still.bmp"),
-                       "--out", "./still.bmp", status=4, says="one of the scene's textures")
+                       "--out", "./still.bmp", status=4, says="one of the inputs")
         self.assertEqual(self.read("still.bmp"), picture)
 
     def test_a_full_disk_leaves_the_earlier_files(self):
@@ -152,7 +152,7 @@ class Failures(Case):
             self.setUp()
             status, message = self.stop_midway(number)
             self.assertEqual(status, 128 + number)
-            self.assertIn("interrupted after", message)
+            self.assertRegex(message, "interrupted after .* again with --resume")
             self.assertEqual(list(self.folder.rglob(".*")), [])
 
     def test_a_kill_leaves_nothing_that_looks_whole(self):

@@ -53,6 +53,7 @@ class Shots(Case):
         for members in [{"scene": "../outside.txt"}, {"keys": ["up/outside.txt"]},
                         {"cameras": {"a": {"path": "../outside.txt"}}},
                         {"options": {"camera-path": "../outside.txt"}},
+                        {"options": {"audio": "../outside.txt"}}, {"options": {"sheet": "x.png"}},
                         {"options": {"out": "x.mp4"}}, {"options": {"out": "film/up/new/x.mp4"}},
                         {"options": {"out": "new/../film/x.mp4"}}]:
             self.keyrender(*self.shot(**members), "--root", "film", status=3, says="inside --root")

@@ -14,7 +14,8 @@ class Usage(Case):
         self.keyrender(status=2, says="Usage:")
 
     def test_the_manual_names_every_flag(self):
-        manual = (DATA.parent / "docs/command-line.md").read_text()
+        manual = "".join((DATA.parent / f"docs/{page}.md").read_text()
+                         for page in ("command-line", "batch"))
         for flag in re.findall(r"^  (--\S+)", self.keyrender("--help").stdout, re.M):
             self.assertIn(f"`{flag}", manual)
 

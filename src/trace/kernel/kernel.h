@@ -17,6 +17,7 @@ enum { FLIPPED_FACE = 8 };
 typedef struct {
     words seeds;    // for the samples being shaded
     ints rays_left; // likewise
+    floats alpha;   // likewise, once they are shaded; 0 unless the settings ask for it
     const kr_trace_frame *frame;
     kr_csg_scratch csg;
     bool ran_out_of_rays;

@@ -69,6 +69,9 @@ static triples shade_rays(tracing *state, const rays *packet, mask active, const
     hits found;
     find_nearest(state, packet, active, &found);
     active &= found.item != NO_ITEM;
+    if (frame->settings.alpha && left->depth == frame->settings.depth) {
+        state->alpha = keep(active, splat(1));
+    }
     if (any(active)) {
         surfaces at;
         describe_surfaces(frame, packet, &found, active, &at);

@@ -8,7 +8,8 @@ enum { PACKET_WIDTH = LANES / 2, PACKET_HEIGHT = 2 };
 // samples; one whose samples differ by more than the second gets the fine ones too.
 enum { NEIGHBOUR_CONTRAST = 8, SAMPLE_CONTRAST = 24 };
 
-// Pixels as red + 256 green + 65536 blue, with rows padded to whole packets.
+// Pixels as bytes of red, green, blue and alpha, from the lowest, with rows padded to whole
+// packets.
 typedef struct {
     kr_rectangle area; // in the picture
     size_t stride;
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct {
     int x, y;
-    float sum[3], darkest[3], brightest[3];
+    float sum[4], darkest[4], brightest[4];
 } refined_pixel;
 
 INLINE int32_t *canvas_at(const canvas *c, int x, int y) {
@@ -41,13 +42,16 @@ static void sample_evenly(tracing *state, const canvas *c, int count) {
             ints x = left + lane_numbers() % PACKET_WIDTH;
             ints y = top + lane_numbers() / PACKET_WIDTH;
             triples sum = grey(splat(0));
+            floats alpha = splat(0);
             for (int i = 0; i < count; i++) {
                 sum =
                     add(sum, shade_samples(state, to_floats(x) + points[i].x,
                                            to_floats(y) + points[i].y, (x < right) & (y < bottom)));
+                alpha += state->alpha;
             }
             sum = add_scaled(grey(splat(0.5F)), sum, splat(to_levels));
-            ints packed = to_ints(sum.x) | to_ints(sum.y) << 8 | to_ints(sum.z) << 16;
+            ints packed = to_ints(sum.x) | to_ints(sum.y) << 8 | to_ints(sum.z) << 16 |
+                          (ints)((words)to_ints(alpha * to_levels + 0.5F) << 24);
             memcpy(canvas_at(c, left, top), &packed, sizeof packed / 2);
             memcpy(canvas_at(c, left, top + 1), (char *)&packed + sizeof packed / 2,
                    sizeof packed / 2);
@@ -98,8 +102,8 @@ static void add_samples(tracing *state, refined_pixel *pixels, size_t count, int
             shade_samples(state, load_floats(x), load_floats(y), lane_numbers() < (int32_t)used);
         for (size_t lane = 0; lane < used; lane++) {
             refined_pixel *owner = owners[lane];
-            float channels[] = {colour.x[lane], colour.y[lane], colour.z[lane]};
-            for (int c = 0; c < 3; c++) {
+            float channels[] = {colour.x[lane], colour.y[lane], colour.z[lane], state->alpha[lane]};
+            for (int c = 0; c < 4; c++) {
                 owner->sum[c] += channels[c];
                 owner->darkest[c] =
                     channels[c] < owner->darkest[c] ? channels[c] : owner->darkest[c];
@@ -112,7 +116,7 @@ static void add_samples(tracing *state, refined_pixel *pixels, size_t count, int
 
 static refined_pixel start_refining(const canvas *c, int x, int y) {
     refined_pixel pixel = {.x = x, .y = y};
-    for (int channel = 0; channel < 3; channel++) {
+    for (int channel = 0; channel < 4; channel++) {
         float centre = (float)level_of(*canvas_at(c, x, y), channel) / 255;
         pixel.darkest[channel] = pixel.brightest[channel] = centre;
     }
@@ -121,18 +125,18 @@ static refined_pixel start_refining(const canvas *c, int x, int y) {
 
 static bool samples_disagree(const refined_pixel *pixel) {
     bool disagree = false;
-    for (int c = 0; c < 3; c++) {
+    for (int c = 0; c < 4; c++) {
         disagree |= (pixel->brightest[c] - pixel->darkest[c]) * 255 > SAMPLE_CONTRAST;
     }
     return disagree;
 }
 
 static void store_mean(const canvas *c, const refined_pixel *pixel, int count) {
-    int32_t packed = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        packed |= kr_level_from_float(pixel->sum[channel] / (float)count) << 8 * channel;
+    uint32_t packed = 0;
+    for (int channel = 0; channel < 4; channel++) {
+        packed |= (uint32_t)kr_level_from_float(pixel->sum[channel] / (float)count) << 8 * channel;
     }
-    *canvas_at(c, pixel->x, pixel->y) = packed;
+    *canvas_at(c, pixel->x, pixel->y) = (int32_t)packed;
 }
 
 // The canvas reaches one pixel beyond the tile all round, so the tiling leaves no trace.
@@ -171,6 +175,9 @@ static void copy_tile(const canvas *c, kr_rectangle tile, const kr_picture *pict
             to[0] = (uint8_t)level_of(pixel, 0);
             to[1] = (uint8_t)level_of(pixel, 1);
             to[2] = (uint8_t)level_of(pixel, 2);
+        }
+        for (int x = 0; picture->alpha && x < tile.width; x++) {
+            picture->alpha[y * picture->width + tile.x + x] = (uint8_t)level_of(from[x], 3);
         }
     }
 }

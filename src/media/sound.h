@@ -1,0 +1,17 @@
+// A video's sound track, from a local file: cut where the film ends, or padded with silence.
+#ifndef KR_MEDIA_SOUND_H
+#define KR_MEDIA_SOUND_H
+
+#include "base/log.h"
+#include "media/container.h"
+
+typedef struct kr_sound kr_sound;
+
+// Adds a stream to the container, which it borrows. Destroy the sound even on failure.
+kr_status kr_sound_open(const char *path, double start, const char *encoder,
+                        AVFormatContext *container, kr_log *log, kr_sound **sound);
+// Returns 0, or one of libav's error codes.
+int kr_sound_write_until(kr_sound *sound, double seconds, bool is_end);
+void kr_sound_destroy(kr_sound *sound);
+
+#endif
