@@ -2,6 +2,12 @@ libraries = [
   compiler.find_library('m'),
   dependency('threads'),
   dependency('dl'),
+  # An FFmpeg in a prefix of its own may bring GNU libiconv, whose header then hides glibc's.
+  compiler.find_library(
+    'iconv',
+    dirs: dependency('libavcodec').get_variable('libdir'),
+    required: false,
+  ),
   dependency('libavcodec', include_type: 'system'),
   dependency('libavformat', include_type: 'system'),
   dependency('libavutil', include_type: 'system'),

@@ -98,7 +98,7 @@ class Frames(Case):
             self.assertEqual(self.files("C#"), ["003.png", "005.png", "007.png", "017.png"])
             for name in self.files("C#"):
                 self.assertEqual(self.read(f"C#/{name}"), self.read(f"all/{name}"))
-            self.assertEqual(self.read("one.png"), self.read("all/003.png"))
+            self.assertEqual(self.decode("one.png"), self.decode("all/003.png"))
 
     def test_a_still_or_a_few_frames_spare_the_film(self):
         self.keyrender(*self.arm())
