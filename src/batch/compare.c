@@ -86,6 +86,9 @@ static bool lay_out(comparison *c) {
     int variants = (int)c->variants.count;
     int count = variants * (int)kr_max(1, (double)c->moments.count);
     int columns = c->moments.count > 0 || variants <= 3 ? variants : (int)ceil(sqrt(variants));
+    if (columns < 1) {
+        return false;
+    }
     int rows = (count + columns - 1) / columns;
     int cell_width = draw->width / columns;
     int cell_height = draw->height / rows;
@@ -156,8 +159,8 @@ kr_status kr_project_compare(kr_project *project, kr_observer observer, char **t
     make_variants(&c);
     if (film.chosen_count > 1 && kr_outputs_are_stills(&project->options->output_paths)) {
         choose_moments(&c);
-        project->timeline =
-            (kr_timeline){film.rate, c.moments.items[0], .film_frames = 1, .chosen_count = 1};
+        project->timeline = (kr_timeline){film.rate, kr_timeline_seconds(&film, 0),
+                                          .film_frames = 1, .chosen_count = 1};
     }
     kr_status status =
         lay_out(&c) ? kr_project_render_layout(project, &c.layout, observer) : KR_ERROR_USAGE;

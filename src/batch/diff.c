@@ -110,23 +110,21 @@ static kr_status compare_sequences(comparison *c, const char *const *names) {
     return status;
 }
 
-static bool check_usage(comparison *c, const char *const *names) {
+static bool check_usage(comparison *c) {
     if (!c->sides[0].after != !c->sides[1].after) {
         kr_log_error(&c->log, KR_NOWHERE,
                      "diff takes two pictures or two sequences, not one of each");
     }
     for (size_t i = 0; i < c->options->output_paths.count; i++) {
         const char *path = c->options->output_paths.items[i];
-        char *resolved[] = {kr_path_resolve(path), kr_path_resolve(names[0]),
-                            kr_path_resolve(names[1])};
-        if (strcasecmp(kr_path_ending(path), "png") != 0 || !strcmp(resolved[0], resolved[1]) ||
-            !strcmp(resolved[0], resolved[2])) {
+        kr_pattern pattern = kr_pattern_parse(path);
+        if (strcasecmp(kr_path_ending(path), "png") != 0 ||
+            kr_patterns_overlap(&pattern, &c->sides[0]) ||
+            kr_patterns_overlap(&pattern, &c->sides[1])) {
             kr_log_error(&c->log, KR_NOWHERE,
                          "--out '%s' must be a PNG file, and not one of those compared", path);
         }
-        for (size_t k = 0; k < KR_COUNT(resolved); k++) {
-            free(resolved[k]);
-        }
+        kr_pattern_release(&pattern);
     }
     return c->log.errors == 0;
 }
@@ -139,7 +137,7 @@ kr_status kr_diff(const char *first, const char *second, const kr_options *optio
     kr_log_open(&c.log, reporter);
     *result = (kr_diff_result){.is_sequence = c.sides[0].after != NULL};
     kr_status status = KR_ERROR_USAGE;
-    if (check_usage(&c, names)) {
+    if (check_usage(&c)) {
         status = result->is_sequence ? compare_sequences(&c, names) : compare_frame(&c, 0);
     }
     result->psnr = 10 * log10(255.0 * 255 * c.samples / c.squared_error);

@@ -171,6 +171,13 @@ static kr_status encode_planned(encoding *e) {
     project->options->draw.height = render->height;
     kr_outputs outputs;
     kr_status status = kr_outputs_plan(&outputs, project);
+    for (size_t i = 0; status == KR_OK && i < outputs.all.count; i++) {
+        if (kr_patterns_overlap(&outputs.all.items[i].pattern, &e->pattern)) {
+            kr_log_error(&project->log, KR_NOWHERE, "cannot write '%s': it is one of the inputs",
+                         outputs.all.items[i].label);
+            status = KR_ERROR_OUTPUT;
+        }
+    }
     status = status == KR_OK ? kr_outputs_open(&outputs) : status;
     status = status == KR_OK ? write_frames(e, &outputs, render) : status;
     kr_outputs_release(&outputs);

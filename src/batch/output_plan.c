@@ -73,11 +73,6 @@ static bool add_output(kr_outputs *outputs, const char *path, kr_output_kind kin
         free(hint);
         return false;
     }
-    for (size_t i = 0; i < outputs->all.count; i++) {
-        if (strcmp(outputs->all.items[i].label, path) == 0) {
-            return true;
-        }
-    }
     bool is_video = ending >= FIRST_VIDEO;
     KR_PUSH(outputs->all,
             (kr_output){kr_text_format("%s", path), is_video ? KR_OUTPUT_VIDEO : kind,
@@ -85,6 +80,14 @@ static bool add_output(kr_outputs *outputs, const char *path, kr_output_kind kin
                         .pattern = literal || is_video
                                        ? (kr_pattern){.before = kr_text_format("%s", path)}
                                        : kr_pattern_parse(path)});
+    for (size_t i = 0; i + 1 < outputs->all.count; i++) {
+        if (kr_patterns_overlap(&outputs->all.items[i].pattern, &KR_LAST(outputs->all).pattern)) {
+            kr_log_error(&outputs->project->log, KR_NOWHERE,
+                         "the outputs '%s' and '%s' would overwrite each other",
+                         outputs->all.items[i].label, path);
+            return false;
+        }
+    }
     return check_output(outputs->project, &KR_LAST(outputs->all));
 }
 

@@ -50,23 +50,52 @@ static int compare_numbers(const void *a, const void *b) {
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
+// Whether the pattern gives this file name, and for which frame.
+static bool gives_name(const kr_pattern *pattern, const char *name, size_t *frame) {
+    size_t length = strlen(name);
+    size_t prefix = strlen(kr_path_name(pattern->before));
+    size_t fixed = prefix + (pattern->after ? strlen(pattern->after) : 0);
+    char *digits =
+        kr_text_copy(name + (length > fixed ? prefix : 0), length > fixed ? length - fixed : 0);
+    *frame = strtoul(digits, NULL, 10);
+    char *path = kr_pattern_path(pattern, *frame);
+    bool gives = *frame < KR_MAX_FRAMES && strcmp(kr_path_name(path), name) == 0;
+    free(path);
+    free(digits);
+    return gives;
+}
+
+static char *resolve_folder(const kr_pattern *pattern) {
+    char *folder = kr_path_folder(pattern->before);
+    char *resolved = kr_path_resolve(folder);
+    free(folder);
+    return resolved;
+}
+
+bool kr_patterns_overlap(const kr_pattern *a, const kr_pattern *b) {
+    char *folders[] = {resolve_folder(a), resolve_folder(b)};
+    bool overlap = false;
+    // Sequences that differ only in their padding meet once the numbers are long.
+    for (int trial = 0; trial < 4 && strcmp(folders[0], folders[1]) == 0; trial++) {
+        char *path = kr_pattern_path(trial % 2 ? a : b, trial < 2 ? 0 : KR_MAX_FRAMES - 1);
+        size_t frame = 0;
+        overlap |= gives_name(trial % 2 ? b : a, kr_path_name(path), &frame);
+        free(path);
+    }
+    free(folders[0]);
+    free(folders[1]);
+    return overlap;
+}
+
 kr_frame_numbers kr_pattern_list(const kr_pattern *pattern) {
     kr_frame_numbers numbers = {0};
     char *folder = kr_path_folder(pattern->before);
-    size_t prefix = strlen(kr_path_name(pattern->before));
     DIR *listing = pattern->after ? opendir(folder) : NULL;
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        size_t length = strlen(entry->d_name);
-        size_t fixed = prefix + strlen(pattern->after);
-        char *digits = kr_text_copy(entry->d_name + (length > fixed ? prefix : 0),
-                                    length > fixed ? length - fixed : 0);
-        size_t number = strtoul(digits, NULL, 10);
-        char *path = kr_pattern_path(pattern, number);
-        if (number < KR_MAX_FRAMES && strcmp(kr_path_name(path), entry->d_name) == 0) {
-            KR_PUSH(numbers, number);
+        size_t frame = 0;
+        if (gives_name(pattern, entry->d_name, &frame)) {
+            KR_PUSH(numbers, frame);
         }
-        free(path);
-        free(digits);
     }
     if (listing) {
         closedir(listing);

@@ -16,6 +16,8 @@ kr_pattern kr_pattern_parse(const char *path);
 kr_pattern kr_pattern_of_frames(const char *path);
 // The numbers of the sequence's files that exist. The caller frees them.
 kr_frame_numbers kr_pattern_list(const kr_pattern *pattern);
+// Whether both could name one file.
+bool kr_patterns_overlap(const kr_pattern *a, const kr_pattern *b);
 void kr_pattern_release(kr_pattern *pattern);
 
 // The caller frees it.

@@ -39,7 +39,8 @@ static void add_options(kr_digest *digest, const kr_project *project,
     bool gl = options->renderer == KR_RENDERER_GL;
     ADD_NUMBERS(digest, options->draw.width, options->draw.height, draw->samples, draw->depth,
                 draw->shadows, draw->cull_back_faces, draw->alpha, gl,
-                gl ? draw->complexity : draw->light_samples, gl ? draw->gl_context : draw->cutoff);
+                gl ? draw->complexity : draw->light_samples,
+                gl ? (double)draw->gl_context : draw->cutoff);
     ADD_NUMBERS(digest, options->rate.frames, options->rate.seconds, isnan(options->time),
                 isnan(options->time) ? 0 : options->time, options->half_angle);
     kr_digest_add(digest, &project->shot.background, sizeof(kr_vec3));
@@ -66,6 +67,7 @@ kr_stamp kr_stamp_make(const kr_project *project, const kr_layout *layout) {
     add_text(digest, kr_version());
     add_inputs(digest, &project->scene);
     add_options(digest, project, &layout->draw);
+    kr_digest_add(digest, layout->backdrop.pixels, kr_picture_bytes(&layout->backdrop));
     for (size_t i = 0; i < layout->panels.count; i++) {
         const kr_panel *panel = &layout->panels.items[i];
         kr_motion_settings motion = panel->shot->rig->settings;

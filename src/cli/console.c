@@ -32,6 +32,7 @@ void print_error(const char *format, ...) {
     char message[1024];
     va_list values;
     va_start(values, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start between files
     (void)vsnprintf(message, sizeof message, format, values);
     va_end(values);
     print_diagnostic(&(kr_diagnostic){.severity = KR_ERROR, .message = message}, NULL);

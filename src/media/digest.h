@@ -1,4 +1,5 @@
-// SHA-256, cut to 128 bits, as hexadecimal.
+// The 128-bit MurmurHash3, as hexadecimal. It tells edits, not forgeries, at many times SHA's
+// speed.
 #ifndef KR_MEDIA_DIGEST_H
 #define KR_MEDIA_DIGEST_H
 
@@ -6,7 +7,7 @@
 
 enum { KR_DIGEST_DIGITS = 32 };
 
-typedef struct AVSHA kr_digest;
+typedef struct AVMurMur3 kr_digest;
 
 kr_digest *kr_digest_start(void);
 // The size counts too, so that pieces cannot run together.

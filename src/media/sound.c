@@ -6,7 +6,7 @@
 #include <libswresample/swresample.h>
 #include <string.h>
 
-enum { SAMPLE_RATE = 48000, CHANNELS = 2, BIT_RATE = 192000 };
+enum { SAMPLE_RATE = 48000, CHANNELS = 2, BIT_RATE = 192000, LONGEST_LEAD_SECONDS = 600 };
 
 // Playlists and their kin are left out, since they would have libav open other files or hosts.
 #define SOUND_FORMATS "aac,ac3,aiff,au,avi,caf,flac,matroska,mov,mp3,ogg,w64,wav"
@@ -80,6 +80,10 @@ static int enqueue(kr_sound *s, AVFrame *frame) {
     int result = frame || swr_is_initialized(s->resampler)
                      ? swr_convert_frame(s->resampler, s->converted, frame)
                      : AVERROR_INVALIDDATA;
+    if (result == AVERROR_INPUT_CHANGED) { // closed, it takes its settings from the frame
+        swr_close(s->resampler);
+        result = swr_convert_frame(s->resampler, s->converted, frame);
+    }
     if (result < 0 || s->converted->nb_samples == 0) {
         return result;
     }
@@ -115,6 +119,25 @@ static int fill(kr_sound *s, int samples) {
     return result;
 }
 
+// In a video, the sound may start after the pictures do.
+static int wait_for_start(kr_sound *s) {
+    const AVStream *stream = s->input->streams[s->input_stream];
+    if (stream->start_time != AV_NOPTS_VALUE && s->input->start_time != AV_NOPTS_VALUE) {
+        double lead = (double)stream->start_time * av_q2d(stream->time_base) -
+                      (double)s->input->start_time / AV_TIME_BASE;
+        s->to_skip -= llround(av_clipd(lead, 0, LONGEST_LEAD_SECONDS) * SAMPLE_RATE);
+    }
+    if (s->to_skip >= 0) {
+        return 0;
+    }
+    int count = (int)-s->to_skip;
+    s->to_skip = 0;
+    float *silence = KR_NEW(float, CHANNELS *(size_t)count);
+    int result = av_audio_fifo_write(s->waiting, (void *[CHANNELS]){silence, silence}, count);
+    free(silence);
+    return result;
+}
+
 kr_status kr_sound_open(const char *path, double start, const char *encoder,
                         AVFormatContext *container, kr_log *log, kr_sound **sound) {
     kr_sound *s = *sound = KR_NEW(kr_sound, 1);
@@ -140,7 +163,8 @@ kr_status kr_sound_open(const char *path, double start, const char *encoder,
                      av_err2str(result));
         return KR_ERROR_OUTPUT;
     }
-    return fill(s, 1) < 0 ? KR_ERROR_INPUT : KR_OK;
+    return wait_for_start(s) < 0 || fill(s, av_audio_fifo_size(s->waiting) + 1) < 0 ? KR_ERROR_INPUT
+                                                                                    : KR_OK;
 }
 
 static int write_samples(kr_sound *s, int count) {

@@ -99,6 +99,10 @@ static kr_status open_encoder(kr_video *video, const kr_video_request *request) 
         kr_require_memory(avcodec_alloc_context3(codec));
     configure(encoder, request);
     AVDictionary *options = gather_options(request, plan);
+    const struct {
+        int width, height;
+        AVRational time_base;
+    } before = {encoder->width, encoder->height, encoder->time_base};
     int result = avcodec_open2(encoder, codec, &options);
     const AVDictionaryEntry *unused = av_dict_get(options, "", NULL, AV_DICT_IGNORE_SUFFIX);
     kr_status status = KR_ERROR_USAGE;
@@ -106,6 +110,11 @@ static kr_status open_encoder(kr_video *video, const kr_video_request *request) 
         kr_log_error(video->log, KR_NOWHERE,
                      "%s has no option '%s'; ffmpeg -h encoder=%s lists them", codec->name,
                      unused->key, codec->name);
+    } else if (encoder->width != before.width || encoder->height != before.height ||
+               av_cmp_q(encoder->time_base, before.time_base) != 0) {
+        kr_log_error(
+            video->log, KR_NOWHERE,
+            "an encoder option cannot change the size or rate; use --width, --height and --fps");
     } else if (result < 0 && (request->option_count > 0 || request->encoder)) {
         kr_log_error(video->log, KR_NOWHERE, "%s refuses these settings for '%s': %s", codec->name,
                      video->label, av_err2str(result));

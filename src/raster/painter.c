@@ -87,7 +87,7 @@ static void set_material(kr_painter *painter, const kr_pass *pass, const kr_gl_d
     vectors[3][3] = (float)material->shininess;
     vectors[4][3] = pass->cull_back_faces;
     kr_vec3_to_floats(snapshot->camera.forward, vectors[5]);
-    vectors[5][3] = snapshot->camera.size > 0;
+    vectors[5][3] = snapshot->camera.size > 0 ? 1.0F : 0.0F;
     if (pass->program & (KR_PROGRAM_LIT | KR_PROGRAM_TINT)) {
         gl->Uniform4fv(KR_UNIFORM_MATERIAL, MATERIAL_VECTORS, vectors[0]);
     }

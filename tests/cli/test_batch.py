@@ -111,6 +111,15 @@ class Shards(Case):
         self.encode(says="left from a longer film")
         self.assertEqual(self.probe("a.mp4")["nb_read_frames"], "6")
 
+    def test_no_output_takes_the_place_of_a_frame(self):
+        self.keyrender(*self.arm())
+        frame = self.read(FRAME.format(2))
+        self.encode("--sheet", FRAME.format(2), status=4, says="one of the inputs")
+        self.keyrender("diff", "out/arm", "out/arm", "--out", "out/./arm/frame_%d.png", status=2)
+        self.keyrender(*self.arm(), "--out", "out/arm/frame_####.png", "--sheet", FRAME.format(2),
+                       status=2, says="overwrite each other")
+        self.assertEqual(self.read(FRAME.format(2)), frame)
+
     def test_other_programs_frames(self):
         self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc=size=32x32:duration=0.2",
                   "f%d.png")

@@ -98,6 +98,7 @@ class Formats(Case):
     def test_what_cannot_be_encoded_is_refused_before_the_first_frame(self):
         for flags, status, message in [("--encoder h263x", 4, "no video encoder 'h263x'"),
                                        ("--encoder-option crff=3", 2, "has no option 'crff'"),
+                                       ("--encoder-option video_size=2x2", 2, "cannot change"),
                                        ("--encoder-option preset=x", 2, "refuses these settings")]:
             self.keyrender(*self.arm(), *flags.split(), status=status, says=message)
             self.assertEqual(self.files("out/arm"), [])
@@ -129,6 +130,16 @@ class Sound(Case):
                 self.assertEqual(max(peaks[6:]) > 100, seconds > 1)
         self.keyrender(*self.arm(), "--audio", "short.wav", "--frames", "9-29", "--out", "a.mp4")
         self.assertEqual([peak > 2000 for peak in self.loudness("a.mp4")][1:5:2], [True, False])
+
+    def test_sound_that_starts_late_or_changes_its_channels(self):
+        self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=s=32x32:d=1", "-itsoffset",
+                  0.55, "-f", "lavfi", "-i", "sine=d=0.45", "-c:a", "flac", "late.mkv")
+        self.keyrender(*self.arm(), "--audio", "late.mkv", "--out", "a.mp4")
+        self.assertEqual([peak > 2000 for peak in self.loudness("a.mp4")], [False] * 5 + [True] * 5)
+        parts = [self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=d=0.6", "-ac", count,
+                           "-f", "adts", "-") for count in (1, 2)]
+        self.keyrender(*self.arm(), "--audio", self.write("c.aac", b"".join(parts)), "--out=a.mp4")
+        self.assertGreater(self.loudness("a.mp4")[8], 2000)
 
     def test_only_a_local_sound_file_is_opened(self):
         self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=duration=1", "a.wav")
