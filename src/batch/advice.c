@@ -5,8 +5,10 @@
 
 enum { PROBE_HEIGHT = 32, PROBE_MOST_WIDTH = 128, NEARLY_WHITE = 250, VIEW_MOMENTS = 32 };
 
-// The share of the picture that bounces alone must turn white.
+// The share of the shapes' pixels that bounces alone must turn white.
 #define BURNT_OUT 0.3
+// Shapes count as at least this share of the picture, so that one small mirror is no burn-out.
+#define LEAST_COVER 0.2
 
 static kr_place scene_place(const kr_project *project) {
     return project->scene.nodes.items[0].place;
@@ -28,16 +30,20 @@ void kr_advise_on_lights(kr_project *project) {
 static double measure_white(const kr_tracer *tracer, const kr_snapshot *snapshot,
                             const kr_draw_settings *settings) {
     kr_picture picture = kr_picture_create(settings->width, settings->height);
+    kr_picture_add_alpha(&picture);
     kr_trace_frame *frame = kr_trace_frame_create(tracer, snapshot, settings);
     kr_trace_tile(frame, (kr_rectangle){0, 0, picture.width, picture.height}, &picture);
     kr_trace_frame_destroy(frame);
-    size_t white = 0;
-    for (size_t i = 0; i < kr_picture_bytes(&picture); i += 3) {
-        const uint8_t *pixel = picture.pixels + i;
-        white += pixel[0] >= NEARLY_WHITE && pixel[1] >= NEARLY_WHITE && pixel[2] >= NEARLY_WHITE;
+    double white = 0;
+    double covered = 0;
+    for (size_t i = 0; i < kr_picture_pixel_count(&picture); i++) {
+        const uint8_t *pixel = picture.pixels + 3 * i;
+        covered += picture.alpha[i] > 0;
+        white += picture.alpha[i] > 0 && pixel[0] >= NEARLY_WHITE && pixel[1] >= NEARLY_WHITE &&
+                 pixel[2] >= NEARLY_WHITE;
     }
     kr_picture_release(&picture);
-    return (double)white / (settings->width * settings->height);
+    return white / kr_max(covered, LEAST_COVER * settings->width * settings->height);
 }
 
 void kr_advise_on_mirrors(kr_project *project, const kr_tracer *tracer) {
@@ -45,6 +51,7 @@ void kr_advise_on_mirrors(kr_project *project, const kr_tracer *tracer) {
     probe.width =
         (int)kr_clamp(PROBE_HEIGHT * kr_options_aspect(project->options), 1, PROBE_MOST_WIDTH);
     probe.height = PROBE_HEIGHT;
+    probe.alpha = true;
     probe.samples = probe.light_samples = 1;
     kr_snapshot snapshot =
         kr_shot_evaluate(&project->shot, kr_timeline_seconds(&project->timeline, 0));
@@ -52,7 +59,7 @@ void kr_advise_on_mirrors(kr_project *project, const kr_tracer *tracer) {
     probe.depth = 0;
     if (white >= BURNT_OUT && white - measure_white(tracer, &snapshot, &probe) >= BURNT_OUT) {
         kr_log_warning(&project->log, scene_place(project),
-                       "%.0f%% of the picture burns out to white, because every shiny surface is "
+                       "%.0f%% of the scene burns out to white, because every shiny surface is "
                        "a mirror to the ray tracer; for the look of the courses' viewer, use "
                        "--depth 0 --no-shadows, or --renderer gl",
                        100 * white);

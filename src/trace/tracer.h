@@ -23,7 +23,4 @@ void kr_trace_frame_destroy(kr_trace_frame *frame);
 // (KR_MAX_RAYS_PER_SAMPLE), so that its deepest bounces are missing.
 bool kr_trace_tile(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
 
-// The name of the instruction set that these settings pick on this CPU.
-const char *kr_trace_instruction_set(const kr_draw_settings *settings);
-
 #endif
