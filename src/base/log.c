@@ -18,7 +18,7 @@ static void deliver(const kr_log *log, kr_severity severity, kr_place place, con
         return;
     }
     KR_ARRAY(kr_location) chain = {0};
-    KR_ARRAY(char *) owned = {0};
+    kr_text_list owned = {0};
     for (kr_place link = place; link.source; link = link.source->included_from) {
         KR_PUSH(owned, printable(link.source->path));
         KR_PUSH(chain, kr_place_locate(link));
@@ -35,10 +35,7 @@ static void deliver(const kr_log *log, kr_severity severity, kr_place place, con
     KR_PUSH(owned, kr_place_excerpt(place, &diagnostic.caret));
     diagnostic.excerpt = KR_LAST(owned);
     log->reporter.report(&diagnostic, log->reporter.context);
-    for (size_t i = 0; i < owned.count; i++) {
-        free(owned.items[i]);
-    }
-    free(owned.items);
+    kr_text_list_release(&owned);
     free(chain.items);
 }
 

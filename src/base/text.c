@@ -37,6 +37,14 @@ void kr_text_append(kr_text *text, const char *format, ...) {
     free(added);
 }
 
+void kr_text_list_release(kr_text_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (kr_text_list){0};
+}
+
 char *kr_text_take(kr_text *text) {
     char *bytes = text->bytes ? text->bytes : KR_NEW(char, 1);
     *text = (kr_text){0};

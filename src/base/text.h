@@ -2,6 +2,8 @@
 #ifndef KR_BASE_TEXT_H
 #define KR_BASE_TEXT_H
 
+#include "base/array.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,6 +21,11 @@ KR_PRINTF(2) void kr_text_append(kr_text *text, const char *format, ...);
 void kr_text_append_bytes(kr_text *text, const void *bytes, size_t length);
 // Hands over the string, never NULL, and leaves `text` empty.
 char *kr_text_take(kr_text *text);
+
+typedef KR_ARRAY(char *) kr_text_list;
+
+// Frees the strings too.
+void kr_text_list_release(kr_text_list *list);
 
 // The caller frees what these return.
 KR_PRINTF(1) char *kr_text_format(const char *format, ...);

@@ -181,18 +181,11 @@ kr_options *kr_options_create(void) {
     return options;
 }
 
-static void release_list(kr_text_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
-    }
-    free(list->items);
-}
-
 void kr_options_destroy(kr_options *options) {
     if (options) {
-        release_list(&options->key_paths);
-        release_list(&options->output_paths);
-        release_list(&options->track_names);
+        kr_text_list_release(&options->key_paths);
+        kr_text_list_release(&options->output_paths);
+        kr_text_list_release(&options->track_names);
         for (size_t i = 0; i < options->history.count; i++) {
             free(options->history.items[i].value);
         }
@@ -209,7 +202,7 @@ void kr_options_destroy(kr_options *options) {
         free(options->sheet_path);
         free(options->audio_path);
         free(options->encoder);
-        release_list(&options->encoder_options);
+        kr_text_list_release(&options->encoder_options);
         free(options->root);
         free(options->frames.items);
         free(options);

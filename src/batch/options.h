@@ -4,6 +4,7 @@
 
 #include "anim/factor.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "format/override.h"
 #include "format/values.h"
 #include "snapshot/settings.h"
@@ -14,7 +15,6 @@ typedef enum { KR_RENDERER_RAY, KR_RENDERER_GL } kr_renderer_kind;
 
 typedef enum { KR_PRESET_NORMAL, KR_PRESET_DRAFT } kr_preset;
 
-typedef KR_ARRAY(char *) kr_text_list;
 typedef KR_ARRAY(kr_override) kr_overrides;
 
 typedef struct {

@@ -25,7 +25,7 @@ static bool decode_textures(kr_scene *scene, kr_log *log) {
         const kr_texture_file *file = &scene->texture_files.items[i];
         kr_picture picture;
         decoded &= kr_picture_load(file->path, file->place, pixels_left, log, &picture);
-        pixels_left -= (size_t)picture.width * (size_t)picture.height;
+        pixels_left -= kr_picture_pixel_count(&picture);
         KR_PUSH(scene->assets.textures, picture);
     }
     return decoded;

@@ -11,10 +11,7 @@ void kr_module_release(kr_module *module) {
     for (size_t i = 0; i < module->nodes.count; i++) {
         free(module->nodes.items[i].name);
     }
-    for (size_t i = 0; i < module->material_names.count; i++) {
-        free(module->material_names.items[i]);
-    }
-    free(module->material_names.items);
+    kr_text_list_release(&module->material_names);
     release_references(&module->includes);
     release_references(&module->key_files);
     release_references(&module->textures);

@@ -3,6 +3,7 @@
 #define KR_SCENE_MODULE_H
 
 #include "base/source.h"
+#include "base/text.h"
 #include "scene/clip.h"
 #include "scene/script.h"
 #include "snapshot/snapshot.h"
@@ -80,8 +81,8 @@ typedef struct {
     const kr_source *source;
     kr_setting setting;
     KR_ARRAY(kr_material) materials;
-    KR_ARRAY(char *) material_names; // of those that were declared; NULL for none
-    KR_ARRAY(kr_module_node) nodes;  // in file order; the root is first
+    kr_text_list material_names;    // of those that were declared; NULL for none
+    KR_ARRAY(kr_module_node) nodes; // in file order; the root is first
     KR_ARRAY(kr_module_solid) solids;
     KR_ARRAY(kr_module_vertex) vertices;
     KR_ARRAY(kr_triangle) triangles;

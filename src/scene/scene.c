@@ -10,25 +10,19 @@ void kr_scene_release(kr_scene *scene) {
     for (size_t i = 0; i < scene->sources.count; i++) {
         kr_source_destroy(scene->sources.items[i]);
     }
-    for (size_t i = 0; i < scene->names.count; i++) {
-        free(scene->names.items[i]);
-    }
+    kr_text_list_release(&scene->names);
     for (size_t i = 0; i < scene->texture_files.count; i++) {
         free(scene->texture_files.items[i].path);
     }
     for (size_t i = 0; i < scene->clips.count; i++) {
         kr_clip_release(&scene->clips.items[i]);
     }
-    for (size_t i = 0; i < scene->material_names.count; i++) {
-        free(scene->material_names.items[i]);
-    }
+    kr_text_list_release(&scene->material_names);
     kr_script_release(&scene->script);
     kr_assets_release(&scene->assets);
-    free(scene->material_names.items);
     free(scene->keyed_lights.items);
     free(scene->keyed_materials.items);
     free(scene->sources.items);
-    free(scene->names.items);
     free(scene->setting.lights.items);
     free(scene->texture_files.items);
     free(scene->materials.items);

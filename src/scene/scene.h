@@ -38,13 +38,13 @@ typedef struct {
 
 typedef struct {
     KR_ARRAY(kr_source *) sources;
-    KR_ARRAY(char *) names; // owns the joints' names
+    kr_text_list names; // owns the joints' names
     kr_setting setting;
     kr_assets assets;
     KR_ARRAY(kr_texture_file) texture_files; // what assets.textures is to be decoded from
     KR_ARRAY(kr_material) materials;
-    KR_ARRAY(char *) material_names; // NULL for none
-    size_t first_own_material;       // of the top-level file
+    kr_text_list material_names; // NULL for none
+    size_t first_own_material;   // of the top-level file
     KR_ARRAY(kr_clip) clips;
     kr_script script;
     KR_ARRAY(kr_keyed) keyed_lights, keyed_materials;
