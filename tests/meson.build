@@ -16,20 +16,33 @@ settings = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-foreach name : [
-  'raster/test_agreement',
-  'trace/test_tracer',
+# Paths from here, without their endings.
+c_tests = [
   'anim/test_factors',
-  'base/test_text',
   'anim/test_tracks',
+  'base/test_text',
   'curve/test_cubics',
   'curve/test_curve',
-  'shot/test_cameras',
-  'format/test_readers',
-  'format/test_values',
-  'geom/test_solids',
   'math/test_rotations',
+  'shot/test_cameras',
 ]
+python_tests = [
+  'cli/test_batch',
+  'cli/test_check',
+  'cli/test_formats',
+  'cli/test_forms',
+  'cli/test_install',
+  'cli/test_limits',
+  'cli/test_loading',
+  'cli/test_outputs',
+  'cli/test_shots',
+  'cli/test_tools',
+  'cli/test_usage',
+]
+subdir('format')
+subdir('trace')
+
+foreach name : c_tests
   program = executable(name.underscorify(), name + '.c', dependencies: support)
   test(name, program, env: settings, timeout: 300)
 endforeach
@@ -45,25 +58,13 @@ foreach name, flags : {
 endforeach
 
 python = find_program('python3')
-foreach name : [
-  'batch',
-  'check',
-  'formats',
-  'forms',
-  'install',
-  'limits',
-  'loading',
-  'outputs',
-  'shots',
-  'tools',
-  'usage',
-]
+foreach name : python_tests
   test(
-    'cli/test_' + name,
+    name,
     python,
-    args: ['-m', 'unittest', 'test_' + name],
-    workdir: meson.current_source_dir() / 'cli',
-    env: settings,
+    args: ['-m', 'unittest', name + '.py'],
+    workdir: meson.current_source_dir(),
+    env: settings + {'PYTHONPATH': meson.current_source_dir() / 'cli'},
     depends: [keyrender, libkeyrender],
     timeout: 300,
   )

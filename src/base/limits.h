@@ -17,6 +17,7 @@ enum {
     KR_MAX_TEXTURE_PIXELS = 1 << 28, // of all textures together
     KR_MAX_FRAMES = 10000000,
     KR_MAX_SAMPLES = 4096,
+    KR_MAX_MOMENTS = 256,
     KR_MAX_DEPTH = 100,
     KR_MAX_RAYS_PER_SAMPLE = 4096, // mirror and refraction rays
     KR_MAX_COMPLEXITY = 512,

@@ -144,7 +144,7 @@ static bool set_defaults(kr_project *project, kr_extent *extent) {
     project->camera_depends_on_length = options->camera_path != NULL;
     // Measuring poses the whole scene many times, which its own camera does not need.
     if (!setting->has_camera || options->camera || cameras_of(project)->count > 0 ||
-        options->overrides.count > 0) {
+        options->overrides.count > 0 || options->aperture > 0) {
         *extent = kr_framing_measure(&project->rig, defaults->film_seconds);
         defaults->centre = kr_bounds_centre(extent->action);
         project->camera_depends_on_length = true;
@@ -153,6 +153,8 @@ static bool set_defaults(kr_project *project, kr_extent *extent) {
         defaults->view =
             kr_framing_fit(kr_framing_default_view(), extent->scene, kr_options_aspect(options));
     }
+    defaults->view.aperture = options->aperture;
+    defaults->view.focus = options->focus;
     if (defaults->view.field_of_view >= KR_PI) {
         kr_log_error(&project->log, setting->camera_place,
                      "under --half-angle this camera would see 180 degrees or more");

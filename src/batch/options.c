@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char *const renderer_names[] = {"ray", "gl", NULL};
-static const char *const preset_names[] = {"normal", "draft", NULL};
+static const char *const preset_names[] = {"normal", "draft", "good", "final", NULL};
 static const char *const simd_names[] = {"auto", "baseline", NULL};
 static const char *const gl_context_names[] = {"auto", "osmesa", "egl", NULL};
 
@@ -29,6 +29,7 @@ static const char input[] = "Input";
 static const char motion[] = "Motion";
 static const char frames[] = "Frames";
 static const char picture[] = "Picture";
+static const char effects[] = "Effects";
 static const char output[] = "Output";
 static const char courses[] = "The courses' flags";
 
@@ -37,6 +38,8 @@ static const kr_option table[] = {
     {{"in", "FILE", "the .ray scene", input, NULL, false}, kr_option_read_text, INTO(scene_path)},
     {{"key", "FILE", "keys in place of the scene's; a later one overrides the joints it names",
       input, NULL, true}, kr_option_add_text, INTO(key_paths)},
+    {{"key-map", "FILE", "renames the keys' joints: a key's name and a scene's on each line",
+      input, NULL, false}, kr_option_read_text, INTO(key_map_path)},
     {{"shot", "FILE", "a JSON shot file; flags override its options", input, NULL, false},
      kr_option_read_text, INTO(shot_path)},
     {{"set", "NAME=V", "hold a variable, JOINT.PROPERTY or camera.PROPERTY, and print it as a key",
@@ -68,7 +71,7 @@ static const kr_option table[] = {
     {{"time", "SECONDS", "one picture or pose, at this time", frames, NULL, false},
      NUMBER(time, -1e9, 1e9)},
 
-    {{"preset", "NAME", "normal (default), or draft: half the size, one sample, quick video",
+    {{"preset", "NAME", "draft (half the size, one sample), normal (default), good or final",
       picture, NULL, false}, CHOICE(preset, preset_names)},
     {{"renderer", "NAME", "ray (default) or gl", picture, NULL, false},
      CHOICE(renderer, renderer_names)},
@@ -102,6 +105,25 @@ static const kr_option table[] = {
      INTEGER(draw.complexity, 3, KR_MAX_COMPLEXITY)},
     {{"gl-context", "NAME", "gl: auto (default), osmesa or egl", picture, NULL, false},
      CHOICE(draw.gl_context, gl_context_names)},
+
+    {{"shutter", "DEGREES", "motion blur: 360 is open for the whole frame (default 0)",
+      effects, NULL, false}, NUMBER(shutter_degrees, 0, 360)},
+    {{"moments", "N", "instants drawn while the shutter is open (default 8)", effects, NULL, false},
+     INTEGER(draw.moments, 1, KR_MAX_MOMENTS)},
+    {{"aperture", "SIZE", "depth of field: the lens's diameter, in the scene's units (default 0)",
+      effects, NULL, false}, NUMBER(aperture, 0, 1e15)},
+    {{"focus", "DISTANCE", "what is sharp (default: the camera's target, or the action)",
+      effects, NULL, false}, NUMBER(focus, 1e-9, 1e15)},
+    {{"soft-shadows", "DEGREES", "the apparent radius of lights that have none (default 0)",
+      effects, NULL, false}, NUMBER(soft_degrees, 0, 45)},
+    {{"occlusion", "DISTANCE", "surfaces this near shade each other from ambient light (default 0)",
+      effects, NULL, false}, NUMBER(draw.occlusion, 0, 1e15)},
+    {{"sky", "COLOUR", "the zenith's colour, which fades to the background at the horizon",
+      effects, NULL, false}, kr_option_read_colour, INTO(zenith)},
+    {{"sky-picture", "FILE", "a panorama, twice as wide as high, in place of the background",
+      effects, NULL, false}, kr_option_read_text, INTO(sky_path)},
+    {{"glow", "AMOUNT", "bright pixels bleed into their neighbours; try 0.5 (default 0)",
+      effects, NULL, false}, NUMBER(draw.glow, 0, 10)},
 
     {{"out", "PATH", ".mp4 .mov .mkv .webm .gif .y4m or -; .png .jpg .bmp, numbered as f_%04d.png",
       output, NULL, true}, kr_option_add_text, INTO(output_paths)},
@@ -170,6 +192,7 @@ kr_options *kr_options_create(void) {
                             .quality = 80,
                             .flatness = NAN,
                             .background = kr_vec3_make(NAN, NAN, NAN),
+                            .zenith = {.at = {NAN, NAN, NAN}},
                             .draw = {.width = 1280,
                                      .height = 720,
                                      .samples = KR_ADAPTIVE_SAMPLES,
@@ -177,6 +200,7 @@ kr_options *kr_options_create(void) {
                                      .cutoff = 0.001,
                                      .light_samples = 32,
                                      .complexity = 96,
+                                     .moments = 8,
                                      .shadows = true}};
     return options;
 }
@@ -204,6 +228,8 @@ void kr_options_destroy(kr_options *options) {
         free(options->encoder);
         kr_text_list_release(&options->encoder_options);
         free(options->root);
+        free(options->key_map_path);
+        free(options->sky_path);
         free(options->frames.items);
         free(options);
     }

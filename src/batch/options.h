@@ -13,7 +13,7 @@
 
 typedef enum { KR_RENDERER_RAY, KR_RENDERER_GL } kr_renderer_kind;
 
-typedef enum { KR_PRESET_NORMAL, KR_PRESET_DRAFT } kr_preset;
+typedef enum { KR_PRESET_NORMAL, KR_PRESET_DRAFT, KR_PRESET_GOOD, KR_PRESET_FINAL } kr_preset;
 
 typedef KR_ARRAY(kr_override) kr_overrides;
 
@@ -32,7 +32,7 @@ struct kr_options {
     char *scene_path, *shot_path;
     kr_overrides overrides;
     kr_text_list key_paths, output_paths;
-    char *root;
+    char *root, *key_map_path;
     bool strict;
 
     kr_motion_settings motion;
@@ -46,7 +46,11 @@ struct kr_options {
     char *camera, *camera_path, *look_at;
     bool half_angle;
     kr_vec3 background; // NAN for the scene's
-    int threads;        // 0 for all that the process may use
+    kr_vec3 zenith;     // NAN for a plain background
+    char *sky_path;
+    double shutter_degrees, soft_degrees;
+    double aperture, focus; // a focus of 0 is on the target
+    int threads;            // 0 for all that the process may use
 
     kr_preset preset;
     kr_shard shard;
@@ -66,6 +70,8 @@ struct kr_options {
 bool kr_options_has(const kr_options *options, const char *name);
 // Sets all that was set in `given`.
 void kr_options_replay(kr_options *options, const kr_options *given);
+// A preset yields to what is said beside it or above it: flags, and for a shot's preset, the shot.
+void kr_options_apply_preset(kr_options *options, const kr_options *stronger);
 size_t kr_options_threads(const kr_options *options);
 
 // How one option's value is read.

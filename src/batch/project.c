@@ -3,9 +3,9 @@
 #include "base/limits.h"
 #include "batch/cameras.h"
 #include "batch/shot_file.h"
+#include "batch/textures.h"
 #include "format/loader.h"
 #include "format/report.h"
-#include "media/decode.h"
 
 kr_status kr_project_judge(kr_project *project) {
     kr_log *log = &project->log;
@@ -18,25 +18,21 @@ kr_status kr_project_judge(kr_project *project) {
     return KR_OK;
 }
 
-static bool decode_textures(kr_scene *scene, kr_log *log) {
-    size_t pixels_left = KR_MAX_TEXTURE_PIXELS;
-    bool decoded = true;
-    for (size_t i = 0; i < scene->texture_files.count; i++) {
-        const kr_texture_file *file = &scene->texture_files.items[i];
-        kr_picture picture;
-        decoded &= kr_picture_load(file->path, file->place, pixels_left, log, &picture);
-        pixels_left -= kr_picture_pixel_count(&picture);
-        KR_PUSH(scene->assets.textures, picture);
-    }
-    return decoded;
-}
-
 static bool load_scene(kr_project *project) {
     const kr_options *options = project->options;
     kr_load_request request = {options->scene_path, (const char *const *)options->key_paths.items,
-                               options->key_paths.count, options->root};
-    bool loaded = kr_scene_load(request, &project->log, &project->scene);
-    return decode_textures(&project->scene, &project->log) && loaded;
+                               options->key_paths.count, options->root, options->key_map_path};
+    kr_scene *scene = &project->scene;
+    bool loaded = kr_scene_load(request, &project->log, scene);
+    if (options->sky_path) {
+        KR_PUSH(scene->texture_files,
+                (kr_texture_file){.path = kr_text_format("%s", options->sky_path),
+                                  .place = KR_NOWHERE});
+    }
+    loaded &= kr_scene_decode_textures(scene, &project->log);
+    project->shot.sky = (kr_sky){!isnan(options->zenith.x), options->zenith,
+                                 options->sky_path ? &KR_LAST(scene->assets.textures) : NULL};
+    return loaded;
 }
 
 static kr_status load(kr_project *project) {

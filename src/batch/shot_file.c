@@ -3,7 +3,7 @@
 #include "batch/outputs.h"
 #include "format/encoding.h"
 #include "format/override.h"
-#include "format/shot_reader.h"
+#include "format/shot/reader.h"
 
 #include <string.h>
 #include <strings.h>
@@ -43,7 +43,8 @@ static void report_at_place(const kr_diagnostic *diagnostic, void *context) {
 static char *resolve_value(const kr_finder *finder, const kr_shot_option *option) {
     const char *name = option->name;
     if (strcmp(name, "in") == 0 || strcmp(name, "key") == 0 || strcmp(name, "camera-path") == 0 ||
-        strcmp(name, "audio") == 0) {
+        strcmp(name, "audio") == 0 || strcmp(name, "key-map") == 0 ||
+        strcmp(name, "sky-picture") == 0) {
         return kr_finder_find(finder, option->value, option->value_place);
     }
     // Encoders have options that name files.
@@ -109,26 +110,15 @@ static bool read_shot(kr_project *project, const kr_options *given) {
     return project->log.errors == 0;
 }
 
-// A preset yields to what is said beside it or above it: flags, and for a shot's preset, the shot.
-static void apply_draft(kr_options *options, const kr_options *stronger) {
-    kr_draw_settings *draw = &options->draw;
-    if (!kr_options_has(stronger, "width") && !kr_options_has(stronger, "height")) {
-        draw->width = (draw->width + 3) / 4 * 2;
-        draw->height = (draw->height + 3) / 4 * 2;
-    }
-    draw->samples = kr_options_has(stronger, "samples") ? draw->samples : 1;
-    draw->light_samples = kr_options_has(stronger, "light-samples") ? draw->light_samples : 4;
-    draw->cutoff = kr_options_has(stronger, "cutoff") ? draw->cutoff : 0.02;
-}
-
 kr_status kr_project_read_shot(kr_project *project, const kr_options *given) {
     if (given->shot_path && !read_shot(project, given)) {
         return KR_ERROR_INPUT;
     }
     kr_options_replay(project->options, given);
-    if (project->options->preset == KR_PRESET_DRAFT) {
-        apply_draft(project->options, kr_options_has(given, "preset") ? given : project->options);
-    }
+    kr_options *options = project->options;
+    kr_options_apply_preset(options, kr_options_has(given, "preset") ? given : options);
+    options->draw.shutter = kr_rate_time_of(options->rate, 1) * options->shutter_degrees / 360;
+    options->draw.softness = kr_radians(options->soft_degrees);
     return KR_OK;
 }
 

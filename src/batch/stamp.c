@@ -44,6 +44,9 @@ static void add_options(kr_digest *digest, const kr_project *project,
     ADD_NUMBERS(digest, options->rate.frames, options->rate.seconds, isnan(options->time),
                 isnan(options->time) ? 0 : options->time, options->half_angle);
     kr_digest_add(digest, &project->shot.background, sizeof(kr_vec3));
+    ADD_NUMBERS(digest, draw->shutter, draw->moments, draw->softness, draw->occlusion, draw->glow,
+                draw->light_samples, options->aperture, options->focus, options->zenith.x,
+                options->zenith.y, options->zenith.z, options->sky_path != NULL);
     add_text(digest, options->camera);
     add_text(digest, options->look_at);
     for (size_t i = 0; i < options->overrides.count; i++) {

@@ -2,7 +2,7 @@
 
 #include "format/json.h"
 #include "format/number.h"
-#include "format/shot_reader.h"
+#include "format/shot/reader.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "format/encoding.h"
 #include "format/finder.h"
 #include "format/key_reader.h"
-#include "format/ray_reader.h"
+#include "format/ray/reader.h"
 #include "scene/bind.h"
 #include "scene/expand.h"
 #include "scene/script_bind.h"
@@ -129,7 +129,7 @@ static void bind_joints(loader *l, kr_module *module, bool top_level) {
     }
     if (all_loaded) {
         kr_clip_choice clips = {l->scene->clips.items, chosen->items, chosen->count, use_given,
-                                &l->scene->script.subjects[KR_SUBJECT_JOINT]};
+                                &l->scene->script};
         kr_module_bind(module, clips, l->log);
     }
     free(own.items);
@@ -166,6 +166,9 @@ static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
     kr_ray_read(source, l->depth == 0, l->log, &module);
     follow_references(l, TEXTURE_FILE, &module.textures);
     bind_joints(l, &module, l->depth == 0);
+    if (l->depth == 0) {
+        kr_module_add_script_scenes(&module, &l->scene->script);
+    }
     l->depth++;
     follow_references(l, SCENE_FILE, &module.includes);
     l->depth--;
@@ -200,22 +203,6 @@ static void make_bare_joints(loader *l) {
     KR_PUSH(l->modules, module);
 }
 
-static void warn_of_idle_clips(const loader *l) {
-    const kr_scene *scene = l->scene;
-    bool *used = KR_NEW(bool, scene->clips.count);
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        kr_binding binding = scene->nodes.items[i].binding;
-        used[binding.clip] |= binding.track != KR_NO_TRACK;
-    }
-    for (size_t i = 0; i < l->given_clips.count; i++) {
-        if (!used[l->given_clips.items[i]]) {
-            kr_log_warning(l->log, scene->clips.items[l->given_clips.items[i]].place,
-                           "these keys move no joint of the scene");
-        }
-    }
-    free(used);
-}
-
 bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
     size_t errors = log->errors;
     loader l = {.scene = scene, .log = log};
@@ -224,6 +211,7 @@ bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
         for (size_t i = 0; i < request.key_count; i++) {
             KR_PUSH(l.given_clips, load_once(&l, KEY_FILE, request.key_paths[i], KR_NOWHERE));
         }
+        follow_references(&l, KEY_FILE, &scene->script.clip_files);
         if (request.scene_path) {
             load_once(&l, SCENE_FILE, request.scene_path, KR_NOWHERE);
         } else if (log->errors == errors) {
@@ -234,7 +222,7 @@ bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
                   kr_scene_expand(scene, l.modules.items, l.modules.count, log) &&
                   kr_scene_bind_script(scene, log);
     if (loaded) {
-        warn_of_idle_clips(&l);
+        kr_scene_warn_of_idle_clips(scene, l.given_clips.items, l.given_clips.count, log);
     }
     for (size_t i = 0; i < l.modules.count; i++) {
         kr_module_release(&l.modules.items[i]);

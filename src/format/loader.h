@@ -9,7 +9,8 @@ typedef struct {
     const char *scene_path;       // NULL for bare joints, named by the keys and the script
     const char *const *key_paths; // replace the top-level scene's; later ones override
     size_t key_count;
-    const char *root; // confines the files that scenes name; may be NULL
+    const char *root;         // confines the files that scenes name; may be NULL
+    const char *key_map_path; // renames the given keys' joints; may be NULL
 } kr_load_request;
 
 // The scene starts empty, but for its script and that script's source. Textures are found, but

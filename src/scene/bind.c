@@ -34,6 +34,7 @@ static char *suggest_track(const char *name, kr_clip_choice clips) {
 }
 
 void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
+    const kr_subjects *scripted = &clips.script->subjects[KR_SUBJECT_JOINT];
     size_t unbound = 0;
     for (size_t i = 0; i < module->nodes.count; i++) {
         kr_module_node *joint = &module->nodes.items[i];
@@ -41,9 +42,8 @@ void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
             continue;
         }
         joint->binding = find_binding(joint, clips);
-        joint->binding.subject = kr_subjects_find(clips.scripted, joint->name);
-        if (kr_binding_moves(joint->binding) ||
-            (clips.chosen_count == 0 && clips.scripted->count > 0)) {
+        joint->binding.subject = kr_subjects_find(scripted, joint->name);
+        if (kr_binding_moves(joint->binding) || (clips.chosen_count == 0 && scripted->count > 0)) {
             continue;
         }
         if (clips.chosen_count == 0) {
@@ -56,5 +56,18 @@ void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
         kr_log_warning(log, joint->place, "no key file names joint '%s', so it stays still%s",
                        joint->name, hint ? hint : "");
         free(hint);
+    }
+}
+
+void kr_module_add_script_scenes(kr_module *module, const kr_script *script) {
+    for (size_t i = 0; i < script->scene_files.count; i++) {
+        kr_reference file = script->scene_files.items[i];
+        file.name = kr_text_format("%s", file.name);
+        KR_PUSH(module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
+                                                .anchor = {0, KR_NO_CSG, kr_affine_identity()},
+                                                .place = file.place,
+                                                .binding = KR_UNBOUND,
+                                                .include = (uint32_t)module->includes.count});
+        KR_PUSH(module->includes, file);
     }
 }

@@ -4,7 +4,9 @@
 
 #include "base/source.h"
 #include "base/text.h"
+#include "scene/binding.h"
 #include "scene/clip.h"
+#include "scene/reference.h"
 #include "scene/script.h"
 #include "snapshot/snapshot.h"
 
@@ -16,19 +18,6 @@ typedef struct {
     int32_t csg;      // the CSG node that it is part of, or KR_NO_CSG
     kr_affine offset; // into the node's space
 } kr_anchor;
-
-// The keys that move a joint.
-typedef struct {
-    uint32_t clip;   // among the scene's
-    int32_t track;   // or KR_NO_TRACK
-    int32_t subject; // among the script's joints, or KR_NONE
-} kr_binding;
-
-#define KR_UNBOUND ((kr_binding){0, KR_NO_TRACK, KR_NONE})
-
-static inline bool kr_binding_moves(kr_binding binding) {
-    return binding.track != KR_NO_TRACK || binding.subject != KR_NONE;
-}
 
 typedef struct {
     kr_node_kind kind;
@@ -58,15 +47,6 @@ typedef struct {
     kr_place place;
     size_t first, count;
 } kr_triangle_run;
-
-// A file that the module names.
-typedef struct {
-    char *name; // as written; NULL if that was faulty
-    kr_place place;
-    uint32_t target; // once loaded: the module, clip or texture among the scene's
-} kr_reference;
-
-typedef KR_ARRAY(kr_reference) kr_references;
 
 // What only the top-level file decides.
 typedef struct {

@@ -43,6 +43,8 @@ const kr_property_info kr_properties[KR_PROPERTY_COUNT] = {
     [KR_LATITUDE] = {"latitude", CAMERAS, KR_ONE_NUMBER, ANY},
     [KR_LONGITUDE] = {"longitude", CAMERAS, KR_ONE_NUMBER, ANY},
     [KR_DISTANCE] = {"distance", CAMERAS, KR_ONE_NUMBER, FROM(0)},
+    [KR_APERTURE] = {"aperture", CAMERAS, KR_ONE_NUMBER, FROM(0)},
+    [KR_FOCUS] = {"focus", CAMERAS, KR_ONE_NUMBER, FROM(1e-9)},
 };
 
 const char *const kr_subject_plurals[KR_SUBJECT_KINDS] = {"variables", "joints", "lights",

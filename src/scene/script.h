@@ -5,6 +5,8 @@
 #include "base/source.h"
 #include "curve/cubics.h"
 #include "math/euler.h"
+#include "scene/binding.h"
+#include "scene/reference.h"
 #include "snapshot/stage.h"
 
 typedef enum {
@@ -42,6 +44,8 @@ typedef enum {
     KR_LATITUDE,
     KR_LONGITUDE,
     KR_DISTANCE,
+    KR_APERTURE,
+    KR_FOCUS,
     KR_PROPERTY_COUNT
 } kr_property;
 
@@ -58,8 +62,6 @@ typedef struct {
 extern const kr_property_info kr_properties[KR_PROPERTY_COUNT];
 // As the shot file's keys: "variables", "joints", ...
 extern const char *const kr_subject_plurals[KR_SUBJECT_KINDS];
-
-enum { KR_NONE = -1 };
 
 typedef struct {
     double from; // the time from which it holds
@@ -122,6 +124,7 @@ typedef struct {
     KR_ARRAY(kr_channel) channels;
     KR_ARRAY(kr_cut) cuts; // in order of time
     bool ignores_scene_keys;
+    kr_references clip_files, scene_files; // for the loader to follow
 } kr_script;
 
 void kr_script_release(kr_script *script);

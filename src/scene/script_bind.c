@@ -152,3 +152,19 @@ bool kr_scene_bind_script(kr_scene *scene, kr_log *log) {
     }
     return log->errors == errors;
 }
+
+void kr_scene_warn_of_idle_clips(const kr_scene *scene, const uint32_t *given, size_t count,
+                                 kr_log *log) {
+    bool *used = KR_NEW(bool, scene->clips.count);
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        kr_binding binding = scene->nodes.items[i].binding;
+        used[binding.clip] |= binding.track != KR_NO_TRACK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!used[given[i]]) {
+            kr_log_warning(log, scene->clips.items[given[i]].place,
+                           "these keys move no joint of the scene");
+        }
+    }
+    free(used);
+}

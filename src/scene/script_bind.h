@@ -12,4 +12,8 @@ bool kr_scene_bind_script(kr_scene *scene, kr_log *log);
 // Finds the link's node, or reports an error.
 bool kr_scene_link_joint(const kr_scene *scene, kr_joint_link *link, kr_log *log);
 
+// Of those clips, warns of each that moves no joint.
+void kr_scene_warn_of_idle_clips(const kr_scene *scene, const uint32_t *given, size_t count,
+                                 kr_log *log);
+
 #endif

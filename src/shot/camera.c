@@ -99,6 +99,9 @@ static kr_camera aim(moment m) {
     } else {
         view.position = kr_affine_apply(&frame, vector(m, KR_POSITION, view.position));
     }
+    if (!(view.focus > 0)) {
+        view.focus = kr_vec3_distance(target, view.position);
+    }
     if (has_target && kr_vec3_distance(target, view.position) > 0) {
         view.forward = kr_vec3_subtract(target, view.position);
     }
@@ -153,8 +156,11 @@ kr_camera kr_moving_camera_at(const kr_moving_camera *camera, const kr_rig *rig,
         view.up =
             kr_vec3_add_scaled(ups[0], kr_vec3_subtract(ups[1], ups[0]), position - (double)i);
     }
+    double focus = view.focus;
     view = kr_camera_make(view.position, view.forward, vector(m, KR_UP, view.up),
                           has(m, KR_FOV) ? kr_radians(number(m, KR_FOV, 0)) : view.field_of_view);
     view.size = number(m, KR_SIZE, 0);
+    view.focus = number(m, KR_FOCUS, focus);
+    view.aperture = view.focus > 0 ? number(m, KR_APERTURE, camera->defaults.view.aperture) : 0;
     return view;
 }

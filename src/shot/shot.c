@@ -18,18 +18,22 @@ void kr_shot_release(kr_shot *shot) {
     free(shot->cameras.items);
 }
 
-kr_camera kr_shot_camera(const kr_shot *shot, double seconds) {
+static kr_camera camera_at(const kr_shot *shot, double frame_seconds, double seconds) {
     if (shot->cameras.count == 0) {
         return shot->defaults.view;
     }
     const kr_script *script = &shot->rig->scene->script;
     uint32_t shown = 0;
-    for (size_t i = 0; i < script->cuts.count && script->cuts.items[i].time <= seconds + 1e-9;
+    for (size_t i = 0; i < script->cuts.count && script->cuts.items[i].time <= frame_seconds + 1e-9;
          i++) {
         shown = script->cuts.items[i].camera;
     }
     shown = shot->only_camera == KR_NONE ? shown : (uint32_t)shot->only_camera;
     return kr_moving_camera_at(&shot->cameras.items[shown], shot->rig, seconds);
+}
+
+kr_camera kr_shot_camera(const kr_shot *shot, double seconds) {
+    return camera_at(shot, seconds, seconds);
 }
 
 // A joint can blend to a singular matrix; what hangs on it is not drawn at that instant.
@@ -81,9 +85,14 @@ static void place_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_
 }
 
 kr_snapshot kr_shot_evaluate(const kr_shot *shot, double seconds) {
+    return kr_shot_evaluate_moment(shot, seconds, seconds);
+}
+
+kr_snapshot kr_shot_evaluate_moment(const kr_shot *shot, double frame_seconds, double seconds) {
     const kr_scene *scene = shot->rig->scene;
     kr_snapshot snapshot = {.assets = &scene->assets,
-                            .camera = kr_shot_camera(shot, seconds),
+                            .camera = camera_at(shot, frame_seconds, seconds),
+                            .sky = shot->sky,
                             .background = shot->background,
                             .ambient = scene->setting.ambient,
                             .bounds = kr_bounds_empty()};

@@ -9,6 +9,7 @@ typedef struct {
     const kr_rig *rig; // borrowed
     kr_camera_defaults defaults;
     kr_vec3 background;
+    kr_sky sky;
     int32_t only_camera; // among the script's, whatever its cuts; or KR_NONE
     KR_ARRAY(kr_moving_camera) cameras;
 } kr_shot;
@@ -21,5 +22,8 @@ void kr_shot_release(kr_shot *shot);
 kr_camera kr_shot_camera(const kr_shot *shot, double seconds);
 // The caller releases it.
 kr_snapshot kr_shot_evaluate(const kr_shot *shot, double seconds);
+
+// Likewise, for an instant within a frame's exposure. A cut never falls inside one.
+kr_snapshot kr_shot_evaluate_moment(const kr_shot *shot, double frame_seconds, double seconds);
 
 #endif

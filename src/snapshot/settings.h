@@ -16,6 +16,11 @@ typedef struct {
     double cutoff;     // the weight below which a bounce is not followed
     int light_samples; // shadow rays to a sphere light
     int complexity;    // segments around a curved shape in gl
+    double shutter;    // seconds that it is open, centred on the frame's time; 0 for no motion blur
+    int moments;       // instants drawn while it is open
+    double softness;   // radians: the apparent radius of lights that have none; 0 for hard shadows
+    double occlusion;  // the distance within which surfaces shade ambient light; 0 for none
+    double glow;       // how much bright pixels bleed; 0 for none
     bool shadows;
     bool alpha;           // the pictures have it: the share of camera rays that meet a shape
     bool cull_back_faces; // of opaque surfaces; they still cast shadows

@@ -23,6 +23,7 @@ void kr_snapshot_release(kr_snapshot *snapshot) {
     }
     free(snapshot->materials);
     free(snapshot->lights);
+    free(snapshot->sprites.items);
     free(snapshot->solids.items);
     free(snapshot->bodies.items);
     free(snapshot->own_meshes.items);

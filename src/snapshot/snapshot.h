@@ -39,6 +39,22 @@ typedef struct {
     size_t first, count;
 } kr_csg_range;
 
+// A particle with no surface: a soft ball, drawn out into a streak from `tail` to `head`.
+typedef struct {
+    kr_vec3 head, tail;
+    float radius;    // above 0
+    float colour[3]; // as seen: lights do not change it
+    float opacity;   // 0..1, through its middle
+    bool glows;      // it adds light, and hides nothing. Otherwise it is smoke
+} kr_sprite;
+
+// What a ray sees that meets nothing, in place of the plain background.
+typedef struct {
+    bool has_zenith; // the background is then the horizon's colour
+    kr_vec3 zenith;
+    const kr_picture *picture; // a panorama, by longitude and latitude; borrowed. May be NULL
+} kr_sky;
+
 // Everything is in world space, and every frame is regular.
 typedef struct {
     const kr_assets *assets; // borrowed
@@ -49,6 +65,8 @@ typedef struct {
     size_t light_count;
     kr_camera camera;
     kr_vec3 background, ambient;
+    kr_sky sky;
+    KR_ARRAY(kr_sprite) sprites; // inside `bounds`
     KR_ARRAY(kr_solid) solids;
     KR_ARRAY(kr_body) bodies;
     KR_ARRAY(kr_mesh) own_meshes;

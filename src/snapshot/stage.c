@@ -16,7 +16,8 @@ kr_camera kr_camera_make(kr_vec3 position, kr_vec3 forward, kr_vec3 up, double f
         right = kr_vec3_cross(forward, kr_vec3_upright(forward));
     }
     right = kr_vec3_unit(right);
-    return (kr_camera){position, forward, kr_vec3_cross(right, forward), right, field_of_view, 0};
+    return (kr_camera){position, forward, kr_vec3_cross(right, forward), right,
+                       .field_of_view = field_of_view};
 }
 
 void kr_camera_sides(const kr_camera *camera, double aspect, kr_ray sides[KR_VIEW_SIDES]) {

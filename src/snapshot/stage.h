@@ -50,6 +50,8 @@ typedef struct {
     kr_vec3 forward, up, right; // orthonormal
     double field_of_view;       // vertical, in radians, below pi
     double size;                // above 0: the height of an orthographic view
+    double aperture;            // the lens's diameter; 0 for a pinhole
+    double focus;               // the distance along `forward` that is sharp
 } kr_camera;
 
 // `forward` must not be zero. An `up` along it is replaced.

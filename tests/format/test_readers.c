@@ -2,8 +2,8 @@
 #include "format/encoding.h"
 #include "format/key_reader.h"
 #include "format/path_reader.h"
-#include "format/ray_reader.h"
-#include "format/shot_reader.h"
+#include "format/ray/reader.h"
+#include "format/shot/reader.h"
 #include "support/scenes.h"
 #include "support/support.h"
 

@@ -1,5 +1,5 @@
 // Reads a scene, and traces it small if it is valid. Every include is one fixed file.
-#include "format/ray_reader.h"
+#include "format/ray/reader.h"
 #include "format/report.h"
 #include "fuzz.h"
 #include "raster/csg_program.h"

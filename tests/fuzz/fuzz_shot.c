@@ -1,6 +1,6 @@
 // Reads a shot file. If it is valid, its tracks must play to finite numbers.
 #include "anim/player.h"
-#include "format/shot_reader.h"
+#include "format/shot/reader.h"
 #include "fuzz.h"
 
 static void play(const kr_script *script, kr_spline spline) {

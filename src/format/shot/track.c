@@ -1,4 +1,4 @@
-#include "format/shot_track.h"
+#include "format/shot/track.h"
 
 #include "base/limits.h"
 

@@ -1,5 +1,5 @@
 // What follows a directive: numbers, indices and names.
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 #include <string.h>
 

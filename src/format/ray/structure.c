@@ -1,7 +1,7 @@
 // Groups, joints, lists and set operations: the stack of scopes that shapes lie in.
 #include "base/limits.h"
 #include "format/matrix.h"
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 #include <string.h>
 

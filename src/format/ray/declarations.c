@@ -1,5 +1,5 @@
 // What shapes refer to by index: materials, vertices and other files.
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 void kr_ray_read_count(kr_ray_parser *parser) {
     if (!parser->faulty) {

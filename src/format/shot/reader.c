@@ -1,8 +1,8 @@
-#include "format/shot_reader.h"
+#include "format/shot/reader.h"
 
 #include "base/limits.h"
 #include "format/path_reader.h"
-#include "format/shot_track.h"
+#include "format/shot/track.h"
 
 #include <string.h>
 

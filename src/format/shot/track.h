@@ -9,7 +9,7 @@
 bool kr_track_read(const kr_json *json, const cJSON *track, kr_property property,
                    const kr_subjects *variables, kr_channel *channel);
 
-// shot_keys.c. Fills in the keys and their pivots, once the rest of the channel is known.
+// keys.c. Fills in the keys and their pivots, once the rest of the channel is known.
 bool kr_track_read_keys(const kr_json *json, const cJSON *keys, kr_channel *channel);
 bool kr_track_read_value(const kr_json *json, const cJSON *value, const kr_channel *channel,
                          kr_vec3 *result);

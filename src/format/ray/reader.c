@@ -1,8 +1,8 @@
-#include "format/ray_reader.h"
+#include "format/ray/reader.h"
 
 #include "base/suggest.h"
 #include "format/matrix.h"
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 #include <string.h>
 #include <strings.h>

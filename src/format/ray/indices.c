@@ -1,5 +1,5 @@
 // Checks every index once the whole file is read, so that declarations may come late.
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 #define MINUS_ONE UINT32_MAX
 

@@ -97,21 +97,21 @@ static inline kr_origin kr_ray_origin(const kr_ray_parser *parser) {
     return (kr_origin){.offset = parser->place.offset, .faulty = parser->faulty};
 }
 
-// ray_arguments.c
+// arguments.c
 void kr_ray_read_numbers(kr_ray_parser *parser);
 // The number at `index` as an index, from -1 up. Anything else makes the directive faulty.
 int32_t kr_ray_index(kr_ray_parser *parser, size_t index);
 // NULL, with an error, if none follows.
 char *kr_ray_read_name(kr_ray_parser *parser, bool is_path);
 
-// ray_setting.c
+// setting.c
 enum { KR_READ_SPHERE_LIGHT = KR_LIGHT_SPOT + 1 };
 enum { KR_READ_BACKGROUND, KR_READ_AMBIENT };
 void kr_ray_read_camera(kr_ray_parser *parser);
 void kr_ray_read_colour(kr_ray_parser *parser);
 void kr_ray_read_light(kr_ray_parser *parser);
 
-// ray_declarations.c
+// declarations.c
 void kr_ray_read_count(kr_ray_parser *parser);
 void kr_ray_read_material(kr_ray_parser *parser);
 void kr_ray_read_vertex(kr_ray_parser *parser);
@@ -119,7 +119,7 @@ void kr_ray_read_reference(kr_ray_parser *parser);
 void kr_ray_read_shader(kr_ray_parser *parser);
 void kr_ray_check_declarations(kr_ray_parser *parser);
 
-// ray_structure.c
+// structure.c
 enum { KR_READ_UNION, KR_READ_INTERSECTION, KR_READ_DIFFERENCE };
 void kr_ray_open_file(kr_ray_parser *parser);
 void kr_ray_close_file(kr_ray_parser *parser);
@@ -133,12 +133,12 @@ void kr_ray_read_closer(kr_ray_parser *parser);
 kr_scope kr_ray_begin_shape(kr_ray_parser *parser);
 void kr_ray_end_shape(kr_ray_parser *parser);
 
-// ray_shapes.c
+// shapes.c
 void kr_ray_read_solid(kr_ray_parser *parser);
 void kr_ray_read_triangle(kr_ray_parser *parser);
 void kr_ray_read_instance(kr_ray_parser *parser);
 
-// ray_indices.c
+// indices.c
 void kr_ray_resolve_indices(kr_ray_parser *parser);
 
 #endif

@@ -1,6 +1,6 @@
 // The camera, the lights and the global colours. Only the top-level file's count.
 #include "base/limits.h"
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 enum { CAMERA_UP = 6, CAMERA_ANGLE = 9 };
 

@@ -1,5 +1,5 @@
 // Solids, triangles and instances. Their indices are checked later, in ray_indices.c.
-#include "format/ray_parser.h"
+#include "format/ray/parser.h"
 
 // A box or cylinder of no thickness is meant as a plate. This is its share of the largest size.
 #define PLATE_THICKNESS 1e-6

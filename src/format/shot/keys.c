@@ -1,6 +1,6 @@
 // A track's keys: from what was written, in any order and partly relative, to times and values.
 #include "base/limits.h"
-#include "format/shot_track.h"
+#include "format/shot/track.h"
 
 #define MOST KR_MAX_SHOT_NUMBER
 

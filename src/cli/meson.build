@@ -1,0 +1,16 @@
+cli_sources = files(
+  'arguments.c',
+  'check.c',
+  'compare.c',
+  'console.c',
+  'convert.c',
+  'curves.c',
+  'diff.c',
+  'encode.c',
+  'help.c',
+  'job.c',
+  'main.c',
+  'pose.c',
+  'progress.c',
+  'render.c',
+)

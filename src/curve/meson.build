@@ -1,0 +1,7 @@
+library_sources += files(
+  'cubics.c',
+  'cubics_build.c',
+  'curve.c',
+  'flatten.c',
+  'path.c',
+)

@@ -1,0 +1,18 @@
+library_sources += files(
+  'encoding.c',
+  'finder.c',
+  'json.c',
+  'key_reader.c',
+  'key_writer.c',
+  'lexer.c',
+  'loader.c',
+  'number.c',
+  'override.c',
+  'path_reader.c',
+  'report_csv.c',
+  'report_json.c',
+  'report_text.c',
+  'values.c',
+)
+
+libraries += dependency('libcjson', include_type: 'system')

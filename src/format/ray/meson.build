@@ -1,0 +1,9 @@
+library_sources += files(
+  'arguments.c',
+  'declarations.c',
+  'indices.c',
+  'reader.c',
+  'setting.c',
+  'shapes.c',
+  'structure.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'keys.c',
+  'reader.c',
+  'track.c',
+)

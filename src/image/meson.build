@@ -1,0 +1,5 @@
+library_sources += files(
+  'difference.c',
+  'picture.c',
+  'sample_pattern.c',
+)

@@ -1,0 +1,6 @@
+library_sources += files(
+  'affine.c',
+  'euler.c',
+  'polar.c',
+  'quaternion.c',
+)

@@ -1,0 +1,35 @@
+library_sources += files(
+  'container.c',
+  'decode.c',
+  'digest.c',
+  'filter.c',
+  'gif.c',
+  'lettering.c',
+  'libav.c',
+  'plot.c',
+  'png.c',
+  'png_read.c',
+  'sheet.c',
+  'sound.c',
+  'still.c',
+  'video.c',
+)
+
+libraries += [
+  # An FFmpeg in a prefix of its own may bring GNU libiconv, whose header then hides glibc's.
+  compiler.find_library(
+    'iconv',
+    dirs: dependency('libavcodec').get_variable('libdir'),
+    required: false,
+  ),
+  dependency('libavcodec', include_type: 'system'),
+  dependency('libavformat', include_type: 'system'),
+  dependency('libavutil', include_type: 'system'),
+  dependency('libswscale', include_type: 'system'),
+  dependency('libswresample', include_type: 'system'),
+  dependency('cairo', include_type: 'system'),
+  dependency('libdeflate', include_type: 'system'),
+  dependency('libpng', include_type: 'system'),
+  # Only the headers: it is loaded at run time, if at all.
+  dependency('libavfilter').partial_dependency(compile_args: true, includes: true),
+]

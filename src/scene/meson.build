@@ -1,0 +1,11 @@
+library_sources += files(
+  'bind.c',
+  'clip.c',
+  'expand.c',
+  'length.c',
+  'module.c',
+  'rigid.c',
+  'scene.c',
+  'script.c',
+  'script_bind.c',
+)

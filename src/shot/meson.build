@@ -1,0 +1,6 @@
+library_sources += files(
+  'camera.c',
+  'framing.c',
+  'shot.c',
+  'staging.c',
+)

@@ -1,0 +1,4 @@
+library_sources += files(
+  'snapshot.c',
+  'stage.c',
+)

@@ -1,0 +1,29 @@
+library_sources += files(
+  'dispatch.c',
+  'frame.c',
+  'groups.c',
+)
+
+kernel_sources = files(
+  'kernel/lighting.c',
+  'kernel/search.c',
+  'kernel/shade.c',
+  'kernel/surface.c',
+  'kernel/tile.c',
+)
+
+# The ray tracer's kernel is built once for each instruction set; dispatch.c picks one.
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {'avx2': ['-mavx2']}
+endif
+kernels = []
+foreach name, flags : instruction_sets
+  kernels += static_library(
+    'kernel_' + name,
+    kernel_sources,
+    c_args: strict_warnings + flags,
+    include_directories: all_headers,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach

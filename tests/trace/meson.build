@@ -1,0 +1,1 @@
+c_tests += ['raster/test_agreement', 'trace/test_tracer']
