@@ -1,12 +1,5 @@
 #include "raster/canvas.h"
 
-static GLuint create_framebuffer(const kr_gl *gl, GLuint colour) {
-    GLuint framebuffer = 0;
-    gl->CreateFramebuffers(1, &framebuffer);
-    gl->NamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, colour, 0);
-    return framebuffer;
-}
-
 kr_canvas kr_canvas_create(const kr_gl *gl, int width, int height, int samples) {
     kr_canvas canvas = {gl,
                         width,
@@ -14,12 +7,12 @@ kr_canvas kr_canvas_create(const kr_gl *gl, int width, int height, int samples) 
                         .colour = kr_gl_create_target(gl, GL_RGBA8, width, height, samples),
                         .depth =
                             kr_gl_create_target(gl, GL_DEPTH_COMPONENT32F, width, height, samples),
-                        .peeling = create_framebuffer(gl, 0),
+                        .peeling = kr_gl_create_framebuffer(gl, 0),
                         .pixels = KR_NEW(uint8_t, 4 * (size_t)width * (size_t)height)};
-    canvas.framebuffer = create_framebuffer(gl, canvas.colour);
+    canvas.framebuffer = kr_gl_create_framebuffer(gl, canvas.colour);
     if (samples > 1) {
         canvas.resolved =
-            create_framebuffer(gl, kr_gl_create_target(gl, GL_RGBA8, width, height, 1));
+            kr_gl_create_framebuffer(gl, kr_gl_create_target(gl, GL_RGBA8, width, height, 1));
     }
     gl->CreateQueries(GL_ANY_SAMPLES_PASSED, 1, &canvas.query);
     return canvas;
@@ -100,7 +93,16 @@ void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projec
         gl->BlitNamedFramebuffer(canvas->framebuffer, canvas->resolved, 0, 0, canvas->width,
                                  canvas->height, 0, 0, canvas->width, canvas->height,
                                  GL_COLOR_BUFFER_BIT, GL_NEAREST);
-        gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->resolved);
     }
+}
+
+void kr_canvas_bind_picture(const kr_canvas *canvas) {
+    canvas->gl->BindFramebuffer(GL_FRAMEBUFFER,
+                                canvas->resolved ? canvas->resolved : canvas->framebuffer);
+}
+
+void kr_canvas_read(const kr_canvas *canvas) {
+    kr_canvas_bind_picture(canvas);
+    const kr_gl *gl = canvas->gl;
     gl->ReadPixels(0, 0, canvas->width, canvas->height, GL_RGBA, GL_UNSIGNED_BYTE, canvas->pixels);
 }

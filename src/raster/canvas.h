@@ -18,8 +18,11 @@ typedef struct {
 kr_canvas kr_canvas_create(const kr_gl *gl, int width, int height, int samples);
 void kr_canvas_release(kr_canvas *canvas);
 
-// Leaves the picture in `pixels`.
 void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projection,
                     const kr_draw_settings *settings);
+// Makes the drawn picture, with one sample a pixel, the target.
+void kr_canvas_bind_picture(const kr_canvas *canvas);
+// Leaves the picture in `pixels`.
+void kr_canvas_read(const kr_canvas *canvas);
 
 #endif

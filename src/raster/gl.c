@@ -29,3 +29,10 @@ void kr_gl_set_filter(const kr_gl *gl, GLuint texture, GLint shrinking, GLint gr
     gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, shrinking);
     gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, growing);
 }
+
+GLuint kr_gl_create_framebuffer(const kr_gl *gl, GLuint colour) {
+    GLuint framebuffer = 0;
+    gl->CreateFramebuffers(1, &framebuffer);
+    gl->NamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, colour, 0);
+    return framebuffer;
+}

@@ -16,7 +16,7 @@
     F(CompileShader) \
     F(CreateBuffers) F(CreateFramebuffers) F(CreateProgram) F(CreateQueries) F(CreateShader) \
     F(CreateTextures) F(CreateVertexArrays) F(DepthFunc) F(DepthMask) F(Disable) \
-    F(DrawElementsInstancedBaseInstance) F(Enable) F(EnableVertexArrayAttrib) F(EndQuery) \
+    F(DrawArraysInstanced) F(DrawElementsInstancedBaseInstance) F(Enable) F(EnableVertexArrayAttrib) F(EndQuery) \
     F(FrontFace) F(GenerateTextureMipmap) F(GetError) F(GetProgramInfoLog) F(GetProgramiv) \
     F(GetQueryObjectuiv) F(GetShaderInfoLog) F(LinkProgram) F(NamedBufferData) \
     F(NamedFramebufferTexture) F(NamedFramebufferTextureLayer) F(PixelStorei) F(ReadPixels) \
@@ -39,6 +39,8 @@ void kr_gl_load(kr_gl *gl, const kr_gl_context *context);
 void kr_gl_upload(const kr_gl *gl, GLuint *buffer, const void *data, size_t size);
 // With one level, and no filtering. `samples` is 1 or more.
 GLuint kr_gl_create_target(const kr_gl *gl, GLenum format, int width, int height, int samples);
+// `colour` may be 0.
+GLuint kr_gl_create_framebuffer(const kr_gl *gl, GLuint colour);
 void kr_gl_set_filter(const kr_gl *gl, GLuint texture, GLint shrinking, GLint growing);
 
 #endif

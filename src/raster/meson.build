@@ -11,7 +11,9 @@ library_sources += files(
   'programs.c',
   'projection.c',
   'raster.c',
+  'screen.c',
   'shadows.c',
+  'sprites.c',
 )
 
 # Only the headers: these are loaded at run time, if at all.
@@ -26,7 +28,9 @@ library_sources += custom_target(
     'shaders/fragment.glsl',
     'shaders/lighting.glsl',
     'shaders/lights.glsl',
+    'shaders/screen.glsl',
     'shaders/shadows.glsl',
+    'shaders/sprites.glsl',
     'shaders/vertex.glsl',
   ),
   output: 'shaders.c',

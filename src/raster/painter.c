@@ -26,7 +26,6 @@ static GLuint upload_texture(const kr_gl *gl, const kr_picture *picture) {
 kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets, kr_programs programs) {
     kr_painter painter = {gl, programs, .textures = KR_NEW(GLuint, assets->textures.count)};
     gl->CreateVertexArrays(1, &painter.layout);
-    gl->BindVertexArray(painter.layout);
     add_attribute(&painter, 0, PER_VERTEX, 3, offsetof(kr_vertex, position));
     add_attribute(&painter, 1, PER_VERTEX, 3, offsetof(kr_vertex, normal));
     add_attribute(&painter, 2, PER_VERTEX, 2, offsetof(kr_vertex, uv));
@@ -106,6 +105,7 @@ static void set_culling(const kr_gl *gl, const kr_pass *pass, unsigned flags) {
 
 void kr_painter_paint(kr_painter *painter, const kr_pass *pass) {
     const kr_gl *gl = painter->gl;
+    gl->BindVertexArray(painter->layout);
     unsigned with = pass->with | (pass->from_camera ? KR_DRAW_IN_VIEW : 0);
     for (size_t i = 0; i < painter->list->draws.count; i++) {
         const kr_gl_draw *draw = &painter->list->draws.items[i];

@@ -23,30 +23,20 @@ void kr_programs_release(kr_programs *programs) {
     free(programs->definitions);
 }
 
-static GLuint compile(const kr_gl *gl, GLenum stage, const char *const *parts, size_t count) {
+static GLuint compile(const kr_gl *gl, GLenum stage, kr_shader_text text) {
     GLuint shader = gl->CreateShader(stage);
-    gl->ShaderSource(shader, (GLsizei)count, parts, NULL);
+    gl->ShaderSource(shader, (GLsizei)text.count, text.parts, NULL);
     gl->CompileShader(shader);
     return shader;
 }
 
-static GLuint build(kr_programs *programs, unsigned variant) {
-    static const char *const features[] = {"LIT", "PEEL", "TINT", "CSG", "TEXTURED", "SHINY"};
+GLuint kr_programs_link(kr_programs *programs, kr_shader_text vertex, kr_shader_text fragment) {
     const kr_gl *gl = programs->gl;
-    kr_text text = {0};
-    kr_text_append(&text, "%s", programs->definitions);
-    for (size_t i = 0; i < KR_COUNT(features); i++) {
-        kr_text_append(&text, "#define %s %u\n", features[i], variant >> i & 1);
-    }
-    const char *vertex[] = {text.bytes, kr_shader_vertex};
-    const char *fragment[] = {text.bytes,         kr_shader_lights, kr_shader_shadows,
-                              kr_shader_lighting, kr_shader_csg,    kr_shader_fragment};
-    GLuint fragment_shader = compile(gl, GL_FRAGMENT_SHADER, fragment, KR_COUNT(fragment));
+    GLuint fragment_shader = compile(gl, GL_FRAGMENT_SHADER, fragment);
     GLuint program = gl->CreateProgram();
-    gl->AttachShader(program, compile(gl, GL_VERTEX_SHADER, vertex, KR_COUNT(vertex)));
+    gl->AttachShader(program, compile(gl, GL_VERTEX_SHADER, vertex));
     gl->AttachShader(program, fragment_shader);
     gl->LinkProgram(program);
-    free(text.bytes);
 
     GLint linked = 0;
     gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -59,6 +49,22 @@ static GLuint build(kr_programs *programs, unsigned variant) {
                      of_shader, of_program);
         programs->failed = true;
     }
+    return program;
+}
+
+static GLuint build(kr_programs *programs, unsigned variant) {
+    static const char *const features[] = {"LIT", "PEEL", "TINT", "CSG", "TEXTURED", "SHINY"};
+    kr_text text = {0};
+    kr_text_append(&text, "%s", programs->definitions);
+    for (size_t i = 0; i < KR_COUNT(features); i++) {
+        kr_text_append(&text, "#define %s %u\n", features[i], variant >> i & 1);
+    }
+    const char *vertex[] = {text.bytes, kr_shader_vertex};
+    const char *fragment[] = {text.bytes,         kr_shader_lights, kr_shader_shadows,
+                              kr_shader_lighting, kr_shader_csg,    kr_shader_fragment};
+    GLuint program = kr_programs_link(programs, (kr_shader_text){vertex, KR_COUNT(vertex)},
+                                      (kr_shader_text){fragment, KR_COUNT(fragment)});
+    free(text.bytes);
     return program;
 }
 

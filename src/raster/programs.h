@@ -25,7 +25,8 @@ enum {
     KR_UNIT_SHADOW_DEPTHS,
     KR_UNIT_SHADOW_TINTS,
     KR_UNIT_NEARER,
-    KR_UNIT_FARTHER
+    KR_UNIT_FARTHER,
+    KR_UNIT_SCREEN // and the one after it
 };
 
 // Up to this many lights are compiled in one by one, and read from a uniform buffer.
@@ -45,5 +46,13 @@ kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot, boo
 void kr_programs_release(kr_programs *programs);
 
 void kr_programs_use(kr_programs *programs, unsigned variant);
+
+typedef struct {
+    const char *const *parts;
+    size_t count;
+} kr_shader_text;
+
+// For programs beside the variants. A failure is logged once, and sets `failed`.
+GLuint kr_programs_link(kr_programs *programs, kr_shader_text vertex, kr_shader_text fragment);
 
 #endif

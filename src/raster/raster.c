@@ -3,6 +3,7 @@
 #include "image/sample_pattern.h"
 #include "raster/canvas.h"
 #include "raster/shadows.h"
+#include "raster/sprites.h"
 
 // The one count of samples that every driver multisamples with.
 enum { MULTISAMPLES = 4 };
@@ -28,6 +29,8 @@ struct kr_raster {
     kr_painter painter;
     kr_canvas canvas;
     kr_shadow_maps shadow_maps; // their size is 0 if there are none
+    kr_screen screen;
+    kr_gl_sprites sprites;
     GLuint lights;
     int passes; // with the view shifted by less than a pixel, and averaged
     bool told_of_differences, told_of_uncut_csg;
@@ -77,6 +80,7 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
     }
     r->painter = kr_painter_create(
         &r->gl, snapshot->assets, kr_programs_create(&r->gl, snapshot, shadows, has_glass, r->log));
+    r->screen = kr_screen_create(&r->painter.programs);
     r->started = true;
 }
 
@@ -143,7 +147,7 @@ static void set_up_lights(kr_raster *r, const kr_draw_list *list) {
     free(lights);
 }
 
-static kr_projection project_camera(const kr_raster *r, const kr_draw_list *list, int pass) {
+static kr_frustum find_frustum(const kr_raster *r, const kr_draw_list *list, int pass) {
     double high = kr_camera_half_height(&list->camera);
     double pixel = 2 * high / r->settings.height;
     double wide = pixel * r->settings.width / 2;
@@ -157,14 +161,17 @@ static kr_projection project_camera(const kr_raster *r, const kr_draw_list *list
                                &frustum.window.high.z);
     frustum.window.low.z *=
         frustum.perspective / kr_vec3_length(kr_vec3_make(wide + pixel, high + pixel, 1));
-    return kr_frustum_project(frustum);
+    return frustum;
 }
 
 static void draw_passes(kr_raster *r, const kr_draw_list *list, kr_picture *picture) {
     size_t pixel_count = (size_t)picture->width * (size_t)picture->height;
     uint32_t *sums = r->passes > 1 ? KR_NEW(uint32_t, 4 * pixel_count) : NULL;
     for (int pass = 0; pass < r->passes; pass++) {
-        kr_canvas_draw(&r->canvas, &r->painter, project_camera(r, list, pass), &r->settings);
+        kr_frustum frustum = find_frustum(r, list, pass);
+        kr_canvas_draw(&r->canvas, &r->painter, kr_frustum_project(frustum), &r->settings);
+        kr_gl_sprites_draw(&r->sprites, &r->screen, &r->canvas, &frustum);
+        kr_canvas_read(&r->canvas);
         for (size_t i = 0; sums && i < 4 * pixel_count; i++) {
             sums[i] += r->canvas.pixels[i];
         }
@@ -184,6 +191,7 @@ bool kr_raster_draw(kr_raster *raster, const kr_snapshot *snapshot, kr_picture *
     kr_draw_list list = kr_draw_list_build(snapshot, &raster->settings, &raster->geometry);
     tell_of_differences(raster, &list);
     kr_painter_load(&raster->painter, &list);
+    kr_gl_sprites_load(&raster->sprites, &raster->canvas, snapshot);
     set_up_lights(raster, &list);
     draw_passes(raster, &list, picture);
     kr_draw_list_release(&list);

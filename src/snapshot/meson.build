@@ -1,4 +1,5 @@
 library_sources += files(
   'snapshot.c',
+  'sprites.c',
   'stage.c',
 )

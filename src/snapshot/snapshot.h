@@ -46,6 +46,7 @@ typedef struct {
     float colour[3]; // as seen: lights do not change it
     float opacity;   // 0..1, through its middle
     bool glows;      // it adds light, and hides nothing. Otherwise it is smoke
+    uint32_t seed;   // picks the lumps in smoke; keep it for a particle's whole life
 } kr_sprite;
 
 // What a ray sees that meets nothing, in place of the plain background.

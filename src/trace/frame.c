@@ -128,6 +128,8 @@ kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot
     prepare_csgs(frame, snapshot, &inward, boxes + frame->first_csg);
     frame->top.tree = kr_trace_tree_build(boxes, item_count, 1);
     free(boxes);
+    frame->smoke = kr_trace_cloud_create(snapshot, settings->height, false);
+    frame->sparks = kr_trace_cloud_create(snapshot, settings->height, true);
     return frame;
 }
 
@@ -142,6 +144,8 @@ void kr_trace_frame_destroy(kr_trace_frame *frame) {
         kr_csg_release(&frame->csgs[i]);
     }
     kr_trace_group_release(&frame->top);
+    kr_trace_cloud_release(&frame->smoke);
+    kr_trace_cloud_release(&frame->sparks);
     free(frame->own_groups);
     free(frame->csgs);
     free(frame->bodies);

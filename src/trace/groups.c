@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { TRIANGLES_A_LEAF = 4 };
+enum { TRIANGLES_A_LEAF = 4, SPRITES_A_LEAF = 4 };
 
 // In a tree this small, any rays are best kept together.
 enum { SMALL_TREE = 256 };
@@ -88,6 +88,32 @@ void kr_trace_group_release(kr_trace_group *group) {
     kr_bvh_release(&group->tree.bvh);
     free(group->triangles);
     free(group->solids);
+}
+
+kr_trace_cloud kr_trace_cloud_create(const kr_snapshot *snapshot, int height, bool glowing) {
+    size_t count = 0;
+    kr_placed_sprite *sprites = kr_sprites_place(snapshot, height, glowing, &count);
+    kr_bvh_box *boxes = KR_NEW(kr_bvh_box, count);
+    for (size_t i = 0; i < count; i++) {
+        kr_vec3 half = kr_vec3_scale(kr_vec3_from_floats(sprites[i].trail), 0.5);
+        kr_vec3 reach = kr_vec3_make(fabs(half.x), fabs(half.y), fabs(half.z));
+        boxes[i] = kr_bvh_box_around(
+            kr_bounds_around(kr_vec3_add(kr_vec3_from_floats(sprites[i].head), half),
+                             kr_vec3_add(reach, kr_vec3_splat(1.01 * sprites[i].radius))));
+    }
+    kr_trace_cloud cloud = {kr_trace_tree_build(boxes, count, SPRITES_A_LEAF),
+                            KR_NEW(kr_placed_sprite, count)};
+    for (size_t i = 0; i < count; i++) {
+        cloud.sprites[i] = sprites[cloud.tree.bvh.order[i]];
+    }
+    free(boxes);
+    free(sprites);
+    return cloud;
+}
+
+void kr_trace_cloud_release(kr_trace_cloud *cloud) {
+    kr_bvh_release(&cloud->tree.bvh);
+    free(cloud->sprites);
 }
 
 kr_tracer *kr_tracer_create(const kr_assets *assets) {

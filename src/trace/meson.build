@@ -8,6 +8,7 @@ kernel_sources = files(
   'kernel/lighting.c',
   'kernel/search.c',
   'kernel/shade.c',
+  'kernel/sprites.c',
   'kernel/surface.c',
   'kernel/tile.c',
 )

@@ -2,6 +2,7 @@
 #ifndef KR_TRACE_PREPARED_H
 #define KR_TRACE_PREPARED_H
 
+#include "snapshot/sprites.h"
 #include "trace/tracer.h"
 
 typedef struct {
@@ -55,6 +56,11 @@ typedef struct {
     bool fades; // with distance
 } kr_trace_light;
 
+typedef struct {
+    kr_trace_tree tree;
+    kr_placed_sprite *sprites; // in the tree's order
+} kr_trace_cloud;
+
 typedef bool kr_trace_kernel(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
 
 struct kr_trace_frame {
@@ -76,6 +82,8 @@ struct kr_trace_frame {
     uint32_t first_body, first_csg;
     size_t csg_count, csg_node_count, most_csg_leaves;
 
+    kr_trace_cloud smoke, sparks;
+
     kr_trace_group *own_groups; // for the snapshot's own meshes
     size_t own_group_count;
 };
@@ -89,6 +97,9 @@ kr_trace_tree kr_trace_tree_build(const kr_bvh_box *boxes, size_t count, size_t 
 kr_trace_solid kr_trace_solid_prepare(const kr_solid *solid, kr_bvh_box *box);
 kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh);
 void kr_trace_group_release(kr_trace_group *group);
+
+kr_trace_cloud kr_trace_cloud_create(const kr_snapshot *snapshot, int height, bool glowing);
+void kr_trace_cloud_release(kr_trace_cloud *cloud);
 
 // One source, built for each instruction set.
 kr_trace_kernel kr_kernel_draw_tile_baseline, kr_kernel_draw_tile_avx2;

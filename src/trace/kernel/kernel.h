@@ -43,6 +43,8 @@ typedef struct {
 #define find_transmission KERNEL(find_transmission)
 #define describe_surfaces KERNEL(describe_surfaces)
 #define light_surfaces KERNEL(light_surfaces)
+#define find_veil KERNEL(find_veil)
+#define find_smoke_transmission KERNEL(find_smoke_transmission)
 #define shade_samples KERNEL(shade_samples)
 
 // search.c
@@ -63,6 +65,18 @@ INLINE triples leave_surface(const surfaces *at, triples direction) {
 // lighting.c: the local colour, before the texture. `view` is the arriving rays' direction.
 triples light_surfaces(tracing *state, const surfaces *at, const triples *view, mask active,
                        const kr_trace_material *material);
+
+// What sprites do to the colour behind them: they keep a share of it, and add their own.
+typedef struct {
+    triples added;
+    floats kept;
+    floats cover; // for alpha
+} veil;
+
+// sprites.c. The directions are unit vectors.
+veil find_veil(const kr_trace_frame *frame, const rays *packet, mask active, floats distance);
+floats find_smoke_transmission(const kr_trace_frame *frame, const rays *packet, mask active,
+                               floats distance);
 
 // shade.c: the colours at points of the picture, in pixels from its top left corner.
 triples shade_samples(tracing *state, floats x, floats y, mask active);

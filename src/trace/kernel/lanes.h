@@ -169,6 +169,14 @@ INLINE floats clamp_unit(floats values) {
     return minimum(maximum(values, splat(0)), splat(1));
 }
 
+INLINE floats power_of_two(floats exponent) {
+    floats scaled = minimum(maximum(exponent, splat(-60)), splat(60));
+    ints whole = to_ints(scaled + 64.5F) - 64;
+    floats x = (scaled - to_floats(whole)) * 0.6931472F;
+    floats series = 1 + x * (1 + x * (0.5F + x * (0.1666667F + x * (0.0419167F + x * 0.0083333F))));
+    return series * (floats)((whole + 127) << 23);
+}
+
 // For positive bases, to about six digits. libm's is slower, and differs between CPUs.
 INLINE floats power(floats base, float exponent) {
     ints octave = (ints)((words)base - 0x3F3504F3) >> 23; // the constant is the bits of sqrt(1/2)
@@ -177,11 +185,7 @@ INLINE floats power(floats base, float exponent) {
     floats s2 = s * s;
     floats log2 = to_floats(octave) +
                   s * (2.8853901F + s2 * (0.9617967F + s2 * (0.5770780F + s2 * 0.4121986F)));
-    floats scaled = minimum(maximum(log2 * exponent, splat(-60)), splat(60));
-    ints whole = to_ints(scaled + 64.5F) - 64;
-    floats x = (scaled - to_floats(whole)) * 0.6931472F;
-    floats series = 1 + x * (1 + x * (0.5F + x * (0.1666667F + x * (0.0419167F + x * 0.0083333F))));
-    return series * (floats)((whole + 127) << 23);
+    return power_of_two(log2 * exponent);
 }
 
 #endif

@@ -88,6 +88,11 @@ triples light_surfaces(tracing *state, const surfaces *at, const triples *view, 
                 direct, multiply(splat3(material->specular), splat3(light->specular)), highlight);
         }
         direct = multiply(scale(direct, a.strength), cast_shadows(state, at, light, a, lit));
+        if (state->frame->smoke.tree.count > 0 && state->frame->settings.shadows) {
+            rays to_light = {at->point, a.direction};
+            direct =
+                scale(direct, find_smoke_transmission(state->frame, &to_light, lit, a.distance));
+        }
         colour = add(colour, keep3(lit, direct));
     }
     return colour;

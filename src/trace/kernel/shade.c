@@ -68,8 +68,10 @@ static triples shade_rays(tracing *state, const rays *packet, mask active, const
     triples colour = splat3(frame->background);
     hits found;
     find_nearest(state, packet, active, &found);
+    mask traced = active;
     active &= found.item != NO_ITEM;
-    if (frame->settings.alpha && left->depth == frame->settings.depth) {
+    bool sets_alpha = frame->settings.alpha && left->depth == frame->settings.depth;
+    if (sets_alpha) {
         state->alpha = keep(active, splat(1));
     }
     if (any(active)) {
@@ -85,7 +87,13 @@ static triples shade_rays(tracing *state, const rays *packet, mask active, const
             active &= ~lanes;
         } while (any(active));
     }
-    return clamp_colour(colour);
+    colour = clamp_colour(colour);
+    if (frame->smoke.tree.count + frame->sparks.tree.count > 0) {
+        veil sprites = find_veil(frame, packet, traced, found.distance);
+        colour = clamp_colour(add_scaled(sprites.added, colour, sprites.kept));
+        state->alpha += sets_alpha ? (1 - state->alpha) * sprites.cover : splat(0);
+    }
+    return colour;
 }
 
 // Of the sample's place alone, so that noise stands still from frame to frame.

@@ -1,0 +1,29 @@
+// Programs that draw straight onto the picture, knowing the ray through each pixel.
+#ifndef KR_RASTER_SCREEN_H
+#define KR_RASTER_SCREEN_H
+
+#include "raster/programs.h"
+#include "raster/projection.h"
+
+// shaders/screen.glsl and shaders/sprites.glsl repeat these.
+typedef enum {
+    KR_SCREEN_DEPTHS,
+    KR_SCREEN_MULTISAMPLED_DEPTHS,
+    KR_SCREEN_VEIL,
+    KR_SCREEN_SMOKE,
+    KR_SCREEN_SPARKS,
+    KR_SCREEN_PROGRAMS
+} kr_screen_program;
+
+typedef struct {
+    kr_programs *programs; // borrowed
+    GLuint linked[KR_SCREEN_PROGRAMS];
+    GLuint no_vertices;
+} kr_screen;
+
+kr_screen kr_screen_create(kr_programs *programs);
+void kr_screen_use(kr_screen *screen, kr_screen_program program, const kr_frustum *frustum);
+// Runs the program in use at every pixel.
+void kr_screen_fill(const kr_screen *screen);
+
+#endif
