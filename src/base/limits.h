@@ -6,8 +6,11 @@ enum {
     KR_MAX_FILE_BYTES = 1 << 30,
     KR_MAX_NESTING = 10000, // open groups in one file
     KR_MAX_INCLUDE_DEPTH = 64,
-    KR_MAX_PARTS = 2000000,     // joints, instances and movable shapes, with instances expanded
-    KR_MAX_SHAPES = 1000000000, // with instances expanded
+    KR_MAX_PARTS = 2000000,         // joints, instances and movable shapes, with instances expanded
+    KR_MAX_SHAPES = 1000000000,     // with instances expanded
+    KR_MAX_REREAD_BYTES = 64 << 20, // of modules and repeats in one file
+    KR_MAX_MODELLED_SHAPES = 10000000, // likewise
+    KR_MAX_OUTLINE_POINTS = 1000,
     KR_MAX_LIGHTS = 1024,
     KR_MAX_TEXTURES = 4096,
     KR_MAX_KEY_JOINTS = 100000,

@@ -4,6 +4,7 @@
 
 #include <keyrender/diagnostics.h>
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct kr_source kr_source;
@@ -18,10 +19,15 @@ typedef struct {
 
 struct kr_source {
     char *path;
-    char *text; // UTF-8, with a NUL at `length` and none before
+    char *
+        text; // UTF-8, with a NUL at `length` and none before; or any bytes, with no places in them
     size_t length;
     kr_place included_from;
 };
+
+static inline bool kr_place_equal(kr_place a, kr_place b) {
+    return a.source == b.source && a.offset == b.offset;
+}
 
 void kr_source_destroy(kr_source *source);
 

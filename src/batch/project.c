@@ -6,6 +6,7 @@
 #include "batch/textures.h"
 #include "format/loader.h"
 #include "format/report.h"
+#include "media/decode.h"
 
 kr_status kr_project_judge(kr_project *project) {
     kr_log *log = &project->log;
@@ -20,8 +21,10 @@ kr_status kr_project_judge(kr_project *project) {
 
 static bool load_scene(kr_project *project) {
     const kr_options *options = project->options;
-    kr_load_request request = {options->scene_path, (const char *const *)options->key_paths.items,
-                               options->key_paths.count, options->root, options->key_map_path};
+    kr_load_request request = {
+        options->scene_path,      (const char *const *)options->key_paths.items,
+        options->key_paths.count, options->root,
+        options->key_map_path,    kr_picture_decode};
     kr_scene *scene = &project->scene;
     bool loaded = kr_scene_load(request, &project->log, scene);
     if (options->sky_path) {

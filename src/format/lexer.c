@@ -123,6 +123,11 @@ void kr_lexer_advance(kr_lexer *lexer) {
     resume_at(lexer, lexer->token.text + lexer->token.length);
 }
 
+void kr_lexer_move(kr_lexer *lexer, kr_place place) {
+    lexer->source = place.source;
+    resume_at(lexer, place.source->text + place.offset);
+}
+
 bool kr_token_is(kr_token token, const char *text) {
     return strlen(text) == token.length && strncasecmp(token.text, text, token.length) == 0;
 }

@@ -30,6 +30,8 @@ typedef struct {
 
 kr_lexer kr_lexer_start(const kr_source *source, kr_log *log);
 void kr_lexer_advance(kr_lexer *lexer);
+// Reads on from another place, in any source.
+void kr_lexer_move(kr_lexer *lexer, kr_place place);
 
 static inline kr_place kr_lexer_place(const kr_lexer *lexer, kr_token token) {
     return (kr_place){lexer->source, (uint32_t)(token.text - lexer->source->text)};

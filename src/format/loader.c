@@ -15,18 +15,19 @@
 #define FAILED UINT32_MAX
 #define BEING_READ (UINT32_MAX - 1)
 
-typedef enum { SCENE_FILE, KEY_FILE, TEXTURE_FILE } file_kind;
+typedef enum { SCENE_FILE, KEY_FILE, TEXTURE_FILE, TEXT_FILE, BINARY_FILE } file_kind;
 
 // Each file is read once, however often and under whatever names it is included.
 typedef struct {
     file_kind kind;
     kr_file_id id;
-    uint32_t index; // of its module, clip or texture
+    uint32_t index; // of its module, clip, texture or source
 } known_file;
 
 typedef KR_ARRAY(uint32_t) index_list;
 
 typedef struct {
+    kr_load_request request;
     kr_scene *scene;
     kr_log *log;
     kr_finder finder;
@@ -73,15 +74,31 @@ static uint32_t note_texture(loader *l, const char *path, kr_place named_at) {
                      KR_MAX_TEXTURES);
         return FAILED;
     }
-    KR_PUSH(l->scene->texture_files, (kr_texture_file){kr_text_format("%s", path), named_at});
+    KR_PUSH(l->scene->texture_files,
+            (kr_texture_file){.path = kr_text_format("%s", path), .place = named_at});
     return (uint32_t)l->scene->texture_files.count - 1;
+}
+
+static uint32_t load_text(loader *l, const char *path, kr_place named_at) {
+    return load_source(l, path, named_at) ? (uint32_t)l->scene->sources.count - 1 : FAILED;
+}
+
+// It is kept among the sources, so that it is stamped, and safe from outputs.
+static uint32_t load_binary(loader *l, const char *path, kr_place named_at) {
+    kr_bytes bytes;
+    if (!kr_file_read(path, named_at, l->log, &bytes)) {
+        return FAILED;
+    }
+    kr_source source = {kr_text_format("%s", path), bytes.data, bytes.size, named_at};
+    KR_PUSH(l->scene->sources, kr_duplicate(&source, 1, sizeof source));
+    return (uint32_t)l->scene->sources.count - 1;
 }
 
 static uint32_t load_module(loader *l, const char *path, kr_place named_at);
 
 static uint32_t load_once(loader *l, file_kind kind, const char *path, kr_place named_at) {
-    static uint32_t (*const load[])(loader *, const char *, kr_place) = {load_module, load_clip,
-                                                                         note_texture};
+    static uint32_t (*const load[])(loader *, const char *, kr_place) = {
+        load_module, load_clip, note_texture, load_text, load_binary};
     known_file wanted = {.kind = kind, .index = BEING_READ};
     if (!kr_file_identify(path, &wanted.id)) {
         return load[kind](l, path, named_at); // to report why
@@ -101,13 +118,31 @@ static uint32_t load_once(loader *l, file_kind kind, const char *path, kr_place 
     return file->index;
 }
 
+static uint32_t load_named(loader *l, file_kind kind, const char *name, kr_place place) {
+    char *path = name ? kr_finder_find(&l->finder, name, place) : NULL;
+    uint32_t index = path ? load_once(l, kind, path, place) : FAILED;
+    free(path);
+    return index;
+}
+
+static const kr_source *serve_text(void *context, const char *name, kr_place place) {
+    loader *l = context;
+    uint32_t index = load_named(l, TEXT_FILE, name, place);
+    return index == FAILED ? NULL : l->scene->sources.items[index];
+}
+
+static bool serve_picture(void *context, const char *name, kr_place place, kr_picture *picture) {
+    loader *l = context;
+    uint32_t index = load_named(l, BINARY_FILE, name, place);
+    const kr_source *file = index == FAILED ? NULL : l->scene->sources.items[index];
+    return file && l->request.decode_picture((kr_bytes){file->text, file->length}, file->path,
+                                             place, KR_MAX_TEXTURE_PIXELS, l->log, picture);
+}
+
 static void follow_references(loader *l, file_kind kind, kr_references *references) {
     for (size_t i = 0; i < references->count; i++) {
         kr_reference *reference = &references->items[i];
-        char *path =
-            reference->name ? kr_finder_find(&l->finder, reference->name, reference->place) : NULL;
-        reference->target = path ? load_once(l, kind, path, reference->place) : FAILED;
-        free(path);
+        reference->target = load_named(l, kind, reference->name, reference->place);
     }
 }
 
@@ -163,7 +198,8 @@ static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
         return FAILED;
     }
     kr_module module;
-    kr_ray_read(source, l->depth == 0, l->log, &module);
+    kr_ray_read(source, l->depth == 0, &(kr_ray_files){l, serve_text, serve_picture}, l->log,
+                &module);
     follow_references(l, TEXTURE_FILE, &module.textures);
     bind_joints(l, &module, l->depth == 0);
     if (l->depth == 0) {
@@ -205,7 +241,7 @@ static void make_bare_joints(loader *l) {
 
 bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
     size_t errors = log->errors;
-    loader l = {.scene = scene, .log = log};
+    loader l = {.request = request, .scene = scene, .log = log};
     if (kr_finder_open(&l.finder, request.scene_path ? request.scene_path : "", request.root,
                        log)) {
         for (size_t i = 0; i < request.key_count; i++) {

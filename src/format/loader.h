@@ -11,6 +11,9 @@ typedef struct {
     size_t key_count;
     const char *root;         // confines the files that scenes name; may be NULL
     const char *key_map_path; // renames the given keys' joints; may be NULL
+    // For height fields; as kr_picture_decode, which this module may not use.
+    bool (*decode_picture)(kr_bytes bytes, const char *path, kr_place named_at, size_t pixels_left,
+                           kr_log *log, kr_picture *picture);
 } kr_load_request;
 
 // The scene starts empty, but for its script and that script's source. Textures are found, but

@@ -3,7 +3,9 @@ library_sources += files(
   'bvh.c',
   'csg.c',
   'mesh.c',
+  'outline.c',
   'solid.c',
+  'surface.c',
   'tessellate.c',
   'torus.c',
 )

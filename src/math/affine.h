@@ -30,6 +30,14 @@ static inline kr_vec3 kr_mat3_apply(const kr_mat3 *m, kr_vec3 v) {
                         kr_vec3_dot(kr_mat3_row(m, 2), v));
 }
 
+// A rotation that takes +y to the unit vector `y`, and keeps +z as near as is well defined.
+static inline kr_mat3 kr_mat3_along(kr_vec3 y) {
+    kr_vec3 hint = fabs(y.z) < 0.999 ? kr_vec3_make(0, 0, 1) : kr_vec3_make(0, -y.z, 0);
+    kr_vec3 x = kr_vec3_unit(kr_vec3_cross(y, hint));
+    kr_vec3 z = kr_vec3_cross(x, y);
+    return (kr_mat3){{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}};
+}
+
 kr_mat3 kr_mat3_multiply(kr_mat3 a, kr_mat3 b);
 kr_mat3 kr_mat3_add_scaled(kr_mat3 a, kr_mat3 b, double factor);
 kr_mat3 kr_mat3_transpose(kr_mat3 m);

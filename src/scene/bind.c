@@ -43,7 +43,8 @@ void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
         }
         joint->binding = find_binding(joint, clips);
         joint->binding.subject = kr_subjects_find(scripted, joint->name);
-        if (kr_binding_moves(joint->binding) || (clips.chosen_count == 0 && scripted->count > 0)) {
+        if (joint->may_rest || kr_binding_moves(joint->binding) ||
+            (clips.chosen_count == 0 && scripted->count > 0)) {
             continue;
         }
         if (clips.chosen_count == 0) {

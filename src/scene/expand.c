@@ -39,13 +39,21 @@ static void count_uses(expansion *e) {
 static void adopt_materials(kr_scene *scene, kr_module *module) {
     uint32_t base = (uint32_t)scene->materials.count;
     scene->first_own_material = base; // the top-level file comes last
+    size_t first_own_texture = scene->texture_files.count;
+    for (size_t i = 0; i < module->own_textures.count; i++) {
+        KR_PUSH(scene->texture_files, module->own_textures.items[i]);
+    }
+    module->own_textures.count = 0;
     for (size_t i = 0; i < module->materials.count; i++) {
         const char *name =
             i < module->material_names.count ? module->material_names.items[i] : NULL;
         KR_PUSH(scene->material_names, name ? kr_text_format("%s", name) : NULL);
         kr_material material = module->materials.items[i];
         if (material.texture != KR_NO_TEXTURE) {
-            material.texture = (int32_t)module->textures.items[material.texture].target;
+            size_t own = (size_t)material.texture;
+            material.texture = (int32_t)(own < module->textures.count
+                                             ? module->textures.items[own].target
+                                             : first_own_texture + own - module->textures.count);
         }
         KR_PUSH(scene->materials, material);
     }
@@ -227,6 +235,9 @@ static void count_shapes(const expansion *e, kr_shape_counts *counts) {
 }
 
 bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log) {
+    if (!kr_modules_fit_heights(modules, module_count, log)) {
+        return false;
+    }
     expansion e = {scene, modules, KR_NEW(module_plan, module_count), module_count, log};
     count_uses(&e);
     for (size_t m = 0; m < module_count; m++) {

@@ -3,9 +3,11 @@ library_sources += files(
   'clip.c',
   'expand.c',
   'length.c',
+  'measure.c',
   'module.c',
   'rigid.c',
   'scene.c',
   'script.c',
   'script_bind.c',
+  'studio.c',
 )

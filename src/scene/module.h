@@ -4,10 +4,12 @@
 
 #include "base/source.h"
 #include "base/text.h"
+#include "geom/surface.h"
 #include "scene/binding.h"
 #include "scene/clip.h"
 #include "scene/reference.h"
 #include "scene/script.h"
+#include "scene/texture.h"
 #include "snapshot/snapshot.h"
 
 typedef enum { KR_NODE_ROOT, KR_NODE_JOINT, KR_NODE_INSTANCE } kr_node_kind;
@@ -25,8 +27,10 @@ typedef struct {
     kr_place place;
     char *name;          // a joint's
     bool last_clip_wins; // a joint's, where several clips hold its name
+    bool may_rest;       // a joint's: it is no mistake if nothing moves it
     kr_binding binding;  // a joint's
     uint32_t include;    // an instance's
+    double height;       // an instance's, if it is to be fitted to that; else 0
 } kr_module_node;
 
 typedef struct {
@@ -34,12 +38,6 @@ typedef struct {
     uint32_t node;
     int32_t csg;
 } kr_module_solid;
-
-typedef struct {
-    kr_vec3 position;
-    float normal[3];
-    float uv[2];
-} kr_module_vertex;
 
 // Consecutive triangles with one anchor.
 typedef struct {
@@ -64,13 +62,28 @@ typedef struct {
     kr_text_list material_names;    // of those that were declared; NULL for none
     KR_ARRAY(kr_module_node) nodes; // in file order; the root is first
     KR_ARRAY(kr_module_solid) solids;
-    KR_ARRAY(kr_module_vertex) vertices;
+    KR_ARRAY(kr_surface_vertex) vertices;
     KR_ARRAY(kr_triangle) triangles;
     KR_ARRAY(kr_triangle_run) runs;
     KR_ARRAY(kr_csg_node) csg_nodes;
     kr_references includes, key_files, textures;
+    KR_ARRAY(kr_texture_file) own_textures; // numbered after `textures`
 } kr_module;
 
 void kr_module_release(kr_module *module);
+
+// As one run of triangles.
+void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anchor anchor,
+                           kr_place place, uint32_t material);
+
+// measure.c
+// From each node's space to the module's, with no keys. The caller frees it.
+kr_affine *kr_module_rest_pose(const kr_module *module);
+kr_bounds kr_module_run_bounds(const kr_module *module, size_t index, const kr_affine *pose);
+// Without its instances.
+kr_bounds kr_module_own_bounds(const kr_module *module, const kr_affine *pose);
+// Scales the instances that have a `height`, and stands them on their origins. The modules are as
+// kr_scene_expand takes them.
+bool kr_modules_fit_heights(kr_module *modules, size_t count, kr_log *log);
 
 #endif

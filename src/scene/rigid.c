@@ -27,7 +27,7 @@ static uint32_t copy_vertex(mesh_builder *b, uint32_t run, uint32_t index, const
     vertex_copy *copy = &b->copies[index];
     if (copy->run != run + 1) {
         *copy = (vertex_copy){run + 1, (uint32_t)b->vertices.count};
-        const kr_module_vertex *source = &b->module->vertices.items[index];
+        const kr_surface_vertex *source = &b->module->vertices.items[index];
         kr_vertex vertex = {.uv = {source->uv[0], source->uv[1]}};
         kr_vec3 normal = kr_mat3_apply(normals, kr_vec3_from_floats(source->normal));
         kr_vec3_to_floats(kr_vec3_unit(normal), vertex.normal);

@@ -12,7 +12,7 @@ void kr_scene_release(kr_scene *scene) {
     }
     kr_text_list_release(&scene->names);
     for (size_t i = 0; i < scene->texture_files.count; i++) {
-        free(scene->texture_files.items[i].path);
+        kr_texture_file_release(&scene->texture_files.items[i]);
     }
     for (size_t i = 0; i < scene->clips.count; i++) {
         kr_clip_release(&scene->clips.items[i]);

@@ -22,11 +22,6 @@ typedef struct {
 } kr_scene_body;
 
 typedef struct {
-    char *path;
-    kr_place place;
-} kr_texture_file;
-
-typedef struct {
     size_t solids[KR_SOLID_KINDS];
     size_t triangles;
 } kr_shape_counts;

@@ -42,7 +42,7 @@ static size_t read_bytes(const char *path, const char *text, size_t size) {
         free(points.items);
     } else if (source) {
         kr_module module;
-        good = kr_ray_read(source, true, &log, &module);
+        good = kr_ray_read(source, true, NULL, &log, &module);
         kr_module_release(&module);
     }
     assert_int_equal(good, log.errors == 0);

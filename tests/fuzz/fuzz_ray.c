@@ -15,7 +15,9 @@ static const char included[] = "#material 0 0 0 1 1 1 1 1 1 1 1 1 9 0 0 0 1 -1 !
 static void draw(kr_scene *scene) {
     static const kr_draw_settings settings = {
         .width = 5, .height = 3, .depth = 3, .samples = 1, .light_samples = 2, .shadows = true};
-    KR_PUSH(scene->assets.textures, kr_picture_create(2, 3));
+    for (size_t i = 0; i <= scene->texture_files.count; i++) {
+        KR_PUSH(scene->assets.textures, kr_picture_create(2, 3));
+    }
     kr_rig rig = kr_rig_create(scene, (kr_motion_settings){0});
     kr_shot shot = {.rig = &rig, .defaults.view = scene->setting.camera};
     if (!scene->setting.has_camera) {
@@ -44,8 +46,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_module modules[2] = {0};
     KR_PUSH(scene.sources, source_of(included, strlen(included), &log));
     KR_PUSH(scene.sources, source_of(data, size, &log));
-    if (scene.sources.items[1] && kr_ray_read(scene.sources.items[1], true, &log, &modules[1]) &&
-        kr_ray_read(scene.sources.items[0], false, &log, &modules[0]) &&
+    if (scene.sources.items[1] &&
+        kr_ray_read(scene.sources.items[1], true, NULL, &log, &modules[1]) &&
+        kr_ray_read(scene.sources.items[0], false, NULL, &log, &modules[0]) &&
         kr_scene_expand(&scene, modules, 2, &log)) {
         draw(&scene);
     }

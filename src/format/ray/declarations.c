@@ -44,7 +44,7 @@ void kr_ray_read_material(kr_ray_parser *parser) {
 
 void kr_ray_read_vertex(kr_ray_parser *parser) {
     const double *n = parser->numbers;
-    kr_module_vertex vertex = {kr_vec3_from_doubles(n), .uv = {(float)n[6], (float)n[7]}};
+    kr_surface_vertex vertex = {kr_vec3_from_doubles(n), .uv = {(float)n[6], (float)n[7]}};
     kr_vec3 normal = kr_vec3_unit(kr_vec3_from_doubles(n + 3));
     kr_vec3_to_floats(normal, vertex.normal);
     if (kr_vec3_largest(normal) == 0 && !parser->faulty && parser->zero_normals++ == 0) {

@@ -57,7 +57,7 @@ static void resolve_solids(kr_ray_parser *parser) {
     for (size_t i = 0; i < module->solids.count; i++) {
         kr_origin origin = parser->solid_origins.items[i];
         kr_module_solid placed = module->solids.items[i];
-        if (!origin.faulty) {
+        if (!origin.faulty && !origin.is_modelled) {
             placed.solid.material =
                 resolve_material(parser, place_of(parser, origin), placed.solid.material);
         }
@@ -102,7 +102,10 @@ static void resolve_triangles(kr_ray_parser *parser) {
         for (size_t i = run->first; i < run->first + run->count; i++) {
             kr_origin origin = parser->triangle_origins.items[i];
             kr_triangle triangle = module->triangles.items[i];
-            if (origin.faulty) {
+            if (origin.is_modelled) {
+                module->triangles.items[kept++] = triangle;
+            }
+            if (origin.faulty || origin.is_modelled) {
                 continue;
             }
             triangle.material =
@@ -135,7 +138,7 @@ void kr_ray_resolve_indices(kr_ray_parser *parser) {
     }
     for (size_t i = 0; i < module->nodes.count; i++) {
         const kr_module_node *node = &module->nodes.items[i];
-        if (node->kind == KR_NODE_INSTANCE) {
+        if (node->kind == KR_NODE_INSTANCE && !kr_ray_is_modelled(node->include)) {
             check_index(parser, node->place, 0, "#ray_file", node->include, module->includes.count);
         }
     }

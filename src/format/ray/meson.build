@@ -7,3 +7,4 @@ library_sources += files(
   'shapes.c',
   'structure.c',
 )
+subdir('modelling')

@@ -3,9 +3,16 @@
 #define KR_FORMAT_RAY_PARSER_H
 
 #include "format/lexer.h"
-#include "scene/module.h"
+#include "format/ray/reader.h"
 
 enum { KR_MOST_ARGUMENTS = 20, KR_NO_MATERIAL = INT32_MIN };
+
+// Marks the index of a material or file that a modelling word gave, until the file is read.
+#define KR_MODELLED 0x80000000U
+
+static inline bool kr_ray_is_modelled(uint32_t index) {
+    return index >= KR_MODELLED && index != UINT32_MAX;
+}
 
 // What a #..._num directive counts.
 typedef enum {
@@ -19,6 +26,8 @@ typedef enum {
 } kr_count_kind;
 
 typedef struct kr_ray_parser kr_ray_parser;
+typedef struct kr_modelling kr_modelling;
+typedef struct kr_paint kr_paint;
 
 typedef struct {
     const char *name; // with its '#'
@@ -28,6 +37,18 @@ typedef struct {
     const char *usage;        // what those numbers are
     const char *closer;       // the directive that ends it, if one does
 } kr_directive;
+
+// What the modelling words hand down to all that is inside a scope.
+typedef struct {
+    const kr_paint *paint; // NULL for the default
+    kr_vec3 colour;
+    bool has_colour;
+    bool colour_wins;   // over the paint's own, since it was given later
+    bool is_reread;     // the text is a module's, a repeat's or another file's
+    uint32_t round;     // of the innermost repeat, from 1
+    double line_width;  // 0 for the default
+    const char *prefix; // of joints' names; may be NULL
+} kr_style;
 
 // An open group, joint or list.
 typedef struct {
@@ -40,6 +61,12 @@ typedef struct {
     uint32_t vertex_list;
     int32_t operation; // the CSG node whose operands are this scope's children, or KR_NO_CSG
     bool needs_every_operand;
+    bool subtracts, has_operand; // a difference takes away each operand after the first
+    kr_affine opening_offset;    // the anchor's, before any transform inside the scope
+    kr_style style;
+    kr_place called;     // the text of a #use or #include; other scopes have no source
+    kr_place resumption; // where reading goes on after that, or after a round of a #repeat
+    uint32_t rounds_left;
 } kr_scope;
 
 // Where an element was written, until its indices have been checked at the end of the file.
@@ -48,6 +75,7 @@ typedef struct {
     uint32_t vertex_list;
     bool is_long_form; // has the larger of its two counts of numbers
     bool faulty;       // and already reported
+    bool is_modelled;  // so its indices need no check
 } kr_origin;
 
 typedef struct {
@@ -63,6 +91,9 @@ struct kr_ray_parser {
     kr_log *log;
     kr_module *module;
     bool top_level;
+    const kr_ray_files *files;
+    size_t earlier_errors;   // of other files
+    kr_modelling *modelling; // NULL until the first modelling word
 
     // The directive being read. If it is faulty its numbers are zeros, and it still takes its
     // place in the file's structure and numbering, so that one fault makes one message.
@@ -97,6 +128,10 @@ static inline kr_origin kr_ray_origin(const kr_ray_parser *parser) {
     return (kr_origin){.offset = parser->place.offset, .faulty = parser->faulty};
 }
 
+static inline bool kr_ray_has_failed(const kr_ray_parser *parser) {
+    return parser->log->errors > parser->earlier_errors;
+}
+
 // arguments.c
 void kr_ray_read_numbers(kr_ray_parser *parser);
 // The number at `index` as an index, from -1 up. Anything else makes the directive faulty.
@@ -107,6 +142,9 @@ char *kr_ray_read_name(kr_ray_parser *parser, bool is_path);
 // setting.c
 enum { KR_READ_SPHERE_LIGHT = KR_LIGHT_SPOT + 1 };
 enum { KR_READ_BACKGROUND, KR_READ_AMBIENT };
+// Of repeated declarations, the first one wins. `first` remembers it.
+bool kr_ray_is_first(kr_ray_parser *parser, kr_place *first);
+void kr_ray_add_light(kr_ray_parser *parser, kr_light light);
 void kr_ray_read_camera(kr_ray_parser *parser);
 void kr_ray_read_colour(kr_ray_parser *parser);
 void kr_ray_read_light(kr_ray_parser *parser);
@@ -132,6 +170,12 @@ void kr_ray_read_closer(kr_ray_parser *parser);
 // A shape starts by taking the scope that it lies in, and ends by closing those it completes.
 kr_scope kr_ray_begin_shape(kr_ray_parser *parser);
 void kr_ray_end_shape(kr_ray_parser *parser);
+// A shape that holds others opens its scope instead of ending. The last two prepare that scope.
+void kr_ray_open_scope(kr_ray_parser *parser, kr_scope scope);
+void kr_ray_add_joint(kr_ray_parser *parser, kr_scope *scope, kr_module_node joint);
+void kr_ray_add_operation(kr_ray_parser *parser, kr_scope *scope, int variant);
+// Scopes inside it that are still open are errors.
+void kr_ray_close_scope(kr_ray_parser *parser, size_t depth);
 
 // shapes.c
 void kr_ray_read_solid(kr_ray_parser *parser);
@@ -140,5 +184,14 @@ void kr_ray_read_instance(kr_ray_parser *parser);
 
 // indices.c
 void kr_ray_resolve_indices(kr_ray_parser *parser);
+
+// modelling/
+// Just after the token. They return false, having read nothing, if it is no such word.
+bool kr_ray_read_word(kr_ray_parser *parser, kr_token token);
+bool kr_ray_read_misspelt_word(kr_ray_parser *parser, kr_token token);
+// Leaves the innermost #use or #include, if there is one.
+bool kr_ray_return(kr_ray_parser *parser);
+// Once the indices are resolved. Releases `modelling`.
+void kr_ray_finish_modelling(kr_ray_parser *parser);
 
 #endif

@@ -167,7 +167,8 @@ static const kr_directive *read_unknown_directive(kr_ray_parser *parser, kr_toke
     if (nearest) {
         kr_log_error(parser->log, parser->place, "unknown directive '%.*s'; did you mean '%s'?",
                      KR_TOKEN_TEXT(token), nearest->name);
-    } else if (kr_lexer_at_number(&parser->lexer) || memchr(token.text, '_', token.length)) {
+    } else if (parser->modelling || kr_lexer_at_number(&parser->lexer) ||
+               memchr(token.text, '_', token.length)) {
         kr_log_error(parser->log, parser->place, "unknown directive '%.*s'", KR_TOKEN_TEXT(token));
         kr_lexer_skip_arguments(&parser->lexer);
     } else {
@@ -182,7 +183,38 @@ static const kr_directive *read_unknown_directive(kr_ray_parser *parser, kr_toke
     return nearest;
 }
 
+// Numbers count through one file, once. So they cannot be declared in text that is read again,
+// nor used from another file's.
+static bool refuse_numbering(kr_ray_parser *parser, const kr_directive *directive) {
+    const kr_scope *scope = &KR_LAST(parser->scopes);
+    void (*read)(kr_ray_parser *) = directive->read;
+    if (!scope->style.is_reread) {
+        return false;
+    }
+    bool declares = read == kr_ray_read_material || read == kr_ray_read_reference ||
+                    read == kr_ray_read_count ||
+                    (read == kr_ray_read_vertex && scope->vertex_list == 0);
+    bool uses = read == kr_ray_read_solid || read == kr_ray_read_triangle ||
+                read == kr_ray_read_instance || read == kr_ray_read_triangle_list;
+    if (parser->place.source != parser->module->source && (declares || uses)) {
+        kr_log_error(parser->log, parser->place,
+                     "%s goes by numbers, which are private to a file; draw this file with #model "
+                     "rather than #include",
+                     directive->name);
+        parser->abandoned = true;
+    } else if (declares) {
+        kr_log_error(parser->log, parser->place,
+                     "%s is numbered, so it must stand outside every #module and #repeat",
+                     directive->name);
+        parser->abandoned = true;
+    }
+    return parser->abandoned;
+}
+
 static void read_arguments(kr_ray_parser *parser, const kr_directive *directive, bool faulty) {
+    if (refuse_numbering(parser, directive)) {
+        return;
+    }
     parser->directive = directive;
     parser->faulty = faulty;
     if (directive->numbers[0] > 0) {
@@ -202,6 +234,10 @@ static void read_directive(kr_ray_parser *parser) {
     }
     parser->place = kr_lexer_here(&parser->lexer);
     kr_lexer_advance(&parser->lexer);
+    if (!known && (kr_ray_read_word(parser, token) ||
+                   (!find_nearest_directive(token) && kr_ray_read_misspelt_word(parser, token)))) {
+        return;
+    }
     const kr_directive *directive = known ? known : read_unknown_directive(parser, token);
     if (directive) {
         read_arguments(parser, directive, !known);
@@ -268,20 +304,27 @@ static void release_parser(kr_ray_parser *parser) {
     free(parser->list_materials.items);
 }
 
-bool kr_ray_read(const kr_source *source, bool top_level, kr_log *log, kr_module *module) {
+bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *files, kr_log *log,
+                 kr_module *module) {
     size_t errors = log->errors;
     *module = (kr_module){.source = source};
-    kr_ray_parser parser = {
-        .lexer = kr_lexer_start(source, log), .log = log, .module = module, .top_level = top_level};
+    kr_ray_parser parser = {.lexer = kr_lexer_start(source, log),
+                            .log = log,
+                            .module = module,
+                            .top_level = top_level,
+                            .files = files,
+                            .earlier_errors = errors};
     if (top_level && parser.lexer.token.kind == KR_TOKEN_END && log->errors == errors) {
         kr_log_error(log, kr_lexer_here(&parser.lexer), "the scene is empty");
     }
     kr_ray_open_file(&parser);
-    while (parser.lexer.token.kind != KR_TOKEN_END && !parser.abandoned) {
+    while (!parser.abandoned) {
         if (parser.lexer.token.kind == KR_TOKEN_DIRECTIVE) {
             read_directive(&parser);
-        } else {
+        } else if (parser.lexer.token.kind != KR_TOKEN_END) {
             read_stray_text(&parser);
+        } else if (!kr_ray_return(&parser)) {
+            break;
         }
     }
     if (!parser.abandoned) {
@@ -289,6 +332,7 @@ bool kr_ray_read(const kr_source *source, bool top_level, kr_log *log, kr_module
         kr_ray_check_declarations(&parser);
         kr_ray_resolve_indices(&parser);
     }
+    kr_ray_finish_modelling(&parser);
     release_parser(&parser);
     return log->errors == errors;
 }

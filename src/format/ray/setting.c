@@ -4,8 +4,7 @@
 
 enum { CAMERA_UP = 6, CAMERA_ANGLE = 9 };
 
-// Of repeated declarations, the first one wins.
-static bool is_first(kr_ray_parser *parser, kr_place *first) {
+bool kr_ray_is_first(kr_ray_parser *parser, kr_place *first) {
     if (!parser->top_level || parser->faulty) {
         return false;
     }
@@ -40,7 +39,7 @@ void kr_ray_read_camera(kr_ray_parser *parser) {
     for (size_t i = 0; i < parser->number_count; i++) {
         all_zero &= n[i] == 0;
     }
-    if (all_zero || !is_first(parser, &setting->camera_place)) {
+    if (all_zero || !kr_ray_is_first(parser, &setting->camera_place)) {
         return;
     }
     kr_vec3 forward = kr_vec3_unit(kr_vec3_from_doubles(n + 3));
@@ -61,7 +60,7 @@ void kr_ray_read_camera(kr_ray_parser *parser) {
 void kr_ray_read_colour(kr_ray_parser *parser) {
     kr_setting *setting = &parser->module->setting;
     bool ambient = parser->directive->variant == KR_READ_AMBIENT;
-    if (is_first(parser, ambient ? &parser->first_ambient : &parser->first_background)) {
+    if (kr_ray_is_first(parser, ambient ? &parser->first_ambient : &parser->first_background)) {
         *(ambient ? &setting->ambient : &setting->background) =
             kr_vec3_from_doubles(parser->numbers);
     }
@@ -133,16 +132,22 @@ static kr_light make_light(const kr_ray_parser *parser) {
     return light;
 }
 
-void kr_ray_read_light(kr_ray_parser *parser) {
-    size_t count = ++parser->counts[KR_COUNT_LIGHTS].found;
+void kr_ray_add_light(kr_ray_parser *parser, kr_light light) {
     if (!parser->top_level || parser->faulty) {
         return;
     }
-    if (count <= KR_MAX_LIGHTS) {
-        KR_PUSH(parser->module->setting.lights, make_light(parser));
-    } else {
+    if (parser->module->setting.lights.count < KR_MAX_LIGHTS) {
+        KR_PUSH(parser->module->setting.lights, light);
+    } else if (!parser->abandoned) {
         kr_log_error(parser->log, parser->place, "the scene passes the limit of %d lights",
                      KR_MAX_LIGHTS);
         parser->abandoned = true;
+    }
+}
+
+void kr_ray_read_light(kr_ray_parser *parser) {
+    parser->counts[KR_COUNT_LIGHTS].found++;
+    if (parser->top_level && !parser->faulty) {
+        kr_ray_add_light(parser, make_light(parser));
     }
 }

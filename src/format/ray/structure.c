@@ -10,8 +10,10 @@ void kr_ray_open_file(kr_ray_parser *parser) {
     KR_PUSH(parser->module->nodes,
             (kr_module_node){.kind = KR_NODE_ROOT, .anchor = root, .binding = KR_UNBOUND});
     KR_PUSH(parser->vertex_lists, (kr_vertex_list){0});
-    KR_PUSH(parser->scopes,
-            (kr_scope){.anchor = root, .material = KR_NO_MATERIAL, .operation = KR_NO_CSG});
+    KR_PUSH(parser->scopes, (kr_scope){.anchor = root,
+                                       .material = KR_NO_MATERIAL,
+                                       .operation = KR_NO_CSG,
+                                       .opening_offset = root.offset});
 }
 
 static void add_csg_node(kr_ray_parser *parser, kr_scope *scope, kr_csg_node node) {
@@ -26,11 +28,12 @@ static bool is_operation(const kr_scope *scope, int variant) {
 }
 
 kr_scope kr_ray_begin_shape(kr_ray_parser *parser) {
-    const kr_scope *outer = &KR_LAST(parser->scopes);
+    kr_scope *outer = &KR_LAST(parser->scopes);
     kr_scope scope = *outer;
     if (scope.operation != KR_NO_CSG) {
         // Each operand gets a union of its own, since it may hold any number of solids.
-        bool subtracted = is_operation(outer, KR_READ_DIFFERENCE) && outer->shapes_due == 1;
+        bool subtracted = outer->subtracts && outer->has_operand;
+        outer->has_operand = true;
         parser->module->csg_nodes.items[scope.operation].needed += scope.needs_every_operand;
         add_csg_node(
             parser, &scope,
@@ -46,7 +49,7 @@ void kr_ray_end_shape(kr_ray_parser *parser) {
     }
 }
 
-static void open_scope(kr_ray_parser *parser, kr_scope scope) {
+void kr_ray_open_scope(kr_ray_parser *parser, kr_scope scope) {
     if (parser->scopes.count > KR_MAX_NESTING) {
         kr_log_error(parser->log, parser->place, "groups are nested past the limit of %d",
                      KR_MAX_NESTING);
@@ -54,6 +57,9 @@ static void open_scope(kr_ray_parser *parser, kr_scope scope) {
     }
     scope.opener = parser->directive;
     scope.place = parser->place;
+    scope.opening_offset = scope.anchor.offset;
+    scope.called = KR_NOWHERE;
+    scope.rounds_left = 0;
     scope.shapes_due = is_operation(&scope, KR_READ_DIFFERENCE) ? 2 : !scope.opener->closer;
     KR_PUSH(parser->scopes, scope);
 }
@@ -86,7 +92,7 @@ void kr_ray_read_transform(kr_ray_parser *parser) {
         }
     }
     scope.anchor_serial = ++parser->anchors_made;
-    open_scope(parser, scope);
+    kr_ray_open_scope(parser, scope);
 }
 
 static bool is_one_axis_joint(const kr_ray_parser *parser, kr_token first_word) {
@@ -104,14 +110,21 @@ static bool is_one_axis_joint(const kr_ray_parser *parser, kr_token first_word) 
     return false;
 }
 
+void kr_ray_add_joint(kr_ray_parser *parser, kr_scope *scope, kr_module_node joint) {
+    joint.kind = KR_NODE_JOINT;
+    joint.anchor = scope->anchor;
+    joint.binding = KR_UNBOUND;
+    scope->anchor.node = (uint32_t)parser->module->nodes.count;
+    scope->anchor.offset = kr_affine_identity();
+    scope->anchor_serial = ++parser->anchors_made;
+    KR_PUSH(parser->module->nodes, joint);
+}
+
 void kr_ray_read_joint(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
     kr_token first_word = parser->lexer.token;
-    kr_module_node joint = {.kind = KR_NODE_JOINT,
-                            .anchor = scope.anchor,
-                            .place = kr_lexer_here(&parser->lexer),
-                            .last_clip_wins = !parser->directive->closer,
-                            .binding = KR_UNBOUND};
+    kr_module_node joint = {.place = kr_lexer_here(&parser->lexer),
+                            .last_clip_wins = !parser->directive->closer};
     joint.name = kr_ray_read_name(parser, false);
     if (is_one_axis_joint(parser, first_word)) {
         kr_log_error(parser->log, joint.place,
@@ -119,18 +132,15 @@ void kr_ray_read_joint(kr_ray_parser *parser) {
                      "supported; a joint has just a name, and its keys are matrices");
         parser->faulty = true;
     }
-    scope.anchor.node = (uint32_t)parser->module->nodes.count;
-    scope.anchor.offset = kr_affine_identity();
-    scope.anchor_serial = ++parser->anchors_made;
-    KR_PUSH(parser->module->nodes, joint);
-    open_scope(parser, scope);
+    kr_ray_add_joint(parser, &scope, joint);
+    kr_ray_open_scope(parser, scope);
 }
 
 void kr_ray_read_list(kr_ray_parser *parser) {
     const kr_scope *outer = &KR_LAST(parser->scopes);
     bool lists_operands =
         is_operation(outer, KR_READ_UNION) || is_operation(outer, KR_READ_INTERSECTION);
-    open_scope(parser, lists_operands ? *outer : kr_ray_begin_shape(parser));
+    kr_ray_open_scope(parser, lists_operands ? *outer : kr_ray_begin_shape(parser));
 }
 
 void kr_ray_read_triangle_list(kr_ray_parser *parser) {
@@ -143,19 +153,24 @@ void kr_ray_read_triangle_list(kr_ray_parser *parser) {
         scope.vertex_list = (uint32_t)parser->vertex_lists.count;
         KR_PUSH(parser->vertex_lists, (kr_vertex_list){0});
     }
-    open_scope(parser, scope);
+    kr_ray_open_scope(parser, scope);
+}
+
+void kr_ray_add_operation(kr_ray_parser *parser, kr_scope *scope, int variant) {
+    scope->needs_every_operand = variant == KR_READ_INTERSECTION;
+    scope->subtracts = variant == KR_READ_DIFFERENCE;
+    scope->has_operand = false;
+    add_csg_node(parser, scope,
+                 (kr_csg_node){.parent = scope->anchor.csg,
+                               .needed = !scope->needs_every_operand,
+                               .is_cutting = variant != KR_READ_UNION});
+    scope->operation = scope->anchor.csg;
 }
 
 void kr_ray_read_operation(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
-    int variant = parser->directive->variant;
-    scope.needs_every_operand = variant == KR_READ_INTERSECTION;
-    add_csg_node(parser, &scope,
-                 (kr_csg_node){.parent = scope.anchor.csg,
-                               .needed = !scope.needs_every_operand,
-                               .is_cutting = variant != KR_READ_UNION});
-    scope.operation = scope.anchor.csg;
-    open_scope(parser, scope);
+    kr_ray_add_operation(parser, &scope, parser->directive->variant);
+    kr_ray_open_scope(parser, scope);
 }
 
 // Closes the scopes above `kept` with errors. One that lacks its shape because an inner scope is
@@ -174,13 +189,19 @@ static void abandon_scopes(kr_ray_parser *parser, size_t kept) {
     }
 }
 
+void kr_ray_close_scope(kr_ray_parser *parser, size_t depth) {
+    abandon_scopes(parser, depth + 1);
+    parser->scopes.count--;
+    kr_ray_end_shape(parser);
+}
+
+// A module cannot close what was opened outside it.
 void kr_ray_read_closer(kr_ray_parser *parser) {
-    for (size_t depth = parser->scopes.count - 1; depth > 0; depth--) {
+    for (size_t depth = parser->scopes.count - 1;
+         depth > 0 && !parser->scopes.items[depth].called.source; depth--) {
         const char *closer = parser->scopes.items[depth].opener->closer;
         if (closer && strcmp(closer, parser->directive->name) == 0) {
-            abandon_scopes(parser, depth + 1);
-            parser->scopes.count--;
-            kr_ray_end_shape(parser);
+            kr_ray_close_scope(parser, depth);
             return;
         }
     }

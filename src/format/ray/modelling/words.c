@@ -1,0 +1,176 @@
+// The table of the modelling words.
+#include "format/ray/modelling/modelling.h"
+
+#include <search.h>
+#include <string.h>
+
+#define N KR_NUMBERS
+#define C(name) (1U << KR_CLAUSE_##name)
+#define PLACING (C(AT) | C(ROTATE) | C(SCALE))
+#define PART (PLACING | C(PAINT) | C(COLOUR))
+#define MATERIAL                                                                                   \
+    (C(LIKE) | C(COLOUR) | C(AMBIENT) | C(DIFFUSE) | C(SPECULAR) | C(EMISSIVE) | C(TRANSPARENT) |  \
+     C(SHININESS) | C(REFRACTION) | C(TEXTURE) | C(CHECKER) | C(SQUARES))
+#define STROKE (PART | C(WIDTH))
+#define AREA (STROKE | C(OUTLINE))
+#define WORD(word, reader, kind, arguments)                                                        \
+    { .name = (word), .read = kr_ray_read_##reader, .variant = (kind), .usage = (arguments) }
+#define BLOCK(word, reader, kind, arguments, end)                                                  \
+    {                                                                                              \
+        .name = (word), .read = kr_ray_read_##reader, .variant = (kind), .usage = (arguments),     \
+        .closer = (end)                                                                            \
+    }
+
+// A word with no counts reads its own numbers.
+static const kr_word words[] = {
+    {WORD("#sphere", plain_solid, KR_SPHERE, "a radius, or one for each axis"), 0, N(1) | N(3),
+     PART},
+    {WORD("#box", plain_solid, KR_BOX, "a side, or 3"), 0, N(1) | N(3), PART | C(ROUND)},
+    {WORD("#cylinder", plain_solid, KR_CYLINDER, "a radius and a height"), 0, N(2), PART},
+    {WORD("#cone", plain_solid, KR_CONE, "a radius and a height"), 0, N(2), PART},
+    {WORD("#torus", plain_solid, KR_TORUS, "the radii of ring and tube"), 0, N(2), PART},
+    {WORD("#rod", rod, KR_READ_ROD, "2 points, and 1 or 2 radii"), 0, N(7) | N(8), PART},
+    {WORD("#capsule", rod, KR_READ_CAPSULE, "2 points, and 1 or 2 radii"), 0, N(7) | N(8), PART},
+    {WORD("#extrude", extrusion, 0, "3 or more pairs of x and y"), 0, N(6) | KR_MORE_PAIRS,
+     PART | C(DEPTH)},
+    {WORD("#lathe", lathe, 0, "2 or more pairs of radius and y"), 0, N(4) | KR_MORE_PAIRS, PART},
+    {WORD("#floor", floor, 0, "a side, or a width and a depth"), 0, N(1) | N(2), PART | C(TILE)},
+    {WORD("#height_field", height_field, 0, "a picture, and a width, height and depth"),
+     KR_PATH_TEXT, N(3), PART | C(TILE) | C(SMOOTH)},
+
+    {WORD("#point", flat, KR_READ_STROKE, "x and y"), 0, N(2), STROKE},
+    {WORD("#line", flat, KR_READ_STROKE, "2 pairs of x and y"), 0, N(4), STROKE},
+    {WORD("#polyline", flat, KR_READ_STROKE, "2 or more pairs of x and y"), 0, N(4) | KR_MORE_PAIRS,
+     STROKE},
+    {WORD("#polygon", flat, KR_READ_POLYGON, "3 or more pairs of x and y"), 0, N(6) | KR_MORE_PAIRS,
+     AREA},
+    {WORD("#circle", flat, KR_READ_ELLIPSE, "a radius"), 0, N(1), AREA},
+    {WORD("#ellipse", flat, KR_READ_ELLIPSE, "2 radii"), 0, N(2), AREA},
+    {WORD("#line_width", line_width, 0, "a width"), 0, N(1), 0},
+    {WORD("#layer_gap", layer_gap, 0, "a distance"), 0, N(1), 0},
+
+    {WORD("#translate", translate, 0, "x, y and z, or x and y"), 0, N(2) | N(3), 0},
+    {WORD("#rotate", rotate, 0, NULL), 0, 0, 0},
+    {WORD("#scale", scale, 0, "a factor, or 2 or 3"), 0, N(1) | N(2) | N(3), 0},
+    {WORD("#identity", identity, 0, "nothing"), 0, N(0), 0},
+
+    {BLOCK("#begin", begin, 0, "only clauses", "#end"), 0, N(0), PART},
+    {BLOCK("#joint", named_joint, 0, "a name, and then only clauses", "#end"), KR_NAME_TEXT, N(0),
+     PART},
+    {BLOCK("#repeat", repeat, 0, "a count", "#end"), 0, N(1), PART},
+    {BLOCK("#union", set_operation, KR_READ_UNION, "only clauses", "#end"), 0, N(0), PART},
+    {BLOCK("#intersect", set_operation, KR_READ_INTERSECTION, "only clauses", "#end"), 0, N(0),
+     PART},
+    {BLOCK("#subtract", set_operation, KR_READ_DIFFERENCE, "only clauses", "#end"), 0, N(0), PART},
+    {WORD("#end", end, 0, "nothing"), 0, N(0), 0},
+
+    {WORD("#module", module, 0, "a name"), KR_NAME_TEXT, N(0), 0},
+    {WORD("#module_end", module_end, 0, "nothing"), 0, N(0), 0},
+    {BLOCK("#use", use, 0, "a module's name, and then only clauses", "#module_end"), KR_NAME_TEXT,
+     N(0), PART | C(AS)},
+    {BLOCK("#include", include, 0, "a file", "#module_end"), KR_PATH_TEXT, N(0), PART | C(AS)},
+    {WORD("#model", model, 0, "a file, and then only clauses"), KR_PATH_TEXT, N(0),
+     PLACING | C(HEIGHT)},
+
+    {WORD("#define_material", definition, 0, "a name, and then only clauses"), KR_NAME_TEXT, N(0),
+     MATERIAL},
+    {WORD("#paint", paint, 0, "a material's name"), KR_NAME_TEXT, N(0), C(COLOUR)},
+    {WORD("#colour", paint_colour, 0, "a grey, or red, green and blue"), 0, N(1) | N(3), 0},
+    {WORD("#color", paint_colour, 0, "a grey, or red, green and blue"), 0, N(1) | N(3), 0},
+
+    {WORD("#view", view, 0, "the camera's position"), 0, N(3), C(TOWARDS) | C(ANGLE)},
+    {WORD("#sun", sun, 0, "the direction that it is in"), 0, N(3), C(COLOUR)},
+    {WORD("#lamp", lamp, 0, "a position"), 0, N(3),
+     C(COLOUR) | C(TOWARDS) | C(ANGLE) | C(RADIUS) | C(REACH)},
+    {WORD("#studio", studio, 0, "a brightness, or nothing"), 0, N(0) | N(1), 0},
+};
+
+// Course files have notes like "#floor" and "#end of the arm". Those are still notes, in a file
+// that has not yet shown that it models.
+static bool is_meant(const kr_ray_parser *parser, const kr_word *word) {
+    if (parser->modelling) {
+        return true;
+    }
+    kr_lexer ahead = parser->lexer;
+    ahead.log = NULL;
+    if (word->directive.read == kr_ray_read_end) {
+        return false;
+    }
+    if (word->counts && !word->text && !(word->counts & N(0))) {
+        return kr_lexer_at_number(&ahead) || word->directive.read == kr_ray_read_plain_solid;
+    }
+    if (word->text == KR_NAME_TEXT) {
+        kr_lexer_advance(&ahead);
+    }
+    return word->text == KR_PATH_TEXT || !word->counts || ahead.token.kind != KR_TOKEN_WORD ||
+           kr_ray_is_near_clause(ahead.token, word);
+}
+
+static void read_word(kr_ray_parser *parser, const kr_word *word, bool faulty) {
+    parser->modelling = parser->modelling ? parser->modelling : KR_NEW(kr_modelling, 1);
+    parser->directive = &word->directive;
+    parser->faulty = faulty;
+    kr_ray_read_statement(parser, word);
+    word->directive.read(parser);
+}
+
+bool kr_ray_read_word(kr_ray_parser *parser, kr_token token) {
+    for (size_t i = 0; i < KR_COUNT(words); i++) {
+        if (kr_token_is(token, words[i].directive.name) && is_meant(parser, &words[i])) {
+            read_word(parser, &words[i], false);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool kr_ray_read_misspelt_word(kr_ray_parser *parser, kr_token token) {
+    if (!parser->modelling && !kr_lexer_at_number(&parser->lexer) &&
+        !memchr(token.text, '_', token.length)) {
+        return false;
+    }
+    const char *names[KR_COUNT(words) + 1] = {0};
+    for (size_t i = 0; i < KR_COUNT(words); i++) {
+        names[i] = words[i].directive.name + 1;
+    }
+    char *text = kr_text_format("%.*s", KR_TOKEN_TEXT(token));
+    const char *nearest = kr_nearest_name(text + 1, names);
+    for (size_t i = 0; i < KR_COUNT(words); i++) {
+        if (names[i] == nearest) {
+            kr_log_error(parser->log, parser->place, "unknown directive '%s'; did you mean '#%s'?",
+                         text, nearest);
+            read_word(parser, &words[i], true);
+        }
+    }
+    free(text);
+    return nearest != NULL;
+}
+
+void kr_ray_finish_modelling(kr_ray_parser *parser) {
+    kr_modelling *modelling = parser->modelling;
+    kr_module *module = parser->module;
+    if (!modelling) {
+        return;
+    }
+    kr_ray_finish_paints(parser);
+    for (size_t i = 0; i < modelling->models.count; i++) {
+        kr_model model = modelling->models.items[i];
+        module->nodes.items[model.node].include = (uint32_t)module->includes.count;
+        KR_PUSH(module->includes, model.file);
+    }
+    if (!parser->abandoned) {
+        kr_ray_finish_flats(parser);
+    }
+    kr_statement_clear(&modelling->statement);
+    tdestroy(modelling->modules, free);
+    tdestroy(modelling->paints, free);
+    tdestroy(modelling->shades, free);
+    free(modelling->materials.items);
+    free(modelling->material_names.items);
+    free(modelling->textures.items);
+    free(modelling->models.items);
+    free(modelling->flats.items);
+    kr_text_list_release(&modelling->texts);
+    free(modelling);
+    parser->modelling = NULL;
+}

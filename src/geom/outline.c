@@ -1,0 +1,102 @@
+#include "geom/outline.h"
+
+// Positive if the way from a through b to c turns left.
+static double turn(kr_vec3 a, kr_vec3 b, kr_vec3 c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+double kr_outline_area(const kr_outline *outline) {
+    double twice = 0;
+    for (size_t i = 2; i < outline->count; i++) {
+        twice += turn(outline->items[0], outline->items[i - 1], outline->items[i]);
+    }
+    return twice / 2;
+}
+
+void kr_outline_reverse(kr_outline *outline) {
+    for (size_t i = 0; i < outline->count / 2; i++) {
+        kr_vec3 point = outline->items[i];
+        outline->items[i] = outline->items[outline->count - 1 - i];
+        outline->items[outline->count - 1 - i] = point;
+    }
+}
+
+// Whether c and d lie on opposite sides of the line through a and b, by more than rounding.
+static bool separates(kr_vec3 a, kr_vec3 b, kr_vec3 c, kr_vec3 d) {
+    double first = turn(a, b, c);
+    double second = turn(a, b, d);
+    return first * second < 0 && kr_min(fabs(first), fabs(second)) >
+                                     1e-12 * kr_vec3_distance(a, b) * kr_vec3_distance(c, d);
+}
+
+bool kr_outline_crosses_itself(const kr_outline *outline) {
+    const kr_vec3 *p = outline->items;
+    for (size_t i = 0; i < outline->count; i++) {
+        for (size_t j = i + 2; j < outline->count; j++) {
+            kr_vec3 end = p[(j + 1) % outline->count];
+            if (separates(p[i], p[i + 1], p[j], end) && separates(p[j], end, p[i], p[i + 1])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool coincide(kr_vec3 a, kr_vec3 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+// Whether the corner after `before` can be cut off without covering any other.
+static bool is_ear(const kr_vec3 *points, const uint32_t *next, uint32_t before) {
+    uint32_t after = next[next[before]];
+    kr_vec3 a = points[before];
+    kr_vec3 b = points[next[before]];
+    kr_vec3 c = points[after];
+    double slack = -1e-12 * turn(a, b, c); // a corner on the cut blocks it, however it was rounded
+    for (uint32_t i = next[after]; i != before; i = next[i]) {
+        kr_vec3 p = points[i];
+        if (turn(c, a, p) >= slack && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && !coincide(p, a) &&
+            !coincide(p, b) && !coincide(p, c)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t kr_outline_triangulate(const kr_outline *outline, uint32_t (*triangles)[3]) {
+    const kr_vec3 *points = outline->items;
+    uint32_t *next = KR_NEW(uint32_t, outline->count);
+    for (size_t i = 0; i + 1 < outline->count; i++) {
+        next[i] = (uint32_t)i + 1;
+    }
+    size_t made = 0;
+    uint32_t at = 0;
+    for (size_t left = outline->count, passed = 0; left > 2 && passed < left; at = next[at]) {
+        uint32_t corner = next[at];
+        double bend = turn(points[at], points[corner], points[next[corner]]);
+        if (bend < 0 || (bend > 0 && !is_ear(points, next, at))) {
+            passed++;
+            continue;
+        }
+        if (bend > 0) {
+            triangles[made][0] = at;
+            triangles[made][1] = corner;
+            triangles[made++][2] = next[corner];
+        }
+        next[at] = next[corner];
+        left--;
+        passed = 0;
+    }
+    free(next);
+    return made;
+}
+
+kr_outline kr_outline_ellipse(kr_vec3 centre, double x_radius, double y_radius, int sides) {
+    kr_outline outline = {0};
+    for (int i = 0; i < sides; i++) {
+        double angle = 2 * KR_PI * i / sides;
+        KR_PUSH(outline,
+                kr_vec3_add(centre, kr_vec3_make(x_radius * cos(angle), y_radius * sin(angle), 0)));
+    }
+    return outline;
+}

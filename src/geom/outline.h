@@ -1,0 +1,25 @@
+// Closed outlines in the xy plane. Their points have a z of 0.
+#ifndef KR_GEOM_OUTLINE_H
+#define KR_GEOM_OUTLINE_H
+
+#include "base/array.h"
+#include "math/vector.h"
+
+#include <stdint.h>
+
+typedef KR_ARRAY(kr_vec3) kr_outline;
+
+// Positive if the points run counter-clockwise.
+double kr_outline_area(const kr_outline *outline);
+void kr_outline_reverse(kr_outline *outline);
+// Whether two edges pass through each other. They may touch.
+bool kr_outline_crosses_itself(const kr_outline *outline);
+
+// Splits a counter-clockwise outline, concave or not, into at most count - 2 triangles, and
+// returns how many. Takes quadratic time or more.
+size_t kr_outline_triangulate(const kr_outline *outline, uint32_t (*triangles)[3]);
+
+// Counter-clockwise from +x. The caller frees it.
+kr_outline kr_outline_ellipse(kr_vec3 centre, double x_radius, double y_radius, int sides);
+
+#endif
