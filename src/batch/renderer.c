@@ -5,7 +5,7 @@
 
 // With the border that adaptive sampling adds, a tile is a whole number of packets. Tiles are
 // lower where samples are many, so that an interruption is still prompt.
-enum { TILE_WIDTH = 258, TILE_HEIGHT = 62, LOW_TILE_HEIGHT = 2, MANY_SAMPLES = 32 };
+enum { TILE_WIDTH = 254, TILE_HEIGHT = 62, LOW_TILE_HEIGHT = 2, MANY_SAMPLES = 32 };
 
 static size_t count_tiles(int pixels, int tile) {
     return (size_t)((pixels + tile - 1) / tile);
@@ -22,8 +22,9 @@ kr_status kr_renderer_open(kr_renderer *renderer, kr_project *project, const kr_
                                 &renderer->raster);
     }
     renderer->tracer = kr_tracer_create(&project->scene.assets);
-    renderer->part_width = draw->samples == KR_ADAPTIVE_SAMPLES ? TILE_WIDTH : TILE_WIDTH - 2;
-    renderer->part_height = draw->samples > MANY_SAMPLES ? LOW_TILE_HEIGHT : TILE_HEIGHT;
+    renderer->part_width = draw->samples == KR_ADAPTIVE_SAMPLES ? TILE_WIDTH : TILE_WIDTH + 2;
+    renderer->part_height =
+        draw->samples > MANY_SAMPLES ? LOW_TILE_HEIGHT : TILE_HEIGHT + 2 * (draw->samples > 0);
     renderer->part_count *= count_tiles(draw->width, renderer->part_width) *
                             count_tiles(draw->height, renderer->part_height);
     kr_advise_on_mirrors(project, renderer->tracer);

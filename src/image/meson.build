@@ -1,5 +1,7 @@
 library_sources += files(
   'difference.c',
+  'glow.c',
+  'mipmap.c',
   'picture.c',
   'sample_pattern.c',
 )

@@ -108,20 +108,29 @@ static texel_pair find_texels(float coordinate, int size) {
                         position - (float)after};
 }
 
-static float blend(float a, float b, float fraction) {
+typedef float channels __attribute__((vector_size(16)));
+
+// Each channel stays in its own byte's place. It reads a byte past the pixel.
+static channels load_texel(const kr_picture *picture, int x, int y) {
+    typedef uint32_t words __attribute__((vector_size(16)));
+    typedef int32_t ints __attribute__((vector_size(16)));
+    uint32_t bytes;
+    memcpy(&bytes, kr_picture_at(picture, x, y), sizeof bytes);
+    return __builtin_convertvector((ints)(bytes & (words){0xFF, 0xFF00, 0xFF0000, 0}), channels);
+}
+
+static channels blend(channels a, channels b, float fraction) {
     return a + (b - a) * fraction;
 }
 
-void kr_picture_sample(const kr_picture *picture, float u, float v, float colour[3]) {
+void kr_picture_sample(const kr_picture *picture, float u, float v, float colour[4]) {
     texel_pair x = find_texels(u, picture->width);
     texel_pair y = find_texels(v, picture->height);
-    const uint8_t *top_left = kr_picture_at(picture, x.before, y.before);
-    const uint8_t *top_right = kr_picture_at(picture, x.after, y.before);
-    const uint8_t *bottom_left = kr_picture_at(picture, x.before, y.after);
-    const uint8_t *bottom_right = kr_picture_at(picture, x.after, y.after);
-    for (int c = 0; c < 3; c++) {
-        float top = blend(top_left[c], top_right[c], x.fraction);
-        float bottom = blend(bottom_left[c], bottom_right[c], x.fraction);
-        colour[c] = blend(top, bottom, y.fraction) * (1.0F / 255);
-    }
+    channels top = blend(load_texel(picture, x.before, y.before),
+                         load_texel(picture, x.after, y.before), x.fraction);
+    channels bottom = blend(load_texel(picture, x.before, y.after),
+                            load_texel(picture, x.after, y.after), x.fraction);
+    channels mean =
+        blend(top, bottom, y.fraction) * (channels){1.0F / 0xFF, 1.0F / 0xFF00, 1.0F / 0xFF0000, 0};
+    memcpy(colour, &mean, sizeof mean);
 }

@@ -61,6 +61,7 @@ void kr_picture_paste(kr_picture *picture, const kr_picture *part, int x, int y)
 bool kr_picture_is_one_colour(const kr_picture *picture);
 
 // Bilinear and repeating. (0, 0) is the top left corner; texel i is centred at (i + 0.5) / size.
-void kr_picture_sample(const kr_picture *picture, float u, float v, float colour[3]);
+// The fourth number is padding.
+void kr_picture_sample(const kr_picture *picture, float u, float v, float colour[4]);
 
 #endif

@@ -45,7 +45,10 @@ kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *bo
 kr_camera kr_snapshot_camera_in_space(const kr_snapshot *snapshot) {
     kr_camera camera = snapshot->camera;
     camera.position = kr_vec3_splat(0);
-    camera.size /= kr_snapshot_space(snapshot).linear.at[0][0];
+    double unit = kr_snapshot_space(snapshot).linear.at[0][0];
+    camera.size /= unit;
+    camera.aperture /= unit;
+    camera.focus /= unit;
     return camera;
 }
 

@@ -1,7 +1,8 @@
 // The upper level of the BVH, and all else that is prepared for each frame.
 #include "trace/prepared.h"
 
-#define GOLDEN_ANGLE 2.399963229728653
+// A highlight weaker than this is left out.
+#define FAINTEST_HIGHLIGHT 1e-4
 
 static void prepare_camera(kr_trace_frame *frame, const kr_camera *camera) {
     double pixel = 2 * kr_camera_half_height(camera) / frame->settings.height;
@@ -9,30 +10,43 @@ static void prepare_camera(kr_trace_frame *frame, const kr_camera *camera) {
     kr_vec3_to_floats(camera->forward, frame->forward);
     kr_vec3_to_floats(kr_vec3_scale(camera->right, pixel), frame->right);
     kr_vec3_to_floats(kr_vec3_scale(camera->up, -pixel), frame->down);
+    frame->pixel = (float)pixel;
+    frame->has_lens = camera->aperture > 0;
+    frame->focus = (float)camera->focus;
+    kr_vec3_to_floats(kr_vec3_scale(camera->right, camera->aperture / 2), frame->lens_right);
+    kr_vec3_to_floats(kr_vec3_scale(camera->up, -camera->aperture / 2), frame->lens_down);
 }
 
-static kr_trace_material prepare_material(const kr_snapshot *snapshot, const kr_material *source) {
+static kr_trace_material prepare_material(const kr_tracer *tracer, const kr_material *source,
+                                          double brightest_light) {
     kr_trace_material material = {.shininess = (float)source->shininess,
                                   .refraction = (float)source->refraction,
                                   .is_shiny = kr_vec3_largest(source->specular) > 0,
                                   .is_glass = kr_material_is_glass(source)};
-    kr_vec3_to_floats(kr_material_glow(source, snapshot->ambient), material.emitted);
+    double peak = kr_vec3_largest(source->specular) * brightest_light;
+    // Rounded down to a coarse step, so that libm's last digits cannot matter.
+    material.least_glint =
+        source->shininess > 0 && peak > FAINTEST_HIGHLIGHT
+            ? (float)(floor(256 * pow(FAINTEST_HIGHLIGHT / peak, 1 / source->shininess)) / 256)
+            : 0;
+    kr_vec3_to_floats(source->emissive, material.emitted);
     kr_vec3_to_floats(source->ambient, material.ambient);
     kr_vec3_to_floats(source->diffuse, material.diffuse);
     kr_vec3_to_floats(source->specular, material.specular);
     kr_vec3_to_floats(source->transparent, material.transparent);
     if (source->texture != KR_NO_TEXTURE) {
-        material.texture = &snapshot->assets->textures.items[source->texture];
+        material.texture = &tracer->textures[source->texture];
     }
     return material;
 }
 
-static kr_trace_light prepare_light(kr_light source) {
+static kr_trace_light prepare_light(kr_light source, double softness) {
     kr_vec3 attenuation = source.attenuation;
     kr_trace_light light = {.kind = source.kind,
                             .cutoff_cosine = (float)cos(source.cutoff),
                             .dropoff = (float)source.dropoff,
                             .radius = (float)source.radius,
+                            .spread = source.radius > 0 ? 0 : (float)tan(softness),
                             .fades =
                                 attenuation.x != 1 || attenuation.y != 0 || attenuation.z != 0};
     kr_vec3_to_floats(source.ambient, light.ambient);
@@ -44,24 +58,32 @@ static kr_trace_light prepare_light(kr_light source) {
     return light;
 }
 
-static void prepare_shading(kr_trace_frame *frame, const kr_snapshot *snapshot,
-                            const kr_affine *space) {
+// What the light can give at most, near by.
+static double peak_of(const kr_light *light) {
+    double constant = light->kind == KR_LIGHT_DIRECTIONAL ? 1 : light->attenuation.x;
+    return constant > 0 ? kr_vec3_largest(light->specular) / constant : INFINITY;
+}
+
+static void prepare_shading(kr_trace_frame *frame, const kr_tracer *tracer,
+                            const kr_snapshot *snapshot, const kr_affine *space) {
     kr_vec3_to_floats(snapshot->background, frame->background);
-    frame->materials = KR_NEW(kr_trace_material, snapshot->material_count);
-    for (size_t i = 0; i < snapshot->material_count; i++) {
-        frame->materials[i] = prepare_material(snapshot, &snapshot->materials[i]);
-    }
+    kr_vec3_to_floats(snapshot->ambient, frame->ambient);
+    frame->has_zenith = snapshot->sky.has_zenith;
+    kr_vec3_to_floats(snapshot->sky.zenith, frame->zenith);
+    frame->panorama = snapshot->sky.picture;
+    frame->occlusion = (float)kr_min(frame->settings.occlusion / space->linear.at[0][0], 1e6);
     frame->light_count = snapshot->light_count;
     frame->lights = KR_NEW(kr_trace_light, snapshot->light_count);
+    double brightest = 0;
     for (size_t i = 0; i < snapshot->light_count; i++) {
-        frame->lights[i] = prepare_light(kr_light_in_space(snapshot->lights[i], space));
+        frame->lights[i] =
+            prepare_light(kr_light_in_space(snapshot->lights[i], space), frame->settings.softness);
+        brightest += peak_of(&snapshot->lights[i]);
     }
-    int samples = frame->settings.light_samples;
-    frame->light_disc = kr_allocate((size_t)samples, sizeof *frame->light_disc);
-    for (int i = 0; i < samples; i++) { // a sunflower's seeds
-        double radius = sqrt((i + 0.5) / samples);
-        frame->light_disc[i][0] = (float)(radius * cos(i * GOLDEN_ANGLE));
-        frame->light_disc[i][1] = (float)(radius * sin(i * GOLDEN_ANGLE));
+    frame->materials = KR_NEW(kr_trace_material, snapshot->material_count);
+    for (size_t i = 0; i < snapshot->material_count; i++) {
+        frame->materials[i] = prepare_material(tracer, &snapshot->materials[i], brightest);
+        frame->has_glass |= frame->materials[i].is_glass;
     }
 }
 
@@ -112,7 +134,7 @@ kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot
     kr_affine inward = kr_affine_inverse(space);
     kr_camera camera = kr_snapshot_camera_in_space(snapshot);
     prepare_camera(frame, &camera);
-    prepare_shading(frame, snapshot, &space);
+    prepare_shading(frame, tracer, snapshot, &space);
 
     frame->first_body = (uint32_t)snapshot->solids.count;
     frame->first_csg = frame->first_body + (uint32_t)snapshot->bodies.count;
@@ -126,7 +148,7 @@ kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot
     }
     prepare_bodies(frame, tracer, snapshot, &inward, boxes + frame->first_body);
     prepare_csgs(frame, snapshot, &inward, boxes + frame->first_csg);
-    frame->top.tree = kr_trace_tree_build(boxes, item_count, 1);
+    frame->top.bvh = kr_bvh_build(boxes, item_count, 1);
     free(boxes);
     frame->smoke = kr_trace_cloud_create(snapshot, settings->height, false);
     frame->sparks = kr_trace_cloud_create(snapshot, settings->height, true);
@@ -151,6 +173,5 @@ void kr_trace_frame_destroy(kr_trace_frame *frame) {
     free(frame->bodies);
     free(frame->materials);
     free(frame->lights);
-    free(frame->light_disc);
     free(frame);
 }

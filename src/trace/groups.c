@@ -3,39 +3,7 @@
 
 #include <string.h>
 
-enum { TRIANGLES_A_LEAF = 4, SPRITES_A_LEAF = 4 };
-
-// In a tree this small, any rays are best kept together.
-enum { SMALL_TREE = 256 };
-
-// How far rays may differ, in typical gaps between neighbouring boxes.
-#define TOLERATED_GAPS 16.0
-
-// The mean distance of the boxes from their mean, along the axes.
-static double measure_spread(const kr_bvh_box *boxes, size_t count) {
-    double spread = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double mean = 0;
-        for (size_t i = 0; i < count; i++) {
-            mean += (double)boxes[i].low[axis];
-        }
-        mean /= (double)count;
-        for (size_t i = 0; i < count; i++) {
-            spread += fabs((double)boxes[i].low[axis] - mean);
-        }
-    }
-    return spread / (double)count;
-}
-
-kr_trace_tree kr_trace_tree_build(const kr_bvh_box *boxes, size_t count, size_t leaf_size) {
-    kr_trace_tree tree = {kr_bvh_build(boxes, count, leaf_size), count, INFINITY, INFINITY};
-    if (count > SMALL_TREE) {
-        double share = TOLERATED_GAPS / sqrt((double)count);
-        tree.direction_tolerance = (float)share;
-        tree.origin_tolerance = (float)(share * measure_spread(boxes, count));
-    }
-    return tree;
-}
+enum { SPRITES_A_LEAF = 4 };
 
 kr_trace_solid kr_trace_solid_prepare(const kr_solid *solid, kr_bvh_box *box) {
     kr_trace_solid prepared = {.material = solid->material & 0x1FFFFFFFU, .kind = solid->kind & 7U};
@@ -44,6 +12,44 @@ kr_trace_solid kr_trace_solid_prepare(const kr_solid *solid, kr_bvh_box *box) {
     kr_vec3_to_floats(kr_bounds_reach(bounds), prepared.reach);
     *box = kr_bvh_box_around(bounds);
     return prepared;
+}
+
+static void fill_leaf(kr_trace_triangles *leaf, const kr_mesh *mesh, const uint32_t *order,
+                      uint32_t count) {
+    memset(leaf, 0xFF, sizeof *leaf); // NaN
+    for (uint32_t i = 0; i < count; i++) {
+        const kr_triangle *triangle = &mesh->triangles[order[i]];
+        leaf->materials[i] = triangle->material;
+        for (int k = 0; k < 3; k++) {
+            for (int axis = 0; axis < 3; axis++) {
+                leaf->corners[k][axis][i] = mesh->vertices[triangle->corners[k]].position[axis];
+            }
+        }
+    }
+}
+
+// Gives each leaf a whole vector of places in the tree's order.
+static void lay_out_leaves(kr_trace_group *group) {
+    kr_bvh *bvh = &group->bvh;
+    size_t count = 0;
+    for (size_t i = 0; i < bvh->node_count * KR_BVH_WIDTH; i++) {
+        count += bvh->nodes[i / KR_BVH_WIDTH].children[i % KR_BVH_WIDTH].count > 0;
+    }
+    group->leaves = kr_allocate_aligned(count, sizeof *group->leaves);
+    uint32_t *order = KR_NEW(uint32_t, count * KR_BVH_WIDTH);
+    uint32_t first = 0;
+    for (size_t i = 0; i < bvh->node_count * KR_BVH_WIDTH; i++) {
+        kr_bvh_link *link = &bvh->nodes[i / KR_BVH_WIDTH].children[i % KR_BVH_WIDTH];
+        if (link->count > 0) {
+            memcpy(order + first, bvh->order + link->first, link->count * sizeof *order);
+            fill_leaf(&group->leaves[first / KR_BVH_WIDTH], group->mesh, order + first,
+                      link->count);
+            link->first = first;
+            first += KR_BVH_WIDTH;
+        }
+    }
+    free(bvh->order);
+    bvh->order = order;
 }
 
 kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh) {
@@ -57,17 +63,9 @@ kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh) {
         }
         boxes[i] = kr_bvh_box_around(bounds);
     }
-    kr_trace_group group = {kr_trace_tree_build(boxes, count, TRIANGLES_A_LEAF), .mesh = mesh};
+    kr_trace_group group = {kr_bvh_build(boxes, count, KR_BVH_WIDTH), .mesh = mesh};
     free(boxes);
-    group.triangles = KR_NEW(kr_trace_triangle, count);
-    for (size_t i = 0; i < count; i++) {
-        const kr_triangle *triangle = &mesh->triangles[group.tree.bvh.order[i]];
-        group.triangles[i].material = triangle->material;
-        for (int k = 0; k < 3; k++) {
-            memcpy(group.triangles[i].corners[k], mesh->vertices[triangle->corners[k]].position,
-                   sizeof group.triangles[i].corners[k]);
-        }
-    }
+    lay_out_leaves(&group);
     return group;
 }
 
@@ -79,14 +77,14 @@ static kr_trace_group group_from_cluster(const kr_cluster *cluster) {
     for (size_t i = 0; i < count; i++) {
         group.solids[i] = kr_trace_solid_prepare(&cluster->solids[i], &boxes[i]);
     }
-    group.tree = kr_trace_tree_build(boxes, count, 1);
+    group.bvh = kr_bvh_build(boxes, count, 1);
     free(boxes);
     return group;
 }
 
 void kr_trace_group_release(kr_trace_group *group) {
-    kr_bvh_release(&group->tree.bvh);
-    free(group->triangles);
+    kr_bvh_release(&group->bvh);
+    free(group->leaves);
     free(group->solids);
 }
 
@@ -101,10 +99,10 @@ kr_trace_cloud kr_trace_cloud_create(const kr_snapshot *snapshot, int height, bo
             kr_bounds_around(kr_vec3_add(kr_vec3_from_floats(sprites[i].head), half),
                              kr_vec3_add(reach, kr_vec3_splat(1.01 * sprites[i].radius))));
     }
-    kr_trace_cloud cloud = {kr_trace_tree_build(boxes, count, SPRITES_A_LEAF),
+    kr_trace_cloud cloud = {kr_bvh_build(boxes, count, SPRITES_A_LEAF), count,
                             KR_NEW(kr_placed_sprite, count)};
     for (size_t i = 0; i < count; i++) {
-        cloud.sprites[i] = sprites[cloud.tree.bvh.order[i]];
+        cloud.sprites[i] = sprites[cloud.bvh.order[i]];
     }
     free(boxes);
     free(sprites);
@@ -112,15 +110,21 @@ kr_trace_cloud kr_trace_cloud_create(const kr_snapshot *snapshot, int height, bo
 }
 
 void kr_trace_cloud_release(kr_trace_cloud *cloud) {
-    kr_bvh_release(&cloud->tree.bvh);
+    kr_bvh_release(&cloud->bvh);
     free(cloud->sprites);
 }
 
 kr_tracer *kr_tracer_create(const kr_assets *assets) {
     kr_tracer *tracer = KR_NEW(kr_tracer, 1);
     *tracer = (kr_tracer){KR_NEW(kr_trace_group, assets->meshes.count),
-                          KR_NEW(kr_trace_group, assets->clusters.count), assets->meshes.count,
-                          assets->clusters.count};
+                          KR_NEW(kr_trace_group, assets->clusters.count),
+                          KR_NEW(kr_mipmap, assets->textures.count),
+                          assets->meshes.count,
+                          assets->clusters.count,
+                          assets->textures.count};
+    for (size_t i = 0; i < tracer->texture_count; i++) {
+        tracer->textures[i] = kr_mipmap_create(&assets->textures.items[i]);
+    }
     for (size_t i = 0; i < tracer->mesh_count; i++) {
         tracer->meshes[i] = kr_trace_group_from_mesh(&assets->meshes.items[i]);
     }
@@ -140,6 +144,10 @@ void kr_tracer_destroy(kr_tracer *tracer) {
     for (size_t i = 0; i < tracer->cluster_count; i++) {
         kr_trace_group_release(&tracer->clusters[i]);
     }
+    for (size_t i = 0; i < tracer->texture_count; i++) {
+        kr_mipmap_release(&tracer->textures[i]);
+    }
+    free(tracer->textures);
     free(tracer->meshes);
     free(tracer->clusters);
     free(tracer);

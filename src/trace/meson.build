@@ -8,15 +8,17 @@ kernel_sources = files(
   'kernel/lighting.c',
   'kernel/search.c',
   'kernel/shade.c',
+  'kernel/soft_light.c',
   'kernel/sprites.c',
   'kernel/surface.c',
+  'kernel/texture.c',
   'kernel/tile.c',
 )
 
 # The ray tracer's kernel is built once for each instruction set; dispatch.c picks one.
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2']}
+  instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2']}
 endif
 kernels = []
 foreach name, flags : instruction_sets

@@ -2,17 +2,9 @@
 #ifndef KR_TRACE_PREPARED_H
 #define KR_TRACE_PREPARED_H
 
+#include "image/mipmap.h"
 #include "snapshot/sprites.h"
 #include "trace/tracer.h"
-
-typedef struct {
-    kr_bvh bvh;
-    size_t count;
-    // Rays walk the tree together while they differ by less than this. Beyond it, they would
-    // mostly visit each other's nodes.
-    float origin_tolerance;
-    float direction_tolerance; // a share of the direction's length
-} kr_trace_tree;
 
 typedef struct {
     float inverse[3][4]; // into the unit shape
@@ -21,16 +13,17 @@ typedef struct {
     uint32_t kind : 3;
 } kr_trace_solid;
 
+// A leaf of a mesh's tree, laid out like a node's boxes. Places that it does not use hold NaN.
 typedef struct {
-    float corners[3][3];
-    uint32_t material;
-} kr_trace_triangle;
+    float corners[3][3][KR_BVH_WIDTH]; // [corner][axis][triangle]
+    uint32_t materials[KR_BVH_WIDTH];
+} kr_trace_triangles;
 
 // A mesh or a cluster, in its own space.
 typedef struct {
-    kr_trace_tree tree;
-    const kr_mesh *mesh;          // NULL for a cluster
-    kr_trace_triangle *triangles; // in the tree's order
+    kr_bvh bvh;
+    const kr_mesh *mesh;        // NULL for a cluster
+    kr_trace_triangles *leaves; // each starts at a multiple of KR_BVH_WIDTH in the tree's order
     const kr_solid *exact_solids;
     kr_trace_solid *solids; // in the order of exact_solids
 } kr_trace_group;
@@ -41,27 +34,30 @@ typedef struct {
 } kr_trace_body;
 
 typedef struct {
-    float emitted[3]; // with the scene's ambient light
-    float ambient[3], diffuse[3], specular[3], transparent[3];
+    float emitted[3], ambient[3], diffuse[3], specular[3], transparent[3];
     float shininess, refraction;
+    float least_glint; // the cosine below which the highlight is too faint to show
     bool is_shiny, is_glass;
-    const kr_picture *texture;
+    const kr_mipmap *texture;
 } kr_trace_material;
 
 typedef struct {
     kr_light_kind kind;
     float ambient[3], diffuse[3], specular[3];
     float position[3], direction[3], attenuation[3];
-    float cutoff_cosine, dropoff, radius;
-    bool fades; // with distance
+    float cutoff_cosine, dropoff;
+    float radius, spread; // of a soft light: its own, or else as a share of its distance
+    bool fades;           // with distance
 } kr_trace_light;
 
 typedef struct {
-    kr_trace_tree tree;
+    kr_bvh bvh;
+    size_t count;
     kr_placed_sprite *sprites; // in the tree's order
 } kr_trace_cloud;
 
-typedef bool kr_trace_kernel(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
+typedef bool kr_trace_kernel(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+                             kr_picture *picture);
 
 struct kr_trace_frame {
     kr_draw_settings settings;
@@ -69,11 +65,17 @@ struct kr_trace_frame {
     // In an orthographic view, the last two terms are its origin instead.
     float forward[3], right[3], down[3];
     bool orthographic;
-    float background[3];
+    float lens_right[3], lens_down[3], focus; // the first two reach the lens's rim
+    bool has_lens;
+    float pixel; // its width: in perspective, at a distance of 1
+    float background[3], zenith[3], ambient[3];
+    bool has_zenith;
+    const kr_picture *panorama;
+    float occlusion; // the settings', in the working space
+    bool has_glass;
     kr_trace_material *materials;
     kr_trace_light *lights;
     size_t light_count;
-    float (*light_disc)[2]; // settings.light_samples points, spread over the unit disc
 
     // The top level's items are numbered: first the solids, then the bodies, then the CSG trees.
     kr_trace_group top;
@@ -90,10 +92,10 @@ struct kr_trace_frame {
 
 struct kr_tracer {
     kr_trace_group *meshes, *clusters;
-    size_t mesh_count, cluster_count;
+    kr_mipmap *textures;
+    size_t mesh_count, cluster_count, texture_count;
 };
 
-kr_trace_tree kr_trace_tree_build(const kr_bvh_box *boxes, size_t count, size_t leaf_size);
 kr_trace_solid kr_trace_solid_prepare(const kr_solid *solid, kr_bvh_box *box);
 kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh);
 void kr_trace_group_release(kr_trace_group *group);

@@ -22,5 +22,8 @@ void kr_trace_frame_destroy(kr_trace_frame *frame);
 // Threads may draw different tiles at once. Returns false if a sample ran out of rays
 // (KR_MAX_RAYS_PER_SAMPLE), so that its deepest bounces are missing.
 bool kr_trace_tile(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
+// Likewise for the mean of several instants, which share out each pixel's samples.
+bool kr_trace_exposure(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+                       kr_picture *picture);
 
 #endif

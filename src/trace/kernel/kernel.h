@@ -1,8 +1,9 @@
-// What the kernel's files share. They are built once for each instruction set.
+// What the kernel's files share. They are built once for each instruction set. Arrays that are
+// passed about hold a bundle's PACKETS.
 #ifndef KR_TRACE_KERNEL_KERNEL_H
 #define KR_TRACE_KERNEL_KERNEL_H
 
-#include "trace/kernel/triples.h"
+#include "trace/kernel/bundle.h"
 #include "trace/prepared.h"
 
 enum { NO_ITEM = INT32_MAX };
@@ -13,18 +14,25 @@ enum { NO_ITEM = INT32_MAX };
 // Added to a face where a CSG tree shows the leaf's inside.
 enum { FLIPPED_FACE = 8 };
 
+// Samples of the picture, and what each keeps while it is shaded.
+typedef struct {
+    floats x, y;  // in pixels from the top left corner
+    words number; // among its pixel's
+    ints rays_left;
+    floats alpha; // once it is shaded; 0 unless the settings ask for it
+} samples;
+
 // One thread's state while it draws a tile.
 typedef struct {
-    words seeds;    // for the samples being shaded
-    ints rays_left; // likewise
-    floats alpha;   // likewise, once they are shaded; 0 unless the settings ask for it
+    samples taken[PACKETS];
     const kr_trace_frame *frame;
+    int light_rays;  // from each sample to a soft light
+    float footprint; // the width in pixels over which a sample averages textures
     kr_csg_scratch csg;
     bool ran_out_of_rays;
 } tracing;
 
 typedef struct {
-    floats distance;
     ints item;      // of the top level, or NO_ITEM
     ints primitive; // a body's triangle (in tree order) or solid, or a CSG tree's leaf
     ints face;      // of a solid
@@ -35,26 +43,54 @@ typedef struct {
     triples point;
     triples normal;    // for shading; never turned towards the ray
     triples clearance; // the step along the true normal that rounding cannot undo
-    floats u, v;       // texture coordinates, if the material has a texture
     ints material;
 } surfaces;
+
+// Each lane's material.
+typedef struct {
+    triples emitted, ambient, diffuse, specular, transparent;
+    floats shininess, least_glint, refraction;
+    bool any_shiny, any_glass, any_texture;
+} paints;
+
+// Rays on their way from the camera, with unit directions.
+typedef struct {
+    rays packets[PACKETS];
+    triples weights[PACKETS]; // of their colours in the samples'
+    floats travelled[PACKETS];
+    ray_set set;
+    int depth; // bounces left
+} wave;
+
+// Where a wave's rays meet surfaces.
+typedef struct {
+    surfaces at[PACKETS];
+    const paints *paint[PACKETS];
+    ray_set set;
+} landing;
 
 #define find_nearest KERNEL(find_nearest)
 #define find_transmission KERNEL(find_transmission)
 #define describe_surfaces KERNEL(describe_surfaces)
+#define sample_textures KERNEL(sample_textures)
+#define find_soft_transmission KERNEL(find_soft_transmission)
+#define dim_by_occlusion KERNEL(dim_by_occlusion)
 #define light_surfaces KERNEL(light_surfaces)
-#define find_veil KERNEL(find_veil)
-#define find_smoke_transmission KERNEL(find_smoke_transmission)
+#define sample_sky KERNEL(sample_sky)
+#define add_sprites KERNEL(add_sprites)
+#define dim_by_smoke KERNEL(dim_by_smoke)
 #define shade_samples KERNEL(shade_samples)
 
-// search.c
-void find_nearest(tracing *state, const rays *packet, mask active, hits *found);
-// The share of light that gets through, up to `distance`.
-triples find_transmission(tracing *state, const rays *packet, mask active, floats distance);
+// search.c. Returns the rays that meet something; the others' distance is FARTHEST.
+ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *distances,
+                     hits *found);
+// The share of light that gets through, up to the distances, which are at most FARTHEST.
+void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
+                       triples *shares);
 
 // surface.c
-void describe_surfaces(const kr_trace_frame *frame, const rays *packet, const hits *found,
-                       mask active, surfaces *described);
+void describe_surfaces(const kr_trace_frame *frame, const rays *packet, floats distance,
+                       const hits *found, mask active, surfaces *described);
 
 // Where a ray starts that leaves the surface along `direction`.
 INLINE triples leave_surface(const surfaces *at, triples direction) {
@@ -62,23 +98,38 @@ INLINE triples leave_surface(const surfaces *at, triples direction) {
     return add_scaled(at->point, at->clearance, side);
 }
 
-// lighting.c: the local colour, before the texture. `view` is the arriving rays' direction.
-triples light_surfaces(tracing *state, const surfaces *at, const triples *view, mask active,
-                       const kr_trace_material *material);
+// texture.c. White where there is no texture. `width` is that of the rays' beams as they arrive.
+triples sample_textures(const kr_trace_frame *frame, const triples *view, floats width,
+                        const hits *found, const surfaces *at, mask active);
+triples sample_sky(const kr_trace_frame *frame, const triples *direction, mask active);
 
-// What sprites do to the colour behind them: they keep a share of it, and add their own.
+// How a light reaches the points of a landing.
 typedef struct {
-    triples added;
-    floats kept;
-    floats cover; // for alpha
-} veil;
+    rays packets[PACKETS]; // towards its middle
+    floats distances[PACKETS];
+    ray_set set;
+} approach;
 
-// sprites.c. The directions are unit vectors.
-veil find_veil(const kr_trace_frame *frame, const rays *packet, mask active, floats distance);
-floats find_smoke_transmission(const kr_trace_frame *frame, const rays *packet, mask active,
-                               floats distance);
+// A lamp set into a ceiling is not hidden by it.
+INLINE floats shadow_limit(floats distance) {
+    return minimum(distance * (1 - 0x1p-13F), splat(FARTHEST));
+}
 
-// shade.c: the colours at points of the picture, in pixels from its top left corner.
-triples shade_samples(tracing *state, floats x, floats y, mask active);
+// soft_light.c: shares of light that are averaged over many rays.
+void find_soft_transmission(tracing *state, const wave *arriving, const landing *landed,
+                            size_t light, const approach *path, triples *shares);
+void dim_by_occlusion(tracing *state, const wave *arriving, const landing *landed,
+                      triples *ambients);
+
+// lighting.c: the local colours, before textures.
+void light_surfaces(tracing *state, const wave *arriving, const landing *landed, triples *colours);
+
+// sprites.c. They add to the alpha of `covered`, unless that is NULL.
+void add_sprites(const kr_trace_frame *frame, const wave *seeing, const floats *distances,
+                 triples *colours, samples *covered);
+void dim_by_smoke(const kr_trace_frame *frame, const approach *path, triples *shares);
+
+// shade.c: the colours of the state's samples.
+void shade_samples(tracing *state, ray_set set, triples *colours);
 
 #endif

@@ -45,6 +45,30 @@ INLINE floats load_floats(const float *values) {
     return loaded;
 }
 
+// Four floats from each lane's row, from `start` on.
+INLINE void load_columns(const float *const rows[LANES], size_t start, floats columns[4]) {
+    floats r[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+#if LANES == 8
+        r[i] = _mm256_loadu2_m128(rows[i + 4] + start, rows[i] + start);
+#else
+        r[i] = load_floats(rows[i] + start);
+#endif
+    }
+#if LANES == 8
+#define LOW_PAIRS(a, b) __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13)
+#define HIGH_PAIRS(a, b) __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15)
+#else
+#define LOW_PAIRS(a, b) __builtin_shufflevector(a, b, 0, 4, 1, 5)
+#define HIGH_PAIRS(a, b) __builtin_shufflevector(a, b, 2, 6, 3, 7)
+#endif
+    columns[0] = LOW_PAIRS(LOW_PAIRS(r[0], r[2]), LOW_PAIRS(r[1], r[3]));
+    columns[1] = HIGH_PAIRS(LOW_PAIRS(r[0], r[2]), LOW_PAIRS(r[1], r[3]));
+    columns[2] = LOW_PAIRS(HIGH_PAIRS(r[0], r[2]), HIGH_PAIRS(r[1], r[3]));
+    columns[3] = HIGH_PAIRS(HIGH_PAIRS(r[0], r[2]), HIGH_PAIRS(r[1], r[3]));
+}
+
 INLINE ints lane_numbers(void) {
     return (ints) {
         0, 1, 2, 3,
@@ -78,6 +102,20 @@ INLINE ints pick_int(mask first, ints a, ints b) {
 // Zero in the other lanes.
 INLINE floats keep(mask kept, floats values) {
     return (floats)(kept & (ints)values);
+}
+
+// NaN in the chosen lanes, so that minimum and maximum pass over them.
+INLINE floats spoil(mask spoiled, floats values) {
+    return (floats)(spoiled | (ints)values);
+}
+
+// The one operation that builds round differently: only for tests that are widened anyway.
+INLINE floats roughly_multiply_add(floats a, floats b, floats c) {
+#ifdef __FMA__
+    return X86(fmadd)(a, b, c);
+#else
+    return a * b + c;
+#endif
 }
 
 // Both give `b` where either is NaN.
@@ -134,15 +172,6 @@ INLINE int first_lane(mask lanes) {
     for (unsigned bits_ = lane_bits(lanes), (lane) = 0;                                            \
          bits_ && ((lane) = (unsigned)__builtin_ctz(bits_), true); bits_ &= bits_ - 1)
 
-// One lane's value in all.
-INLINE floats spread_lane(floats values, int lane) {
-#ifdef __AVX2__
-    return _mm256_permutevar8x32_ps(values, _mm256_set1_epi32(lane));
-#else
-    return splat(values[lane]);
-#endif
-}
-
 // The largest of the lanes, in all of them.
 INLINE floats largest_lane(floats v) {
 #if LANES == 8
@@ -153,6 +182,10 @@ INLINE floats largest_lane(floats v) {
     v = maximum(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
     return maximum(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
 #endif
+}
+
+INLINE floats smallest_lane(floats values) {
+    return -largest_lane(-values);
 }
 
 INLINE floats magnitude(floats values) {
@@ -167,25 +200,6 @@ INLINE floats flip_by(floats values, floats signs) {
 // NaN gives 0.
 INLINE floats clamp_unit(floats values) {
     return minimum(maximum(values, splat(0)), splat(1));
-}
-
-INLINE floats power_of_two(floats exponent) {
-    floats scaled = minimum(maximum(exponent, splat(-60)), splat(60));
-    ints whole = to_ints(scaled + 64.5F) - 64;
-    floats x = (scaled - to_floats(whole)) * 0.6931472F;
-    floats series = 1 + x * (1 + x * (0.5F + x * (0.1666667F + x * (0.0419167F + x * 0.0083333F))));
-    return series * (floats)((whole + 127) << 23);
-}
-
-// For positive bases, to about six digits. libm's is slower, and differs between CPUs.
-INLINE floats power(floats base, float exponent) {
-    ints octave = (ints)((words)base - 0x3F3504F3) >> 23; // the constant is the bits of sqrt(1/2)
-    floats mantissa = (floats)((words)base - ((words)octave << 23));
-    floats s = (mantissa - 1) / (mantissa + 1);
-    floats s2 = s * s;
-    floats log2 = to_floats(octave) +
-                  s * (2.8853901F + s2 * (0.9617967F + s2 * (0.5770780F + s2 * 0.4121986F)));
-    return power_of_two(log2 * exponent);
 }
 
 #endif

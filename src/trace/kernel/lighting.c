@@ -9,7 +9,7 @@ typedef struct {
 
 INLINE arrival find_arrival(const kr_trace_light *light, triples point) {
     if (light->kind == KR_LIGHT_DIRECTIONAL) {
-        return (arrival){scale(splat3(light->direction), splat(-1)), splat(FARTHEST), splat(1)};
+        return (arrival){negate(splat3(light->direction)), splat(FARTHEST), splat(1)};
     }
     triples path = subtract(splat3(light->position), point);
     floats distance = square_root(dot(path, path));
@@ -21,79 +21,86 @@ INLINE arrival find_arrival(const kr_trace_light *light, triples point) {
     if (light->kind == KR_LIGHT_SPOT) {
         floats cosine = -dot(a.direction, splat3(light->direction));
         a.strength =
-            keep(cosine > light->cutoff_cosine, a.strength * power(cosine, light->dropoff));
+            keep(cosine > light->cutoff_cosine, a.strength * power(cosine, splat(light->dropoff)));
     }
     return a;
 }
 
-// Averages over the disc that a sphere light shows to the point. Each sample turns the disc's
-// pattern by its own angle, which trades bands for fine noise.
-static triples find_soft_transmission(tracing *state, const surfaces *at, arrival a, float radius,
-                                      mask active) {
-    triples d = a.direction;
-    triples hint = pick3(magnitude(d.y) < 0.9F, (triples){.y = splat(1)}, (triples){.x = splat(1)});
-    triples first = unit(cross(d, hint));
-    triples second = cross(d, first);
-    floats t = to_floats((ints)state->seeds >> 8) * 0x1p-23F; // the tangent of half the angle
-    floats stretch = flip_by(radius / (1 + t * t), (floats)(state->seeds << 31));
-    floats cosine = (1 - t * t) * stretch;
-    floats sine = 2 * t * stretch;
-    triples across = add_scaled(scale(first, cosine), second, sine);
-    triples along = add_scaled(scale(second, cosine), first, -sine);
+INLINE triples reflect_light(const kr_trace_light *light, const paints *paint, arrival a,
+                             triples view, triples normal, floats facing, mask lit) {
+    triples direct = scale(multiply(paint->diffuse, splat3(light->diffuse)), facing);
+    if (paint->any_shiny) {
+        floats glint = dot(view, a.direction) - 2 * dot(view, normal) * facing;
+        mask glinting = lit & (glint > paint->least_glint);
+        if (any(glinting)) {
+            direct = add_scaled(direct, multiply(paint->specular, splat3(light->specular)),
+                                keep(glinting, power(glint, paint->shininess)));
+        }
+    }
+    return scale(direct, a.strength);
+}
 
+static void cast_shadows(tracing *state, const wave *arriving, const landing *landed, size_t index,
+                         const approach *path, triples *shares) {
     const kr_trace_frame *frame = state->frame;
-    triples sum = grey(splat(0));
-    for (int i = 0; i < frame->settings.light_samples; i++) {
-        triples path = add_scaled(scale(d, a.distance), across, splat(frame->light_disc[i][0]));
-        path = add_scaled(path, along, splat(frame->light_disc[i][1]));
-        rays shadow = {leave_surface(at, path), path};
-        sum = add(sum, find_transmission(state, &shadow, active, splat(1)));
+    if (frame->lights[index].radius > 0 || frame->lights[index].spread > 0) {
+        find_soft_transmission(state, arriving, landed, index, path, shares);
+    } else {
+        floats limits[PACKETS];
+        FOR_EACH_PACKET(p, path->set) {
+            limits[p] = shadow_limit(path->distances[p]);
+        }
+        find_transmission(state, path->packets, path->set, limits, shares);
     }
-    return scale(sum, splat(1 / (float)frame->settings.light_samples));
+    if (frame->smoke.count > 0) {
+        dim_by_smoke(frame, path, shares);
+    }
 }
 
-INLINE triples cast_shadows(tracing *state, const surfaces *at, const kr_trace_light *light,
-                            arrival a, mask active) {
-    if (!state->frame->settings.shadows) {
-        return grey(splat(1));
-    }
-    if (light->radius > 0) {
-        return find_soft_transmission(state, at, a, light->radius, active);
-    }
-    rays shadow = {leave_surface(at, a.direction), a.direction};
-    // A lamp set into a ceiling is not hidden by it.
-    floats short_of_light = a.distance * (1 - 0x1p-13F);
-    return find_transmission(state, &shadow, active, short_of_light);
-}
-
-triples light_surfaces(tracing *state, const surfaces *at, const triples *view, mask active,
-                       const kr_trace_material *material) {
-    triples colour = splat3(material->emitted);
-    triples mirrored = add_scaled(*view, at->normal, -2 * dot(*view, at->normal));
-    for (size_t i = 0; i < state->frame->light_count; i++) {
-        const kr_trace_light *light = &state->frame->lights[i];
+INLINE void add_light(tracing *state, const wave *arriving, const landing *landed, size_t index,
+                      triples *colours, triples *ambients) {
+    const kr_trace_light *light = &state->frame->lights[index];
+    approach path;
+    triples direct[PACKETS];
+    ray_set set = 0;
+    FOR_EACH_PACKET(p, landed->set) {
+        const surfaces *at = &landed->at[p];
         arrival a = find_arrival(light, at->point);
-        colour = add_scaled(colour, multiply(splat3(material->ambient), splat3(light->ambient)),
-                            a.strength);
+        ambients[p] = add_scaled(ambients[p], splat3(light->ambient), a.strength);
         floats facing = dot(at->normal, a.direction);
-        mask lit = active & (facing > 0) & (a.strength != 0);
-        if (!any(lit)) {
-            continue;
-        }
-        triples direct = scale(multiply(splat3(material->diffuse), splat3(light->diffuse)), facing);
-        floats glint = dot(mirrored, a.direction);
-        if (material->is_shiny && any(lit & (glint > 0))) {
-            floats highlight = keep(glint > 0, power(glint, material->shininess));
-            direct = add_scaled(
-                direct, multiply(splat3(material->specular), splat3(light->specular)), highlight);
-        }
-        direct = multiply(scale(direct, a.strength), cast_shadows(state, at, light, a, lit));
-        if (state->frame->smoke.tree.count > 0 && state->frame->settings.shadows) {
-            rays to_light = {at->point, a.direction};
-            direct =
-                scale(direct, find_smoke_transmission(state->frame, &to_light, lit, a.distance));
-        }
-        colour = add(colour, keep3(lit, direct));
+        mask lit = (facing > 0) & (a.strength != 0);
+        set |= set_of(lit, p);
+        direct[p] =
+            keep3(lit, reflect_light(light, landed->paint[p], a, arriving->packets[p].direction,
+                                     at->normal, facing, lit));
+        path.packets[p] = (rays){leave_surface(at, a.direction), a.direction};
+        path.distances[p] = a.distance;
     }
-    return colour;
+    path.set = set & landed->set;
+    bool shadows = state->frame->settings.shadows && path.set;
+    triples shares[PACKETS];
+    if (shadows) {
+        cast_shadows(state, arriving, landed, index, &path, shares);
+    }
+    FOR_EACH_PACKET(p, path.set) {
+        colours[p] = add(colours[p], shadows ? multiply(direct[p], shares[p]) : direct[p]);
+    }
+}
+
+void light_surfaces(tracing *state, const wave *arriving, const landing *landed, triples *colours) {
+    const kr_trace_frame *frame = state->frame;
+    triples ambients[PACKETS];
+    FOR_EACH_PACKET(p, landed->set) {
+        colours[p] = landed->paint[p]->emitted;
+        ambients[p] = splat3(frame->ambient);
+    }
+    for (size_t i = 0; i < frame->light_count; i++) {
+        add_light(state, arriving, landed, i, colours, ambients);
+    }
+    if (frame->occlusion > 0) {
+        dim_by_occlusion(state, arriving, landed, ambients);
+    }
+    FOR_EACH_PACKET(p, landed->set) {
+        colours[p] = add(colours[p], multiply(landed->paint[p]->ambient, ambients[p]));
+    }
 }

@@ -1,5 +1,5 @@
-// What a packet meets: the nearest surfaces, or all that lies between it and a light.
-// A lane's result never depends on the other lanes, nor on the order in which leaves are visited.
+// What a bundle meets: the nearest surfaces, or all that lies between it and a light.
+// A ray's result never depends on the other rays, nor on the order in which leaves are visited.
 #include "trace/kernel/shapes.h"
 #include "trace/kernel/walk.h"
 
@@ -7,205 +7,297 @@
 enum { FEW_TRIANGLES = 4 };
 
 typedef struct {
-    hits found; // for shadows, only the distance counts
-    triples transmission;
-    mask active;
+    sights views[PACKETS]; // of the rays in the mesh being walked
+    const floats *limits;
+    floats *distances; // the same, to be shortened; NULL for shadows
+    hits *found;
+    triples *shares; // for shadows
+    ray_set active;
     tracing *state;
     const kr_trace_group *group; // being walked
     int32_t item;                // of the top level, being tested
 } search;
 
 // Ties go to the shape that was declared first.
-INLINE mask record_hits(search *s, mask lanes, floats distance, int32_t primitive, ints face) {
-    hits *found = &s->found;
+INLINE mask record_hits(search *s, size_t p, mask lanes, floats distance, int32_t primitive,
+                        ints face) {
+    hits *found = &s->found[p];
+    floats best = s->distances[p];
     mask earlier =
         (s->item < found->item) | ((s->item == found->item) & (primitive < found->primitive));
-    mask nearer = lanes & (distance > 0) &
-                  ((distance < found->distance) | ((distance == found->distance) & earlier));
-    found->distance = pick(nearer, distance, found->distance);
+    mask nearer = lanes & (distance > 0) & ((distance < best) | ((distance == best) & earlier));
+    s->distances[p] = pick(nearer, distance, best);
     found->item = pick_int(nearer, splat_int(s->item), found->item);
     found->primitive = pick_int(nearer, splat_int(primitive), found->primitive);
     found->face = pick_int(nearer, face, found->face);
     return nearer;
 }
 
-INLINE void dim_light(search *s, mask lanes, floats distance, uint32_t material_index) {
-    mask crossing = lanes & (distance > 0) & (distance < s->found.distance);
-    const kr_trace_material *material = &s->state->frame->materials[material_index];
-    if (material->is_glass) {
-        triples dimmed = multiply(s->transmission, splat3(material->transparent));
-        s->transmission = pick3(crossing, dimmed, s->transmission);
+INLINE bool is_glass(const search *s, uint32_t material) {
+    return s->state->frame->has_glass && s->state->frame->materials[material].is_glass;
+}
+
+INLINE void dim_light(search *s, size_t p, mask lanes, floats distance, uint32_t material) {
+    mask crossing = lanes & (distance > 0) & (distance < s->limits[p]);
+    if (is_glass(s, material)) {
+        triples tint = splat3(s->state->frame->materials[material].transparent);
+        s->shares[p] = pick3(crossing, multiply(s->shares[p], tint), s->shares[p]);
     } else {
-        s->active &= ~crossing;
+        s->active &= ~set_of(crossing, p);
     }
 }
 
 INLINE bool hides_back_faces(const search *s, uint32_t material) {
-    const kr_trace_frame *frame = s->state->frame;
-    return frame->settings.cull_back_faces && !frame->materials[material].is_glass;
+    return s->state->frame->settings.cull_back_faces && !is_glass(s, material);
 }
 
-// For the shapes that geom crosses one lane at a time.
-static void meet_crossing(search *s, unsigned lane, kr_crossing crossing, bool entering,
-                          int32_t primitive, uint32_t material, bool shadow) {
-    mask lanes = lane_numbers() == (int32_t)lane;
-    if (shadow) {
-        dim_light(s, lanes, splat((float)crossing.distance), material);
+// For the shapes that geom crosses one ray at a time.
+static void meet_crossing(search *s, size_t ray, kr_crossing crossing, bool entering,
+                          int32_t primitive, uint32_t material) {
+    mask lanes = lane_numbers() == (int32_t)(ray % LANES);
+    floats distance = splat((float)crossing.distance);
+    if (!s->distances) {
+        dim_light(s, ray / LANES, lanes, distance, material);
     } else if (entering || !hides_back_faces(s, material)) {
-        record_hits(s, lanes, splat((float)crossing.distance), primitive, splat_int(crossing.face));
+        record_hits(s, ray / LANES, lanes, distance, primitive, splat_int(crossing.face));
     }
 }
 
-static void meet_torus(search *s, const rays *local, mask lanes, const kr_solid *torus,
-                       int32_t primitive, bool shadow) {
-    FOR_EACH_LANE(lane, lanes) {
-        kr_crossing crossings[KR_MOST_CROSSINGS];
-        int count = kr_solid_cross(torus, get_ray(local, lane), crossings);
-        for (int i = 0; i < count; i++) {
-            meet_crossing(s, lane, crossings[i], i % 2 == 0, primitive, torus->material, shadow);
+static void meet_torus(search *s, const rays *packets, ray_set set, const kr_trace_group *group,
+                       uint32_t index) {
+    const kr_solid *torus = &group->exact_solids[index];
+    FOR_EACH_PACKET(p, set) {
+        rays local = map_rays(group->solids[index].inverse, &packets[p]);
+        FOR_EACH_LANE(lane, lanes_of(set, p)) {
+            kr_crossing crossings[KR_MOST_CROSSINGS];
+            int count = kr_solid_cross(torus, get_ray(&local, lane), crossings);
+            for (int i = 0; i < count; i++) {
+                meet_crossing(s, p * LANES + lane, crossings[i], i % 2 == 0, (int32_t)index,
+                              torus->material);
+            }
         }
     }
 }
 
-static void meet_csg(search *s, const rays *packet, mask lanes, const kr_csg *csg, bool shadow) {
-    FOR_EACH_LANE(lane, lanes) {
-        size_t count = kr_csg_cross(csg, get_ray(packet, lane), &s->state->csg);
+static void meet_csg(search *s, const rays *packets, ray_set set, const kr_csg *csg) {
+    FOR_EACH_RAY(ray, set) {
+        size_t count =
+            kr_csg_cross(csg, get_ray(&packets[ray / LANES], ray % LANES), &s->state->csg);
         for (size_t i = 0; i < count; i++) {
             kr_csg_crossing crossing = s->state->csg.crossings[i];
             crossing.at.face += crossing.enters_leaf == crossing.enters_whole ? 0 : FLIPPED_FACE;
-            meet_crossing(s, lane, crossing.at, crossing.enters_whole, (int32_t)crossing.leaf,
-                          csg->leaves[crossing.leaf].solid.material, shadow);
+            meet_crossing(s, ray, crossing.at, crossing.enters_whole, (int32_t)crossing.leaf,
+                          csg->leaves[crossing.leaf].solid.material);
         }
     }
 }
 
-INLINE void meet_solid(search *s, const rays *packet, mask lanes, const kr_trace_group *group,
+INLINE void meet_convex(search *s, const rays *packets, ray_set set, const kr_trace_solid *solid,
+                        unsigned kind, uint32_t index, bool shadow) {
+    FOR_EACH_PACKET(p, set) {
+        rays local = map_rays(solid->inverse, &packets[p]);
+        chords inside = cross_convex(kind, &local);
+        mask lanes = lanes_of(set, p) & (inside.in <= inside.out);
+        if (shadow) {
+            dim_light(s, p, lanes, inside.in, solid->material);
+            dim_light(s, p, lanes, inside.out, solid->material);
+            continue;
+        }
+        mask outside = inside.in > 0;
+        lanes &= hides_back_faces(s, solid->material) ? outside : lanes;
+        record_hits(s, p, lanes, pick(outside, inside.in, inside.out), (int32_t)index,
+                    pick_int(outside, inside.in_face, inside.out_face));
+    }
+}
+
+// A loop for each kind keeps the choice out of it.
+INLINE void meet_solid(search *s, const rays *packets, ray_set set, const kr_trace_group *group,
                        uint32_t index, bool shadow) {
     const kr_trace_solid *solid = &group->solids[index];
-    rays local = map_rays(solid->inverse, packet);
-    if (solid->kind == KR_TORUS) {
-        rays copy = local; // so that `local` can stay in registers
-        meet_torus(s, &copy, lanes, &group->exact_solids[index], (int32_t)index, shadow);
-        return;
+    if (solid->kind == KR_SPHERE) {
+        meet_convex(s, packets, set, solid, KR_SPHERE, index, shadow);
+    } else if (solid->kind == KR_BOX) {
+        meet_convex(s, packets, set, solid, KR_BOX, index, shadow);
+    } else if (solid->kind == KR_CYLINDER) {
+        meet_convex(s, packets, set, solid, KR_CYLINDER, index, shadow);
+    } else if (solid->kind == KR_CONE) {
+        meet_convex(s, packets, set, solid, KR_CONE, index, shadow);
+    } else {
+        meet_torus(s, packets, set, group, index);
     }
-    chords inside = cross_convex(solid->kind, &local);
-    lanes &= (inside.in <= inside.out) & (inside.out > 0);
-    if (!any(lanes)) {
-        return;
-    }
-    if (shadow) {
-        dim_light(s, lanes, inside.in, solid->material);
-        dim_light(s, lanes, inside.out, solid->material);
-        return;
-    }
-    mask outside = inside.in > 0;
-    lanes &= hides_back_faces(s, solid->material) ? outside : lanes;
-    record_hits(s, lanes, pick(outside, inside.in, inside.out), (int32_t)index,
-                pick_int(outside, inside.in_face, inside.out_face));
 }
 
-INLINE void meet_triangle(search *s, const rays *packet, mask lanes, uint32_t index, bool shadow) {
-    const kr_trace_group *group = s->group;
-    const kr_trace_triangle *triangle = &group->triangles[index];
-    triangle_test test = test_triangle(triangle, packet);
-    lanes &= test.inside;
-    if (!any(lanes)) {
-        return;
+INLINE void meet_triangle(search *s, const rays *packets, ray_set set, uint32_t index,
+                          bool shadow) {
+    const kr_trace_triangles *leaf = &s->group->leaves[index / KR_BVH_WIDTH];
+    uint32_t place = index % KR_BVH_WIDTH;
+    uint32_t material = leaf->materials[place];
+    triples corners[3];
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        const float(*own)[KR_BVH_WIDTH] = leaf->corners[k];
+        corners[k] = (triples){splat(own[0][place]), splat(own[1][place]), splat(own[2][place])};
     }
-    triples normal = cross(test.edges[0], test.edges[1]);
-    floats approach = dot(normal, packet->direction);
-    floats distance =
-        dot(normal, subtract(splat3(triangle->corners[0]), packet->origin)) / approach;
-    if (shadow) {
-        if (s->state->frame->materials[triangle->material].is_glass) {
-            lanes &= claim_shared_edges(&test);
+    triples normal = cross(subtract(corners[2], corners[1]), subtract(corners[0], corners[2]));
+    FOR_EACH_PACKET(p, set) {
+        triangle_test test = test_triangles(corners, &s->views[p]);
+        mask lanes = lanes_of(set, p) & test.inside;
+        if (!any(lanes)) {
+            continue;
         }
-        dim_light(s, lanes, distance, triangle->material);
-        return;
+        floats facing = dot(normal, packets[p].direction);
+        floats distance = dot(normal, subtract(corners[0], packets[p].origin)) / facing;
+        if (shadow) {
+            lanes &= is_glass(s, material) ? claim_shared_edges(corners, &test) : lanes;
+            dim_light(s, p, lanes, distance, material);
+            continue;
+        }
+        lanes &= hides_back_faces(s, material) ? facing < 0 : lanes;
+        mask nearer = record_hits(s, p, lanes, distance, (int32_t)index, splat_int(0));
+        floats share = 1 / (test.sides[0] + test.sides[1] + test.sides[2]);
+        s->found[p].u = pick(nearer, test.sides[1] * share, s->found[p].u);
+        s->found[p].v = pick(nearer, test.sides[2] * share, s->found[p].v);
     }
-    lanes &= hides_back_faces(s, triangle->material) ? approach < 0 : lanes;
-    floats total = test.sides[0] + test.sides[1] + test.sides[2];
-    mask nearer = record_hits(s, lanes & (total != 0), distance, (int32_t)index, splat_int(0));
-    floats share = 1 / total;
-    s->found.u = pick(nearer, test.sides[1] * share, s->found.u);
-    s->found.v = pick(nearer, test.sides[2] * share, s->found.v);
 }
 
-INLINE void meet_group_leaf(search *s, const rays *packet, mask lanes, kr_bvh_link leaf,
-                            bool shadow) {
-    if (!s->group->mesh) {
-        meet_solid(s, packet, lanes, s->group, s->group->tree.bvh.order[leaf.first], shadow);
+// Tests each ray against all of a leaf's triangles at once. Returns a bit for each that is met.
+INLINE unsigned sort_rays_to_triangles(const search *s, ray_set set, const kr_trace_triangles *leaf,
+                                       child_sets *sets) {
+    unsigned met = 0;
+    for (int part = 0; part < NODE_VECTORS; part++) {
+        triples corners[] = {load_corners(leaf->corners[0], part),
+                             load_corners(leaf->corners[1], part),
+                             load_corners(leaf->corners[2], part)};
+        words low = {0};
+        words high = {0};
+        FOR_EACH_RAY(ray, set) {
+            const sights *own = &s->views[ray / LANES];
+            sights view = {splat_lane3(&own->origin, ray % LANES),
+                           splat_lane3(&own->right, ray % LANES),
+                           splat_lane3(&own->up, ray % LANES)};
+            add_ray_to_sets(ray, test_triangles(corners, &view).inside, &low, &high);
+        }
+        sets->low[part] = low;
+        sets->high[part] = high;
+        met |= lane_bits((low | high) != 0) << part * LANES;
+    }
+    return met;
+}
+
+INLINE void meet_triangles(search *s, const rays *packets, ray_set set, kr_bvh_link leaf,
+                           bool shadow) {
+    if ((int)leaf.count * count_of(packets_of(set)) <= count_of(set) * NODE_VECTORS + 2) {
+        for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++) {
+            meet_triangle(s, packets, set, i, shadow);
+        }
         return;
     }
-    for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++) {
-        meet_triangle(s, packet, lanes, i, shadow);
+    child_sets sets;
+    FOR_EACH_BIT(
+        i, sort_rays_to_triangles(s, set, &s->group->leaves[leaf.first / KR_BVH_WIDTH], &sets), 1) {
+        meet_triangle(s, packets, set_of_child(&sets, i), leaf.first + (uint32_t)i, shadow);
     }
 }
 
 INLINE walk_goal goal_of(search *s, bool shadow) {
-    return (walk_goal){&s->found.distance, &s->active, !shadow, s};
+    return (walk_goal){s->limits, &s->active, !shadow, s};
 }
 
-INLINE void meet_body(search *s, const rays *packet, mask lanes, bool shadow, leaf_visitor *visit) {
+INLINE void meet_body(search *s, const rays *packets, ray_set set, bool shadow,
+                      leaf_visitor *visit) {
     const kr_trace_frame *frame = s->state->frame;
     const kr_trace_body *body = &frame->bodies[(uint32_t)s->item - frame->first_body];
-    rays local = map_rays(body->inverse, packet);
     s->group = body->group;
-    if (s->group->mesh && s->group->tree.count <= FEW_TRIANGLES) {
-        visit(s, &local, lanes, (kr_bvh_link){0, (uint32_t)s->group->tree.count});
+    const kr_mesh *mesh = s->group->mesh;
+    rays local[PACKETS];
+    FOR_EACH_PACKET(p, set) {
+        local[p] = map_rays(body->inverse, &packets[p]);
+        if (mesh) {
+            s->views[p] = sights_of(&local[p]);
+        }
+    }
+    if (mesh && mesh->triangle_count <= FEW_TRIANGLES) {
+        visit(s, local, set, (kr_bvh_link){0, (uint32_t)mesh->triangle_count});
     } else {
-        walk(&s->group->tree, &local, lanes & finite_rays(&local), goal_of(s, shadow), visit);
+        walk(&s->group->bvh, local, set, goal_of(s, shadow), visit);
     }
 }
 
-typedef void body_visitor(search *s, const rays *packet, mask lanes);
+typedef void body_visitor(search *s, const rays *packets, ray_set set);
 
-INLINE void meet_item(search *s, const rays *packet, mask lanes, kr_bvh_link leaf, bool shadow,
+INLINE void meet_item(search *s, const rays *packets, ray_set set, kr_bvh_link leaf, bool shadow,
                       body_visitor *visit_body) {
     const kr_trace_frame *frame = s->state->frame;
-    uint32_t item = frame->top.tree.bvh.order[leaf.first];
+    uint32_t item = frame->top.bvh.order[leaf.first];
     s->item = (int32_t)item;
     if (item < frame->first_body) {
-        meet_solid(s, packet, lanes, &frame->top, item, shadow);
+        meet_solid(s, packets, set, &frame->top, item, shadow);
     } else if (item < frame->first_csg) {
-        visit_body(s, packet, lanes);
+        visit_body(s, packets, set);
     } else {
-        meet_csg(s, packet, lanes, &frame->csgs[item - frame->first_csg], shadow);
+        meet_csg(s, packets, set, &frame->csgs[item - frame->first_csg]);
+    }
+}
+
+INLINE void meet_group_leaf(search *s, const rays *packets, ray_set set, kr_bvh_link leaf,
+                            bool shadow) {
+    if (s->group->mesh) {
+        meet_triangles(s, packets, set, leaf, shadow);
+    } else {
+        meet_solid(s, packets, set, s->group, s->group->bvh.order[leaf.first], shadow);
     }
 }
 
 // The compiler makes one copy of the code above for each kind of search.
 #define DEFINE_VISITORS(kind, shadow)                                                              \
-    static void visit_##kind##_leaf(void *s, const rays *packet, mask lanes, kr_bvh_link leaf) {   \
-        meet_group_leaf(s, packet, lanes, leaf, shadow);                                           \
+    __attribute__((noinline)) static void visit_##kind##_leaf(void *s, const rays *packets,        \
+                                                              ray_set set, kr_bvh_link leaf) {     \
+        meet_group_leaf(s, packets, set, leaf, shadow);                                            \
     }                                                                                              \
-    __attribute__((noinline)) static void visit_##kind##_body(search *s, const rays *packet,       \
-                                                              mask lanes) {                        \
-        meet_body(s, packet, lanes, shadow, visit_##kind##_leaf);                                  \
+    __attribute__((noinline)) static void visit_##kind##_body(search *s, const rays *packets,      \
+                                                              ray_set set) {                       \
+        meet_body(s, packets, set, shadow, visit_##kind##_leaf);                                   \
     }                                                                                              \
-    static void visit_##kind##_item(void *s, const rays *packet, mask lanes, kr_bvh_link leaf) {   \
-        meet_item(s, packet, lanes, leaf, shadow, visit_##kind##_body);                            \
+    __attribute__((noinline)) static void visit_##kind##_item(void *s, const rays *packets,        \
+                                                              ray_set set, kr_bvh_link leaf) {     \
+        meet_item(s, packets, set, leaf, shadow, visit_##kind##_body);                             \
     }
 
 DEFINE_VISITORS(nearest, false)
 DEFINE_VISITORS(shadow, true)
 
-void find_nearest(tracing *state, const rays *packet, mask active, hits *found) {
+ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *distances,
+                     hits *found) {
+    FOR_EACH_PACKET(p, set) {
+        distances[p] = splat(FARTHEST);
+        found[p] = (hits){.item = splat_int(NO_ITEM)};
+    }
     search s;
-    s.found =
-        (hits){splat(FARTHEST), splat_int(NO_ITEM), splat_int(0), splat_int(0), splat(0), splat(0)};
-    s.active = active & finite_rays(packet);
+    s.limits = s.distances = distances;
+    s.found = found;
+    s.active = set;
     s.state = state;
-    walk(&state->frame->top.tree, packet, s.active, goal_of(&s, false), visit_nearest_item);
-    *found = s.found;
+    walk(&state->frame->top.bvh, packets, set, goal_of(&s, false), visit_nearest_item);
+    ray_set met = 0;
+    FOR_EACH_PACKET(p, set) {
+        met |= set_of(found[p].item != NO_ITEM, p);
+    }
+    return met;
 }
 
-triples find_transmission(tracing *state, const rays *packet, mask active, floats distance) {
+void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
+                       triples *shares) {
+    FOR_EACH_PACKET(p, set) {
+        shares[p] = grey(splat(1));
+    }
     search s;
-    s.found.distance = minimum(distance, splat(FARTHEST));
-    s.transmission = grey(splat(1));
-    s.active = active & finite_rays(packet);
+    s.limits = distances;
+    s.distances = NULL;
+    s.shares = shares;
+    s.active = set;
     s.state = state;
-    walk(&state->frame->top.tree, packet, s.active, goal_of(&s, true), visit_shadow_item);
-    return keep3(s.active, s.transmission);
+    walk(&state->frame->top.bvh, packets, set, goal_of(&s, true), visit_shadow_item);
+    FOR_EACH_PACKET(p, set & ~s.active) {
+        shares[p] = keep3(lanes_of(s.active, p), shares[p]);
+    }
 }

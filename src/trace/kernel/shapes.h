@@ -77,40 +77,47 @@ INLINE chords cross_convex(unsigned kind, const rays *line) {
     return clip_to_slab(clip_to_slab(inside, o.y, d.y, 1), o.z, d.z, 2);
 }
 
+// A ray, with two directions across it. Seen along the ray, triangles are flat figures.
+typedef struct {
+    triples origin, right, up;
+} sights;
+
+INLINE sights sights_of(const rays *packet) {
+    triples ahead = scale(packet->direction, 1 / largest_of(magnitudes(packet->direction)));
+    triples right = perpendicular(ahead);
+    return (sights){packet->origin, right, cross(ahead, right)};
+}
+
 // The side of each edge that a ray passes; edge k lies opposite corner k. Two triangles compute
 // exactly opposite values for an edge that they share, so no ray slips between them.
 typedef struct {
-    triples edges[3];
     floats sides[3];
     mask inside;
 } triangle_test;
 
-INLINE triangle_test test_triangle(const kr_trace_triangle *triangle, const rays *packet) {
-    triples corners[3];
-    triples moments[3];
+// The lanes may hold different rays, or different triangles.
+INLINE triangle_test test_triangles(const triples corners[3], const sights *view) {
+    floats x[3];
+    floats y[3];
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        corners[k] = splat3(triangle->corners[k]);
-        moments[k] = cross(subtract(corners[k], packet->origin), packet->direction);
+        triples offset = subtract(corners[k], view->origin);
+        x[k] = dot(offset, view->right);
+        y[k] = dot(offset, view->up);
     }
-    triangle_test test;
-#pragma GCC unroll 3
-    for (int k = 0; k < 3; k++) {
-        test.edges[k] = subtract(corners[(k + 2) % 3], corners[(k + 1) % 3]);
-        test.sides[k] = dot(test.edges[k], add(moments[(k + 1) % 3], moments[(k + 2) % 3]));
-    }
-    triples sides = {test.sides[0], test.sides[1], test.sides[2]};
-    test.inside = (smallest_of(sides) >= 0) | (largest_of(sides) <= 0);
-    return test;
+    triples sides = {x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0],
+                     x[0] * y[1] - y[0] * x[1]};
+    return (triangle_test){{sides.x, sides.y, sides.z},
+                           (smallest_of(sides) >= 0) ^ (largest_of(sides) <= 0)};
 }
 
 // Rays exactly on an edge meet both its triangles. This keeps them in just one, so that a pane
 // of glass tints them once.
-INLINE mask claim_shared_edges(const triangle_test *test) {
+INLINE mask claim_shared_edges(const triples corners[3], const triangle_test *test) {
     mask positive = test->sides[0] + test->sides[1] + test->sides[2] > 0;
     mask claimed = splat_int(-1);
     for (int k = 0; k < 3; k++) {
-        triples e = test->edges[k];
+        triples e = subtract(corners[(k + 2) % 3], corners[(k + 1) % 3]);
         mask rising = pick(e.x != 0, e.x, pick(e.y != 0, e.y, e.z)) > 0;
         claimed &= (test->sides[k] != 0) | (rising ^ positive);
     }

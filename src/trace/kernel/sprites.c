@@ -7,10 +7,10 @@
 
 typedef struct {
     const kr_placed_sprite *sprites;
-    floats distance;
-    mask active;
-    triples colour; // times strength
-    floats strength;
+    const floats *distances;
+    ray_set active;
+    triples colours[PACKETS]; // times strength
+    floats strengths[PACKETS];
 } gathering;
 
 // Where a ray comes closest to a sprite's axis.
@@ -50,16 +50,16 @@ INLINE floats weigh(const kr_placed_sprite *sprite, const passing *p, floats lim
 }
 
 // Like a sine, with a period of 1.
-INLINE floats ripple(const float wave[4], triples offset, floats shift) {
-    floats x = dot(splat3(wave), offset) + wave[3] + shift;
+INLINE floats ripple(const float cycles[4], triples offset, floats shift) {
+    floats x = dot(splat3(cycles), offset) + cycles[3] + shift;
     x -= (x + 0x1.8p23F) - 0x1.8p23F; // takes off the nearest whole number
     return x * (8 - 16 * magnitude(x));
 }
 
 typedef enum { SPARKS, SMOKE, SHADOW } purpose;
 
-INLINE void gather_leaf(gathering *g, const rays *packet, mask lanes, kr_bvh_link leaf,
-                        purpose wanted) {
+INLINE void gather_packet(gathering *g, const rays *packet, size_t index, mask lanes,
+                          kr_bvh_link leaf, purpose wanted) {
     for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++) {
         const kr_placed_sprite *sprite = &g->sprites[i];
         passing p = pass_by(sprite, packet);
@@ -67,7 +67,7 @@ INLINE void gather_leaf(gathering *g, const rays *packet, mask lanes, kr_bvh_lin
         if (!any(inside)) {
             continue;
         }
-        floats weight = keep(inside, weigh(sprite, &p, g->distance));
+        floats weight = keep(inside, weigh(sprite, &p, g->distances[index]));
         floats brightness = weight;
         if (wanted == SMOKE) {
             floats first = ripple(sprite->waves[0], p.offset, splat(0));
@@ -76,49 +76,64 @@ INLINE void gather_leaf(gathering *g, const rays *packet, mask lanes, kr_bvh_lin
             weight = keep(inside, weight * (1 + lump));
             brightness = keep(inside, weight * (1 - 0.45F * p.offset.y + 0.15F * lump));
         }
-        g->strength += weight;
+        g->strengths[index] += weight;
         if (wanted != SHADOW) {
-            g->colour = add_scaled(g->colour, splat3(sprite->colour), brightness);
+            g->colours[index] = add_scaled(g->colours[index], splat3(sprite->colour), brightness);
         }
     }
     if (wanted == SHADOW) {
-        g->active &= g->strength < DARK;
+        g->active &= ~set_of(g->strengths[index] >= DARK, index);
     }
 }
 
-static void visit_sparks(void *g, const rays *packet, mask lanes, kr_bvh_link leaf) {
-    gather_leaf(g, packet, lanes, leaf, SPARKS);
-}
+#define DEFINE_VISITOR(name, wanted)                                                               \
+    static void name(void *g, const rays *packets, ray_set set, kr_bvh_link leaf) {                \
+        FOR_EACH_PACKET(p, set) {                                                                  \
+            gather_packet(g, &packets[p], p, lanes_of(set, p), leaf, wanted);                      \
+        }                                                                                          \
+    }
 
-static void visit_smoke(void *g, const rays *packet, mask lanes, kr_bvh_link leaf) {
-    gather_leaf(g, packet, lanes, leaf, SMOKE);
-}
+DEFINE_VISITOR(visit_sparks, SPARKS)
+DEFINE_VISITOR(visit_smoke, SMOKE)
+DEFINE_VISITOR(visit_shadow, SHADOW)
 
-static void visit_shadow(void *g, const rays *packet, mask lanes, kr_bvh_link leaf) {
-    gather_leaf(g, packet, lanes, leaf, SHADOW);
-}
-
-INLINE gathering gather(const kr_trace_cloud *cloud, const rays *packet, mask active,
-                        floats distance, leaf_visitor *visit) {
-    gathering g = {cloud->sprites, minimum(distance, splat(FARTHEST)),
-                   .active = active & finite_rays(packet)};
-    if (cloud->tree.count > 0) {
-        walk(&cloud->tree, packet, g.active, (walk_goal){&g.distance, &g.active, false, &g}, visit);
+static gathering gather(const kr_trace_cloud *cloud, const rays *packets, ray_set set,
+                        const floats *distances, leaf_visitor *visit) {
+    gathering g = {cloud->sprites, distances, .active = set};
+    if (cloud->count > 0) {
+        walk(&cloud->bvh, packets, set, (walk_goal){distances, &g.active, false, &g}, visit);
     }
     return g;
 }
 
-veil find_veil(const kr_trace_frame *frame, const rays *packet, mask active, floats distance) {
-    gathering smoke = gather(&frame->smoke, packet, active, distance, visit_smoke);
-    gathering sparks = gather(&frame->sparks, packet, active, distance, visit_sparks);
-    floats kept = power_of_two(-smoke.strength);
-    floats weight = (1 - kept) / maximum(smoke.strength, splat(1e-20F));
-    return (veil){add_scaled(sparks.colour, smoke.colour, weight), kept,
-                  1 - kept * (1 - clamp_unit(largest_of(sparks.colour)))};
+void add_sprites(const kr_trace_frame *frame, const wave *seeing, const floats *distances,
+                 triples *colours, samples *covered) {
+    gathering smoke = gather(&frame->smoke, seeing->packets, seeing->set, distances, visit_smoke);
+    gathering sparks =
+        gather(&frame->sparks, seeing->packets, seeing->set, distances, visit_sparks);
+    FOR_EACH_PACKET(p, seeing->set) {
+        floats kept = power_of_two(-smoke.strengths[p]);
+        floats weight = (1 - kept) / maximum(smoke.strengths[p], splat(1e-20F));
+        triples added = add_scaled(sparks.colours[p], smoke.colours[p], weight);
+        colours[p] = clamp_colour(add_scaled(added, colours[p], kept));
+        if (covered) {
+            floats clear = kept * (1 - clamp_unit(largest_of(sparks.colours[p])));
+            covered[p].alpha = 1 - (1 - covered[p].alpha) * clear;
+        }
+    }
 }
 
-floats find_smoke_transmission(const kr_trace_frame *frame, const rays *packet, mask active,
-                               floats distance) {
-    gathering smoke = gather(&frame->smoke, packet, active, distance, visit_shadow);
-    return keep(smoke.active, power_of_two(-smoke.strength));
+void dim_by_smoke(const kr_trace_frame *frame, const approach *path, triples *shares) {
+    floats distances[PACKETS];
+    ray_set reached = 0;
+    FOR_EACH_PACKET(p, path->set) {
+        distances[p] = minimum(path->distances[p], splat(FARTHEST));
+        reached |= set_of(largest_of(shares[p]) > 0, p);
+    }
+    gathering smoke =
+        gather(&frame->smoke, path->packets, path->set & reached, distances, visit_shadow);
+    FOR_EACH_PACKET(p, path->set) {
+        shares[p] =
+            scale(shares[p], keep(lanes_of(smoke.active, p), power_of_two(-smoke.strengths[p])));
+    }
 }

@@ -1,4 +1,4 @@
-// From hits to what shading needs: point, normal, material and texture coordinates.
+// From hits to what shading needs: point, normal and material.
 #include "trace/kernel/kernel.h"
 
 // The error in a hit point, as a share of the numbers that went into it: the ray's, and the
@@ -10,7 +10,7 @@
 typedef struct {
     triples normal, true_normal;
     floats size; // of the primitive along the true normal, times that normal's length
-    uint32_t material;
+    ints material;
 } patch;
 
 INLINE triples unit_shape_normal(const kr_solid *exact, unsigned kind, triples p, ints face) {
@@ -32,118 +32,128 @@ INLINE triples unit_shape_normal(const kr_solid *exact, unsigned kind, triples p
     return pick3(face == KR_CURVED_FACE, curved, flat);
 }
 
-static void map_solid(const kr_solid *solid, kr_vec3 point, int face, unsigned lane,
-                      surfaces *out) {
-    float uv[2];
-    kr_solid_texture_coordinates(solid, point, face, uv);
-    out->u[lane] = uv[0];
-    out->v[lane] = uv[1];
+INLINE patch describe_solid(const kr_trace_group *group, size_t index, triples point, ints face) {
+    const kr_trace_solid *solid = &group->solids[index];
+    triples local = map_point(solid->inverse, point);
+    triples normal = unmap_normal(
+        solid->inverse, unit_shape_normal(&group->exact_solids[index], solid->kind, local, face));
+    floats size = dot(magnitudes(normal), add(splat3(solid->reach), magnitudes(point)));
+    return (patch){normal, normal, size, splat_int((int32_t)solid->material)};
 }
 
-INLINE patch describe_solid(const kr_trace_frame *frame, const kr_trace_group *group, size_t index,
-                            triples point, const hits *found, mask lanes, surfaces *out) {
-    const kr_trace_solid *solid = &group->solids[index];
-    const kr_solid *exact = &group->exact_solids[index];
-    triples local = map_point(solid->inverse, point);
-    if (frame->materials[solid->material].texture) {
-        triples copy = local;
-        FOR_EACH_LANE(lane, lanes) {
-            map_solid(exact, get_lane(&copy, lane), found->face[lane], lane, out);
+INLINE patch pick_patch(mask first, patch a, patch b) {
+    return (patch){pick3(first, a.normal, b.normal), pick3(first, a.true_normal, b.true_normal),
+                   pick(first, a.size, b.size), pick_int(first, a.material, b.material)};
+}
+
+INLINE patch describe_cluster(const kr_trace_group *group, triples point, const hits *found,
+                              mask active) {
+    patch all =
+        describe_solid(group, (size_t)found->primitive[first_lane(active)], point, found->face);
+    active &= found->primitive != found->primitive[first_lane(active)];
+    while (any(active)) {
+        int32_t index = found->primitive[first_lane(active)];
+        mask lanes = found->primitive == index;
+        all = pick_patch(lanes, describe_solid(group, (size_t)index, point, found->face), all);
+        active &= ~lanes;
+    }
+    return all;
+}
+
+INLINE patch blend_corners(const triples points[3], const triples normals[3], const hits *found,
+                           ints material) {
+    triples face = cross(subtract(points[1], points[0]), subtract(points[2], points[0]));
+    face = scale(face, 1 / largest_of(magnitudes(face))); // a tiny one would vanish when squared
+    triples blend =
+        add_scaled(add_scaled(scale(normals[0], 1 - found->u - found->v), normals[1], found->u),
+                   normals[2], found->v);
+    triples extent = add(add(magnitudes(points[0]), magnitudes(points[1])), magnitudes(points[2]));
+    return (patch){pick3(dot(blend, blend) > 1e-12F, blend, face), face,
+                   dot(magnitudes(face), extent), material};
+}
+
+INLINE patch describe_triangles(const kr_trace_group *group, const hits *found, mask lanes) {
+    const kr_mesh *mesh = group->mesh;
+    int32_t first = found->primitive[first_lane(lanes)];
+    triples points[3];
+    triples normals[3];
+    if (!any(lanes & (found->primitive != first))) {
+        const kr_triangle *triangle = &mesh->triangles[group->bvh.order[first]];
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++) {
+            points[k] = splat3(mesh->vertices[triangle->corners[k]].position);
+            normals[k] = splat3(mesh->vertices[triangle->corners[k]].normal);
+        }
+        return blend_corners(points, normals, found, splat_int((int32_t)triangle->material));
+    }
+    ints primitives = pick_int(lanes, found->primitive, splat_int(first));
+    const float *rows[3][LANES];
+    ints material = {0};
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        const kr_triangle *triangle = &mesh->triangles[group->bvh.order[primitives[lane]]];
+        material[lane] = (int32_t)triangle->material;
+        for (int k = 0; k < 3; k++) {
+            rows[k][lane] = (const float *)&mesh->vertices[triangle->corners[k]];
         }
     }
-    triples normal =
-        unmap_normal(solid->inverse, unit_shape_normal(exact, solid->kind, local, found->face));
-    floats size = dot(magnitudes(normal), add(splat3(solid->reach), magnitudes(point)));
-    return (patch){normal, normal, size, solid->material};
-}
-
-INLINE patch describe_triangle(const kr_trace_frame *frame, const kr_trace_group *group,
-                               size_t index, const hits *found, mask lanes, surfaces *out) {
-    const kr_triangle *triangle = &group->mesh->triangles[group->tree.bvh.order[index]];
-    const kr_vertex *a = &group->mesh->vertices[triangle->corners[0]];
-    const kr_vertex *b = &group->mesh->vertices[triangle->corners[1]];
-    const kr_vertex *c = &group->mesh->vertices[triangle->corners[2]];
-    floats u = found->u;
-    floats v = found->v;
-    floats w = 1 - u - v;
-    if (frame->materials[triangle->material].texture) {
-        out->u = pick(lanes, w * a->uv[0] + u * b->uv[0] + v * c->uv[0], out->u);
-        out->v = pick(lanes, w * a->uv[1] + u * b->uv[1] + v * c->uv[1], out->v);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        points[k] = gather3(rows[k], offsetof(kr_vertex, position) / sizeof(float));
+        normals[k] = gather3(rows[k], offsetof(kr_vertex, normal) / sizeof(float));
     }
-    triples pa = splat3(a->position);
-    triples pb = splat3(b->position);
-    triples pc = splat3(c->position);
-    triples face = cross(subtract(pb, pa), subtract(pc, pa));
-    face = scale(face, 1 / largest_of(magnitudes(face))); // a tiny one would vanish when squared
-    triples blend = add_scaled(add_scaled(scale(splat3(a->normal), w), splat3(b->normal), u),
-                               splat3(c->normal), v);
-    triples extent = add(add(magnitudes(pa), magnitudes(pb)), magnitudes(pc));
-    return (patch){pick3(dot(blend, blend) > 1e-12F, blend, face), face,
-                   dot(magnitudes(face), extent), triangle->material};
+    return blend_corners(points, normals, found, material);
 }
 
-INLINE patch describe_body(const kr_trace_frame *frame, const kr_trace_body *body, size_t primitive,
-                           const hits *found, mask lanes, surfaces *out) {
+INLINE patch describe_body(const kr_trace_body *body, triples point, const hits *found,
+                           mask lanes) {
     patch p = body->group->mesh
-                  ? describe_triangle(frame, body->group, primitive, found, lanes, out)
-                  : describe_solid(frame, body->group, primitive,
-                                   map_point(body->inverse, out->point), found, lanes, out);
+                  ? describe_triangles(body->group, found, lanes)
+                  : describe_cluster(body->group, map_point(body->inverse, point), found, lanes);
     p.normal = unmap_normal(body->inverse, p.normal);
     p.true_normal = unmap_normal(body->inverse, p.true_normal);
     return p;
 }
 
-static patch describe_csg(const kr_trace_frame *frame, const kr_csg *csg, size_t leaf,
-                          const hits *found, mask lanes, surfaces *out) {
-    const kr_solid *solid = &csg->leaves[leaf].solid;
-    kr_mat3 unmap = kr_mat3_transpose(csg->inverses[leaf].linear);
-    triples normal = grey(splat(1));
+static patch describe_csg(const kr_csg *csg, const triples *point, const hits *found, mask lanes) {
+    patch p = {.normal = grey(splat(1))}; // of no size, since it is crossed in doubles
     FOR_EACH_LANE(lane, lanes) {
+        const kr_solid *solid = &csg->leaves[found->primitive[lane]].solid;
+        const kr_affine *inverse = &csg->inverses[found->primitive[lane]];
+        kr_mat3 unmap = kr_mat3_transpose(inverse->linear);
         int face = found->face[lane] % FLIPPED_FACE;
-        kr_vec3 local = kr_affine_apply(&csg->inverses[leaf], get_lane(&out->point, lane));
+        kr_vec3 local = kr_affine_apply(inverse, get_lane(point, lane));
         kr_vec3 outward = kr_vec3_unit(kr_mat3_apply(&unmap, kr_solid_normal(solid, local, face)));
-        set_lane(&normal, lane, kr_vec3_scale(outward, found->face[lane] == face ? 1 : -1));
-        if (frame->materials[solid->material].texture) {
-            map_solid(solid, local, face, lane, out);
-        }
+        set_lane(&p.normal, lane, kr_vec3_scale(outward, found->face[lane] == face ? 1 : -1));
+        p.material[lane] = (int32_t)solid->material;
     }
-    return (patch){normal, normal, splat(0), solid->material}; // crossed in doubles
+    p.true_normal = p.normal;
+    return p;
 }
 
-void describe_surfaces(const kr_trace_frame *frame, const rays *packet, const hits *found,
-                       mask active, surfaces *described) {
-    described->point = point_at(packet, found->distance);
-    described->u = described->v = splat(0);
-    triples normal = grey(splat(1));
-    triples true_normal = normal;
-    floats size = splat(0);
-    ints material = splat_int(0);
-    while (any(active)) {
-        int leader = first_lane(active);
-        uint32_t item = (uint32_t)found->item[leader];
-        size_t primitive = (size_t)found->primitive[leader];
-        mask lanes =
-            active & (found->item == (int32_t)item) & (found->primitive == (int32_t)primitive);
+void describe_surfaces(const kr_trace_frame *frame, const rays *packet, floats distance,
+                       const hits *found, mask active, surfaces *described) {
+    triples point = described->point = point_at(packet, distance);
+    patch all = {0};
+    for (bool first = true; any(active); first = false) {
+        uint32_t item = (uint32_t)found->item[first_lane(active)];
+        mask lanes = active & (found->item == (int32_t)item);
         patch p;
         if (item < frame->first_body) {
-            p = describe_solid(frame, &frame->top, item, described->point, found, lanes, described);
+            p = describe_solid(&frame->top, item, point, found->face);
         } else if (item < frame->first_csg) {
-            p = describe_body(frame, &frame->bodies[item - frame->first_body], primitive, found,
-                              lanes, described);
+            p = describe_body(&frame->bodies[item - frame->first_body], point, found, lanes);
         } else {
-            p = describe_csg(frame, &frame->csgs[item - frame->first_csg], primitive, found, lanes,
-                             described);
+            p = describe_csg(&frame->csgs[item - frame->first_csg], &described->point, found,
+                             lanes);
         }
-        normal = pick3(lanes, p.normal, normal);
-        true_normal = pick3(lanes, p.true_normal, true_normal);
-        size = pick(lanes, p.size, size);
-        material = pick_int(lanes, splat_int((int32_t)p.material), material);
+        all = first ? p : pick_patch(lanes, p, all);
         active &= ~lanes;
     }
-    floats shrink = inverse_length(true_normal);
-    floats error = RAY_ERROR * (largest_of(magnitudes(described->point)) + found->distance) +
-                   SHAPE_ERROR * size * shrink;
-    described->normal = unit(normal);
-    described->clearance = scale(true_normal, shrink * error);
-    described->material = material;
+    floats shrink = inverse_length(all.true_normal);
+    floats error =
+        RAY_ERROR * (largest_of(magnitudes(point)) + distance) + SHAPE_ERROR * all.size * shrink;
+    described->normal = unit(all.normal);
+    described->clearance = scale(all.true_normal, shrink * error);
+    described->material = all.material;
 }

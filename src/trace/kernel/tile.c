@@ -2,24 +2,45 @@
 #include "image/sample_pattern.h"
 #include "trace/kernel/kernel.h"
 
-enum { PACKET_WIDTH = LANES / 2, PACKET_HEIGHT = 2 };
+// A bundle is a square of pixels, and a packet two rows of it.
+enum {
+    BLOCK = 8,
+    PACKET_WIDTH = LANES / 2,
+    PACKET_HEIGHT = 2,
+    PACKETS_ACROSS = BLOCK / PACKET_WIDTH
+};
+
+// Under blur every pixel gets at least this many samples, and adaptively this many times more.
+enum { BLURRED_SAMPLES = 8, LEAST_LENS_SAMPLES = 4, BLURRED_FACTOR = 4 };
 
 // In levels of 255. A pixel that differs from a neighbour by more than the first gets the coarse
 // samples; one whose samples differ by more than the second gets the fine ones too.
 enum { NEIGHBOUR_CONTRAST = 8, SAMPLE_CONTRAST = 24 };
 
 // Pixels as bytes of red, green, blue and alpha, from the lowest, with rows padded to whole
-// packets.
+// blocks.
 typedef struct {
     kr_rectangle area; // in the picture
     size_t stride;
     int32_t *pixels;
+    int32_t *restless; // likewise, under adaptive blur: whether a pixel's samples differ
 } canvas;
 
+typedef float rgba __attribute__((vector_size(16)));
+
 typedef struct {
+    rgba sum;
+    float darkest, brightest;
     int x, y;
-    float sum[4], darkest[4], brightest[4];
 } refined_pixel;
+
+// Sample k of a pixel is taken at moment k % moment_count.
+typedef struct {
+    tracing state;
+    const kr_trace_frame *const *moments;
+    int moment_count;
+    kr_sample_point *points;
+} sampler;
 
 INLINE int32_t *canvas_at(const canvas *c, int x, int y) {
     return c->pixels + (size_t)(y - c->area.y) * c->stride + (size_t)(x - c->area.x);
@@ -29,35 +50,88 @@ INLINE int level_of(int32_t pixel, int channel) {
     return pixel >> 8 * channel & 0xFF;
 }
 
-static void sample_evenly(tracing *state, const canvas *c, int count) {
-    kr_sample_point *points = KR_NEW(kr_sample_point, (size_t)count);
-    for (int i = 0; i < count; i++) {
-        points[i] = kr_sample_spread(i, count);
+// As the eye weighs it, but so that an edge between two hues counts too.
+INLINE floats brightness_of(triples colour, floats alpha) {
+    return 0.35F * colour.x + 0.5F * colour.y + 0.15F * colour.z + alpha;
+}
+
+// `count` samples will make a pixel, and share out its light rays and its area.
+static void share_out(sampler *s, int count) {
+    const kr_draw_settings *settings = &s->moments[0]->settings;
+    s->state.light_rays = (settings->light_samples + count - 1) / count;
+    s->state.footprint = settings->samples == 1 ? 0 : 1 / sqrtf((float)count);
+}
+
+INLINE void store_packet(const canvas *c, int32_t *plane, int left, int top, size_t p,
+                         ints values) {
+    size_t start = (size_t)(canvas_at(c, left, top) - c->pixels) +
+                   p % PACKETS_ACROSS * PACKET_WIDTH +
+                   p / PACKETS_ACROSS * PACKET_HEIGHT * c->stride;
+    memcpy(plane + start, &values, sizeof values / 2);
+    memcpy(plane + start + c->stride, (char *)&values + sizeof values / 2, sizeof values / 2);
+}
+
+INLINE void sample_block(sampler *s, const canvas *c, int left, int top, int count) {
+    struct {
+        floats x, y, alpha, darkest, brightest;
+        triples sum;
+    } pixels[PACKETS];
+    ray_set set = 0;
+    for (size_t p = 0; p < PACKETS; p++) {
+        ints x = left + (int)(p % PACKETS_ACROSS * PACKET_WIDTH) + lane_numbers() % PACKET_WIDTH;
+        ints y = top + (int)(p / PACKETS_ACROSS * PACKET_HEIGHT) + lane_numbers() / PACKET_WIDTH;
+        set |= set_of((x < c->area.x + c->area.width) & (y < c->area.y + c->area.height), p);
+        pixels[p].x = to_floats(x);
+        pixels[p].y = to_floats(y);
     }
-    int right = c->area.x + c->area.width;
-    int bottom = c->area.y + c->area.height;
-    float to_levels = 255 / (float)count;
-    for (int top = c->area.y; top < bottom; top += PACKET_HEIGHT) {
-        for (int left = c->area.x; left < right; left += PACKET_WIDTH) {
-            ints x = left + lane_numbers() % PACKET_WIDTH;
-            ints y = top + lane_numbers() / PACKET_WIDTH;
-            triples sum = grey(splat(0));
-            floats alpha = splat(0);
-            for (int i = 0; i < count; i++) {
-                sum =
-                    add(sum, shade_samples(state, to_floats(x) + points[i].x,
-                                           to_floats(y) + points[i].y, (x < right) & (y < bottom)));
-                alpha += state->alpha;
+    for (int k = 0; k < count; k++) {
+        samples *taken = s->state.taken;
+        for (size_t p = 0; p < PACKETS; p++) {
+            taken[p].x = pixels[p].x + s->points[k].x;
+            taken[p].y = pixels[p].y + s->points[k].y;
+            taken[p].number = (words)splat_int(k);
+        }
+        triples colours[PACKETS];
+        s->state.frame = s->moments[k % s->moment_count];
+        shade_samples(&s->state, set, colours);
+        FOR_EACH_PACKET(p, set) {
+            pixels[p].sum = k ? add(pixels[p].sum, colours[p]) : colours[p];
+            pixels[p].alpha = k ? pixels[p].alpha + taken[p].alpha : taken[p].alpha;
+            if (c->restless) {
+                floats brightness = brightness_of(colours[p], taken[p].alpha);
+                pixels[p].darkest = k ? minimum(brightness, pixels[p].darkest) : brightness;
+                pixels[p].brightest = k ? maximum(brightness, pixels[p].brightest) : brightness;
             }
-            sum = add_scaled(grey(splat(0.5F)), sum, splat(to_levels));
-            ints packed = to_ints(sum.x) | to_ints(sum.y) << 8 | to_ints(sum.z) << 16 |
-                          (ints)((words)to_ints(alpha * to_levels + 0.5F) << 24);
-            memcpy(canvas_at(c, left, top), &packed, sizeof packed / 2);
-            memcpy(canvas_at(c, left, top + 1), (char *)&packed + sizeof packed / 2,
-                   sizeof packed / 2);
         }
     }
-    free(points);
+    float to_levels = 255 / (float)count;
+    FOR_EACH_PACKET(p, set) {
+        triples levels = add_scaled(grey(splat(0.5F)), pixels[p].sum, splat(to_levels));
+        words alpha = (words)to_ints(pixels[p].alpha * to_levels + 0.5F);
+        store_packet(c, c->pixels, left, top, p,
+                     to_ints(levels.x) | to_ints(levels.y) << 8 | to_ints(levels.z) << 16 |
+                         (ints)(alpha << 24));
+        if (c->restless) {
+            store_packet(c, c->restless, left, top, p,
+                         (pixels[p].brightest - pixels[p].darkest) * 255 > (float)SAMPLE_CONTRAST);
+        }
+    }
+}
+
+static void sample_evenly(sampler *s, const canvas *c, int count) {
+    share_out(s, count);
+    for (int k = 0; k < count; k++) {
+        s->points[k] = kr_sample_spread(k, count);
+    }
+    for (int top = c->area.y; top < c->area.y + c->area.height; top += BLOCK) {
+        for (int left = c->area.x; left < c->area.x + c->area.width; left += BLOCK) {
+            if (count == 1) { // a copy without the sums
+                sample_block(s, c, left, top, 1);
+            } else {
+                sample_block(s, c, left, top, count);
+            }
+        }
+    }
 }
 
 INLINE ints load_pixels(const int32_t *pixels) {
@@ -81,87 +155,125 @@ INLINE mask find_contrast(const int32_t *pixels, size_t stride) {
     return differing != 0;
 }
 
-static void add_samples(tracing *state, refined_pixel *pixels, size_t count, int first, int end) {
-    size_t each = (size_t)(end - first);
-    for (size_t done = 0; done < count * each; done += LANES) {
-        size_t used = count * each - done < LANES ? count * each - done : LANES;
-        float x[LANES] = {0};
-        float y[LANES] = {0};
-        refined_pixel *owners[LANES];
-        for (size_t lane = 0, pixel = done / each, sample = done % each; lane < used; lane++) {
-            kr_sample_point point = kr_sample_progressive(first + (int)sample);
-            owners[lane] = &pixels[pixel];
-            x[lane] = (float)pixels[pixel].x + point.x;
-            y[lane] = (float)pixels[pixel].y + point.y;
-            if (++sample == each) {
-                sample = 0;
-                pixel++;
-            }
-        }
-        triples colour =
-            shade_samples(state, load_floats(x), load_floats(y), lane_numbers() < (int32_t)used);
-        for (size_t lane = 0; lane < used; lane++) {
-            refined_pixel *owner = owners[lane];
-            float channels[] = {colour.x[lane], colour.y[lane], colour.z[lane], state->alpha[lane]};
-            for (int c = 0; c < 4; c++) {
-                owner->sum[c] += channels[c];
-                owner->darkest[c] =
-                    channels[c] < owner->darkest[c] ? channels[c] : owner->darkest[c];
-                owner->brightest[c] =
-                    channels[c] > owner->brightest[c] ? channels[c] : owner->brightest[c];
-            }
+static void shade_for_owners(sampler *s, refined_pixel *const *owners, size_t count) {
+    triples colours[PACKETS];
+    shade_samples(&s->state, UINT64_MAX >> (BUNDLE - count), colours);
+    for (size_t ray = 0; ray < count; ray += LANES) {
+        triples colour = colours[ray / LANES];
+        floats alpha = s->state.taken[ray / LANES].alpha;
+        floats brightness = brightness_of(colour, alpha);
+        for (size_t lane = 0; lane < LANES && ray + lane < count; lane++) {
+            refined_pixel *owner = owners[ray + lane];
+            owner->sum += (rgba){colour.x[lane], colour.y[lane], colour.z[lane], alpha[lane]};
+            owner->darkest = brightness[lane] < owner->darkest ? brightness[lane] : owner->darkest;
+            owner->brightest =
+                brightness[lane] > owner->brightest ? brightness[lane] : owner->brightest;
         }
     }
 }
 
-static refined_pixel start_refining(const canvas *c, int x, int y) {
-    refined_pixel pixel = {.x = x, .y = y};
-    for (int channel = 0; channel < 4; channel++) {
-        float centre = (float)level_of(*canvas_at(c, x, y), channel) / 255;
-        pixel.darkest[channel] = pixel.brightest[channel] = centre;
+// `first` and `end` are multiples of the count of moments.
+static void add_samples(sampler *s, refined_pixel *pixels, size_t count, int first, int end) {
+    refined_pixel *owners[BUNDLE];
+    for (int moment = 0; moment < s->moment_count; moment++) {
+        s->state.frame = s->moments[moment];
+        size_t used = 0;
+        for (refined_pixel *pixel = pixels; pixel < pixels + count; pixel++) {
+            for (int k = first + moment; k < end; k += s->moment_count) {
+                samples *taken = &s->state.taken[used / LANES];
+                ((float *)&taken->x)[used % LANES] = (float)pixel->x + s->points[k].x;
+                ((float *)&taken->y)[used % LANES] = (float)pixel->y + s->points[k].y;
+                ((uint32_t *)&taken->number)[used % LANES] = (uint32_t)k;
+                owners[used++] = pixel;
+                if (used == BUNDLE) {
+                    shade_for_owners(s, owners, used);
+                    used = 0;
+                }
+            }
+        }
+        if (used > 0) {
+            shade_for_owners(s, owners, used);
+        }
     }
-    return pixel;
 }
 
-static bool samples_disagree(const refined_pixel *pixel) {
-    bool disagree = false;
-    for (int c = 0; c < 4; c++) {
-        disagree |= (pixel->brightest[c] - pixel->darkest[c]) * 255 > SAMPLE_CONTRAST;
-    }
-    return disagree;
+// The canvas's value counts as `weight` samples.
+static refined_pixel start_refining(const canvas *c, int x, int y, int weight) {
+    int32_t levels = *canvas_at(c, x, y);
+    rgba colour = (rgba){(float)level_of(levels, 0), (float)level_of(levels, 1),
+                         (float)level_of(levels, 2), (float)level_of(levels, 3)} /
+                  255;
+    float brightness = brightness_of(
+        (triples){splat(colour[0]), splat(colour[1]), splat(colour[2])}, splat(colour[3]))[0];
+    return (refined_pixel){colour * (float)weight, brightness, brightness, x, y};
 }
 
 static void store_mean(const canvas *c, const refined_pixel *pixel, int count) {
+    rgba levels = pixel->sum * (255 / (float)count) + 0.5F;
     uint32_t packed = 0;
     for (int channel = 0; channel < 4; channel++) {
-        packed |= (uint32_t)kr_level_from_float(pixel->sum[channel] / (float)count) << 8 * channel;
+        packed |= (uint32_t)(int)levels[channel] << 8 * channel;
     }
     *canvas_at(c, pixel->x, pixel->y) = (int32_t)packed;
 }
 
-// The canvas reaches one pixel beyond the tile all round, so the tiling leaves no trace.
-static void refine(tracing *state, const canvas *c, kr_rectangle tile) {
-    KR_ARRAY(refined_pixel) pixels = {0};
+typedef KR_ARRAY(refined_pixel) refined_pixels;
+
+// For LANES pixels in a row: whether each or a neighbour is marked.
+INLINE mask find_marks(const int32_t *marks, size_t stride) {
+    return load_pixels(marks) | load_pixels(marks - 1) | load_pixels(marks + 1) |
+           load_pixels(marks - stride) | load_pixels(marks + stride);
+}
+
+// The canvas reaches one pixel beyond the tile all round, so the tiling leaves no trace. Pixels
+// come in narrow columns, which keeps a bundle's rays close together.
+static refined_pixels choose_pixels(const canvas *c, kr_rectangle tile, int weight) {
+    refined_pixels pixels = {0};
     int right = tile.x + tile.width;
-    for (int y = tile.y; y < tile.y + tile.height; y++) {
-        for (int x = tile.x; x < right; x += LANES) {
-            mask inside = x + lane_numbers() < right;
-            FOR_EACH_LANE(lane, inside & find_contrast(canvas_at(c, x, y), c->stride)) {
-                KR_PUSH(pixels, start_refining(c, x + (int)lane, y));
+    for (int x = tile.x; x < right; x += LANES) {
+        for (int y = tile.y; y < tile.y + tile.height; y++) {
+            const int32_t *start = canvas_at(c, x, y);
+            mask chosen = c->restless ? find_marks(c->restless + (start - c->pixels), c->stride)
+                                      : find_contrast(start, c->stride);
+            FOR_EACH_LANE(lane, chosen & (x + lane_numbers() < right)) {
+                KR_PUSH(pixels, start_refining(c, x + (int)lane, y, weight));
             }
         }
     }
-    add_samples(state, pixels.items, pixels.count, 0, KR_COARSE_SAMPLES);
+    return pixels;
+}
+
+static void refine_edges(sampler *s, const canvas *c, kr_rectangle tile) {
+    refined_pixels pixels = choose_pixels(c, tile, 0);
+    for (int k = 0; k < KR_FINE_SAMPLES; k++) {
+        s->points[k] = kr_sample_progressive(k);
+    }
+    share_out(s, KR_COARSE_SAMPLES);
+    add_samples(s, pixels.items, pixels.count, 0, KR_COARSE_SAMPLES);
     size_t doubtful = 0;
     for (size_t i = 0; i < pixels.count; i++) {
         store_mean(c, &pixels.items[i], KR_COARSE_SAMPLES);
-        if (samples_disagree(&pixels.items[i])) {
+        if ((pixels.items[i].brightest - pixels.items[i].darkest) * 255 > SAMPLE_CONTRAST) {
             pixels.items[doubtful++] = pixels.items[i];
         }
     }
-    add_samples(state, pixels.items, doubtful, KR_COARSE_SAMPLES, KR_FINE_SAMPLES);
+    add_samples(s, pixels.items, doubtful, KR_COARSE_SAMPLES, KR_FINE_SAMPLES);
     for (size_t i = 0; i < doubtful; i++) {
         store_mean(c, &pixels.items[i], KR_FINE_SAMPLES);
+    }
+    free(pixels.items);
+}
+
+static void refine_blur(sampler *s, const canvas *c, kr_rectangle tile, int taken) {
+    refined_pixels pixels = choose_pixels(c, tile, taken);
+    int total = BLURRED_FACTOR * taken;
+    for (int k = taken; k < total; k++) {
+        s->points[k] = kr_sample_spread(k - taken, total - taken);
+    }
+    share_out(s, total / 2);
+    add_samples(s, pixels.items, pixels.count, taken, total);
+    for (size_t i = 0; i < pixels.count; i++) {
+        store_mean(c, &pixels.items[i], total);
     }
     free(pixels.items);
 }
@@ -182,21 +294,49 @@ static void copy_tile(const canvas *c, kr_rectangle tile, const kr_picture *pict
     }
 }
 
-bool KERNEL(draw_tile)(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture) {
+// What every pixel gets: as many at each moment.
+static int count_even_samples(const kr_trace_frame *frame, int moments) {
+    int count = frame->settings.samples;
+    if (count == KR_ADAPTIVE_SAMPLES) {
+        count = moments > 1 || frame->has_lens ? BLURRED_SAMPLES : 1;
+    } else if (frame->has_lens && count < LEAST_LENS_SAMPLES) {
+        count = LEAST_LENS_SAMPLES;
+    }
+    return (count + moments - 1) / moments * moments;
+}
+
+bool KERNEL(draw_tile)(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+                       kr_picture *picture) {
+    const kr_trace_frame *frame = moments[0];
     bool adaptive = frame->settings.samples == KR_ADAPTIVE_SAMPLES;
+    int even = count_even_samples(frame, (int)count);
     int border = adaptive;
     canvas c = {.area = {tile.x - border, tile.y - border, tile.width + 2 * border,
                          tile.height + 2 * border}};
-    c.stride = (size_t)c.area.width + LANES;
-    c.pixels = KR_NEW(int32_t, c.stride * (size_t)(c.area.height + PACKET_HEIGHT));
-    tracing state = {.frame = frame,
-                     .csg = kr_csg_scratch_create(frame->csg_node_count, frame->most_csg_leaves)};
-    sample_evenly(&state, &c, adaptive ? 1 : frame->settings.samples);
-    if (adaptive) {
-        refine(&state, &c, tile);
+    c.stride = (size_t)c.area.width + BLOCK;
+    size_t size = c.stride * (size_t)(c.area.height + BLOCK);
+    c.pixels = KR_NEW(int32_t, size);
+    c.restless = adaptive && even > 1 ? KR_NEW(int32_t, size) : NULL;
+    size_t most_csg_leaves = 0;
+    for (size_t i = 0; i < count; i++) {
+        most_csg_leaves = moments[i]->most_csg_leaves > most_csg_leaves
+                              ? moments[i]->most_csg_leaves
+                              : most_csg_leaves;
+    }
+    sampler s = {{.csg = kr_csg_scratch_create(frame->csg_node_count, most_csg_leaves)},
+                 moments,
+                 (int)count,
+                 KR_NEW(kr_sample_point, (size_t)(BLURRED_FACTOR * even + KR_FINE_SAMPLES))};
+    sample_evenly(&s, &c, even);
+    if (c.restless) {
+        refine_blur(&s, &c, tile, even);
+    } else if (adaptive) {
+        refine_edges(&s, &c, tile);
     }
     copy_tile(&c, tile, picture);
-    kr_csg_scratch_release(&state.csg);
+    kr_csg_scratch_release(&s.state.csg);
+    free(s.points);
+    free(c.restless);
     free(c.pixels);
-    return !state.ran_out_of_rays;
+    return !s.state.ran_out_of_rays;
 }

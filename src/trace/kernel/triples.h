@@ -3,7 +3,7 @@
 #define KR_TRACE_KERNEL_TRIPLES_H
 
 #include "geom/bounds.h"
-#include "trace/kernel/lanes.h"
+#include "trace/kernel/functions.h"
 
 typedef struct {
     floats x, y, z;
@@ -81,8 +81,38 @@ INLINE triples clamp_colour(triples a) {
     return (triples){clamp_unit(a.x), clamp_unit(a.y), clamp_unit(a.z)};
 }
 
-INLINE triples spread_lane3(triples a, int lane) {
-    return (triples){spread_lane(a.x, lane), spread_lane(a.y, lane), spread_lane(a.z, lane)};
+INLINE triples spoil3(mask spoiled, triples a) {
+    return (triples){spoil(spoiled, a.x), spoil(spoiled, a.y), spoil(spoiled, a.z)};
+}
+
+INLINE triples minimum3(triples a, triples b) {
+    return (triples){minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
+}
+
+INLINE triples maximum3(triples a, triples b) {
+    return (triples){maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
+}
+
+INLINE triples negate(triples a) {
+    return (triples){-a.x, -a.y, -a.z};
+}
+
+INLINE triples roughly_add_product(triples sum, triples a, triples b) {
+    return (triples){roughly_multiply_add(a.x, b.x, sum.x), roughly_multiply_add(a.y, b.y, sum.y),
+                     roughly_multiply_add(a.z, b.z, sum.z)};
+}
+
+// At right angles to `a`, and about as long.
+INLINE triples perpendicular(triples a) {
+    mask wide = magnitude(a.x) > magnitude(a.z);
+    return (triples){keep(wide, -a.y), pick(wide, a.x, -a.z), keep(~wide, a.y)};
+}
+
+// Three floats from each lane's row, from `start` on. A fourth must be there to read.
+INLINE triples gather3(const float *const rows[LANES], size_t start) {
+    floats columns[4];
+    load_columns(rows, start, columns);
+    return (triples){columns[0], columns[1], columns[2]};
 }
 
 INLINE kr_vec3 get_lane(const triples *a, unsigned lane) {

@@ -1,161 +1,268 @@
-// Walks a BVH with a packet. Rays that are alike form a beam, whose bounds are tested against all
-// of a node's children at once, so that a packet costs no more than a single ray until the leaves.
+// Walks a BVH with a bundle. The bounds of all its rays, a beam, first rule out most of a node's
+// children. The rest are tested a packet at a time while packets are well filled, and else a ray at
+// a time against all the children. Box tests are widened by more than their rounding, so which of
+// these is used never changes what a ray meets.
 #ifndef KR_TRACE_KERNEL_WALK_H
 #define KR_TRACE_KERNEL_WALK_H
 
 #include "trace/kernel/kernel.h"
 
-// Widens box tests by more than their rounding, so that they never hide a hit from any ray.
-#define WIDER (1 + 0x1p-20F)
+#define SLACK 0x1p-20F
+#define LEAST_STEP 1e-20F
 
-// One axis of a beam. Its rays all run the same way along it.
+enum { NODE_VECTORS = KR_BVH_WIDTH / LANES };
+
+// The beam has passed a box's plane at (plane - origin) * pace. That bounds where it is inside
+// from below if `cap` is infinity, and from above if it is minus infinity.
 typedef struct {
-    floats leading, trailing; // the origins that are farthest ahead and behind
-    floats fastest, slowest;  // distance for each unit along the axis, with its sign
-    int backward;
-} beam_axis;
+    floats origin, pace, cap;
+} beam_side;
 
 typedef struct {
-    beam_axis axes[3];
-    floats limit; // the greatest distance that any ray still cares for
+    beam_side sides[2][3]; // as a node's planes
+    floats limit;          // the greatest distance that any ray cares for
+    floats slack;          // for the rounding of origins
 } beam;
+
+// A ray is at x after x * pace + lead.
+typedef struct {
+    triples pace, lead;
+} paces;
+
+typedef struct {
+    triples centre, reach;
+} boxes;
 
 typedef struct {
     kr_bvh_link link;
-    float distance;
+    ray_set set;
+    const float *untested; // the box's first plane in its node, or NULL
+    float distance;        // before which no ray enters
 } pending_child;
 
-// The search that the walk serves: `distance` and `active` may shrink at each leaf.
+// The search that the walk serves: the distances and the active set may shrink at each leaf.
 typedef struct {
-    const floats *distance;
-    const mask *active;
+    const floats *distances;
+    const ray_set *active;
     bool nearest_first; // otherwise the order is fixed, whatever the rays
     void *context;
 } walk_goal;
 
-typedef void leaf_visitor(void *context, const rays *packet, mask lanes, kr_bvh_link leaf);
+typedef void leaf_visitor(void *context, const rays *packets, ray_set set, kr_bvh_link leaf);
 
-INLINE beam_axis bound_axis(floats origin, floats step, mask lanes, int leader, bool alone) {
-    floats way = spread_lane(step, leader);
-    floats ahead = flip_by(origin, way);
-    floats speed = maximum(magnitude(step), splat(1e-20F));
-    floats leading = spread_lane(ahead, leader);
-    floats trailing = leading;
-    floats fastest = spread_lane(speed, leader);
-    floats slowest = fastest;
-    if (!alone) {
-        ahead = pick(lanes, ahead, leading);
-        speed = pick(lanes, speed, fastest);
-        leading = largest_lane(ahead);
-        trailing = -largest_lane(-ahead);
-        fastest = largest_lane(speed);
-        slowest = -largest_lane(-speed);
+INLINE floats pace_of(floats step) {
+    return flip_by(1 / maximum(magnitude(step), splat(LEAST_STEP)), step);
+}
+
+INLINE void bound_axis(beam *b, int axis, floats low, floats high, floats slowest, floats fastest) {
+    floats rising = pace_of(largest_lane(fastest));
+    floats falling = pace_of(smallest_lane(slowest));
+    b->sides[0][axis] =
+        (beam_side){largest_lane(high) + b->slack, rising, flip_by(splat(INFINITY), rising)};
+    b->sides[1][axis] =
+        (beam_side){smallest_lane(low) - b->slack, falling, flip_by(splat(-INFINITY), falling)};
+}
+
+// Takes rays that overflow has spoiled out of the set.
+INLINE beam bound_rays(const rays *packets, ray_set *set, const floats *distances) {
+    rays low = {grey(splat(INFINITY)), grey(splat(INFINITY))};
+    rays high = {grey(splat(-INFINITY)), grey(splat(-INFINITY))};
+    floats limit = splat(0);
+    ray_set sound = 0;
+    FOR_EACH_PACKET(p, *set) {
+        triples size = add(magnitudes(packets[p].origin), magnitudes(packets[p].direction));
+        mask lanes = lanes_of(*set, p) & (size.x + size.y + size.z < 1e18F);
+        sound |= set_of(lanes, p);
+        triples origin = spoil3(~lanes, packets[p].origin);
+        triples direction = spoil3(~lanes, packets[p].direction);
+        low = (rays){minimum3(origin, low.origin), minimum3(direction, low.direction)};
+        high = (rays){maximum3(origin, high.origin), maximum3(direction, high.direction)};
+        limit = maximum(keep(lanes, distances[p]), limit);
     }
-    return (beam_axis){flip_by(leading, way), flip_by(trailing, way), flip_by(1 / fastest, way),
-                       flip_by(WIDER / slowest, way), (int)(lane_bits((mask)way >> 31) & 1)};
+    *set = sound;
+    beam b;
+    b.limit = largest_lane(limit);
+    b.slack = SLACK * largest_lane(maximum(largest_of(high.origin), -smallest_of(low.origin)));
+    bound_axis(&b, 0, low.origin.x, high.origin.x, low.direction.x, high.direction.x);
+    bound_axis(&b, 1, low.origin.y, high.origin.y, low.direction.y, high.direction.y);
+    bound_axis(&b, 2, low.origin.z, high.origin.z, low.direction.z, high.direction.z);
+    return b;
 }
 
 // Returns a bit for each child that the beam may enter.
-INLINE unsigned test_children(const kr_bvh_node *node, const beam *b, float *distances) {
+INLINE unsigned test_beam(const kr_bvh_node *node, const beam *b, floats *entries) {
     unsigned entered = 0;
-    for (int first = 0; first < KR_BVH_WIDTH; first += LANES) {
+    for (int part = 0; part < NODE_VECTORS; part++) {
         floats in = splat(0);
         floats out = b->limit;
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            const beam_axis *a = &b->axes[axis];
-            floats near = load_floats(&node->planes[a->backward][axis][first]);
-            floats far = load_floats(&node->planes[!a->backward][axis][first]);
-            in = maximum(in, (near - a->leading) * a->fastest);
-            out = minimum(out, (far - a->trailing) * a->slowest);
+#pragma GCC unroll 6
+        for (int plane = 0; plane < 6; plane++) {
+            const beam_side *side = &b->sides[plane / 3][plane % 3];
+            floats at = load_floats(&node->planes[plane / 3][plane % 3][part * LANES]);
+            floats passed = (at - side->origin) * side->pace;
+            in = maximum(in, minimum(passed, side->cap));
+            out = minimum(out, maximum(passed, side->cap));
         }
-        memcpy(distances + first, &in, sizeof in);
-        entered |= lane_bits(in <= out) << first;
+        entries[part] = in * (1 - SLACK);
+        entered |= lane_bits(entries[part] <= out) << part * LANES;
     }
     return entered;
 }
 
-INLINE pending_child *push_children(pending_child *top, const kr_bvh_node *node, unsigned entered,
-                                    const float *distances, bool nearest_first) {
-    const pending_child *bottom = top;
-    for (; entered; entered &= entered - 1) {
-        int i = __builtin_ctz(entered);
-        pending_child *slot = top++;
-        for (; nearest_first && slot > bottom && slot[-1].distance < distances[i]; slot--) {
-            *slot = slot[-1];
+INLINE boxes widen_boxes(triples low, triples high, floats slack) {
+    triples size = maximum3(magnitudes(low), magnitudes(high));
+    return (boxes){
+        scale(add(low, high), splat(0.5F)),
+        add_scaled(add_scaled(grey(slack), size, splat(SLACK)), subtract(high, low), splat(0.5F))};
+}
+
+// An unused child's centre is NaN, which no ray enters.
+INLINE mask enter_boxes(const boxes *b, triples pace, triples lead, floats limit, floats *entry) {
+    triples middle = roughly_add_product(lead, b->centre, pace);
+    triples half = multiply(b->reach, magnitudes(pace));
+    *entry = maximum(splat(0), largest_of(subtract(middle, half)));
+    return *entry <= minimum(limit, smallest_of(add(middle, half)));
+}
+
+INLINE ray_set test_packets(const float *planes, const paces *rates, ray_set set,
+                            const floats *distances, floats slack) {
+    enum { W = KR_BVH_WIDTH, LOW_Z = 2 * W, HIGH_X = 3 * W, HIGH_Y = 4 * W, HIGH_Z = 5 * W };
+    boxes box = widen_boxes(
+        (triples){splat(planes[0]), splat(planes[W]), splat(planes[LOW_Z])},
+        (triples){splat(planes[HIGH_X]), splat(planes[HIGH_Y]), splat(planes[HIGH_Z])}, slack);
+    ray_set entered = 0;
+    FOR_EACH_PACKET(p, set) {
+        floats entry;
+        entered |= set_of(enter_boxes(&box, rates[p].pace, rates[p].lead, distances[p], &entry), p);
+    }
+    return set & entered;
+}
+
+INLINE triples load_corners(const float planes[3][KR_BVH_WIDTH], int part) {
+    return (triples){load_floats(&planes[0][part * LANES]), load_floats(&planes[1][part * LANES]),
+                     load_floats(&planes[2][part * LANES])};
+}
+
+// The rays that enter each child, as the two halves of a set.
+typedef struct {
+    words low[NODE_VECTORS], high[NODE_VECTORS];
+} child_sets;
+
+INLINE void add_ray_to_sets(size_t ray, mask children, words *low, words *high) {
+#define FOUR_BITS(i) 1U << (i), 2U << (i), 4U << (i), 8U << (i)
+    static const uint32_t bits[BUNDLE + 32] = {[32] = FOUR_BITS(0), FOUR_BITS(4),  FOUR_BITS(8),
+                                               FOUR_BITS(12),       FOUR_BITS(16), FOUR_BITS(20),
+                                               FOUR_BITS(24),       FOUR_BITS(28)};
+#undef FOUR_BITS
+    *low |= (words)children & bits[32 + ray];
+    *high |= (words)children & bits[ray];
+}
+
+INLINE ray_set set_of_child(const child_sets *sets, size_t child) {
+    return (ray_set)((const uint32_t *)sets->high)[child] << 32 |
+           ((const uint32_t *)sets->low)[child];
+}
+
+INLINE unsigned test_rays(const kr_bvh_node *node, const paces *rates, ray_set set,
+                          const floats *distances, floats slack, floats *entries,
+                          child_sets *sets) {
+    unsigned entered = 0;
+    for (int part = 0; part < NODE_VECTORS; part++) {
+        boxes children = widen_boxes(load_corners(node->planes[0], part),
+                                     load_corners(node->planes[1], part), slack);
+        words low = {0};
+        words high = {0};
+        floats first = splat(INFINITY);
+        FOR_EACH_RAY(ray, set) {
+            const paces *own = &rates[ray / LANES];
+            floats entry;
+            mask inside = enter_boxes(&children, splat_lane3(&own->pace, ray % LANES),
+                                      splat_lane3(&own->lead, ray % LANES),
+                                      splat_lane(distances, ray), &entry);
+            add_ray_to_sets(ray, inside, &low, &high);
+            first = minimum(spoil(~inside, entry), first);
         }
-        *slot = (pending_child){node->children[i], distances[i]};
+        sets->low[part] = low;
+        sets->high[part] = high;
+        entries[part] = first;
+        entered |= lane_bits((low | high) != 0) << part * LANES;
+    }
+    return entered;
+}
+
+INLINE pending_child *push_child(pending_child *top, const pending_child *bottom,
+                                 pending_child child, bool nearest_first) {
+    pending_child *slot = top;
+    for (; nearest_first && slot > bottom && slot[-1].distance < child.distance; slot--) {
+        *slot = slot[-1];
+    }
+    *slot = child;
+    return top + 1;
+}
+
+INLINE pending_child *open_node(pending_child *top, const kr_bvh_node *node, const beam *b,
+                                const paces *rates, ray_set set, walk_goal goal) {
+    const pending_child *bottom = top;
+    floats entries[NODE_VECTORS];
+    int ray_count = count_of(set);
+    int child_cost = count_of(packets_of(set)) + 3; // in tests of one ray
+    if (ray_count > 2 * child_cost) {
+        unsigned entered = test_beam(node, b, entries);
+        if (count_of(entered) * child_cost <= ray_count * NODE_VECTORS) {
+            FOR_EACH_BIT(i, entered, 1) {
+                pending_child child = {node->children[i], set, &node->planes[0][0][i],
+                                       ((const float *)entries)[i]};
+                top = push_child(top, bottom, child, goal.nearest_first);
+            }
+            return top;
+        }
+    }
+    child_sets sets;
+    FOR_EACH_BIT(i, test_rays(node, rates, set, goal.distances, b->slack, entries, &sets), 1) {
+        pending_child child = {node->children[i], set_of_child(&sets, i), NULL,
+                               ((const float *)entries)[i]};
+        top = push_child(top, bottom, child, goal.nearest_first);
     }
     return top;
 }
 
-INLINE void walk_beam(const kr_bvh *bvh, const rays *packet, mask lanes, int leader, walk_goal goal,
-                      leaf_visitor *visit) {
-    bool alone = lane_bits(lanes) == 1U << leader;
-    beam b = {{bound_axis(packet->origin.x, packet->direction.x, lanes, leader, alone),
-               bound_axis(packet->origin.y, packet->direction.y, lanes, leader, alone),
-               bound_axis(packet->origin.z, packet->direction.z, lanes, leader, alone)},
-              largest_lane(keep(lanes, *goal.distance)) * WIDER};
-    pending_child stack[KR_BVH_STACK_SIZE];
-    pending_child *top = stack;
-    for (kr_bvh_link link = {0, 0};;) {
-        if (link.count == 0) {
-            const kr_bvh_node *node = &bvh->nodes[link.first];
-            float distances[KR_BVH_WIDTH];
-            unsigned entered = test_children(node, &b, distances);
-            if (entered && !(entered & (entered - 1))) {
-                link = node->children[__builtin_ctz(entered)];
-                continue;
-            }
-            top = push_children(top, node, entered, distances, goal.nearest_first);
-        } else {
-            visit(goal.context, packet, lanes, link);
-            lanes &= *goal.active;
-            if (!any(lanes)) {
-                return;
-            }
-            if (goal.nearest_first) {
-                b.limit = largest_lane(keep(lanes, *goal.distance)) * WIDER;
-            }
-        }
-        do {
-            if (top-- == stack) {
-                return;
-            }
-        } while (goal.nearest_first && top->distance > b.limit[0]);
-        link = top->link;
+INLINE ray_set rays_reaching(const floats *distances, ray_set set, float distance) {
+    ray_set reaching = 0;
+    FOR_EACH_PACKET(p, set) {
+        reaching |= set_of(distances[p] >= distance, p);
     }
+    return set & reaching;
 }
 
-INLINE mask rays_like(const kr_trace_tree *tree, const rays *packet, int leader) {
-    triples d = packet->direction;
-    triples lead = spread_lane3(d, leader);
-    mask alike =
-        (((ints)d.x ^ (ints)lead.x) | ((ints)d.y ^ (ints)lead.y) | ((ints)d.z ^ (ints)lead.z)) >= 0;
-    if (tree->origin_tolerance < INFINITY) {
-        triples apart = subtract(packet->origin, spread_lane3(packet->origin, leader));
-        alike &= largest_of(magnitudes(apart)) <= tree->origin_tolerance;
-        alike &= largest_of(magnitudes(subtract(d, lead))) <=
-                 tree->direction_tolerance * largest_of(magnitudes(lead));
-    }
-    return alike | (lane_numbers() == leader);
-}
-
-// The rays must be finite, and so must goal.distance: then no ray enters an unused child.
-INLINE void walk(const kr_trace_tree *tree, const rays *packet, mask lanes, walk_goal goal,
+INLINE void walk(const kr_bvh *bvh, const rays *packets, ray_set set, walk_goal goal,
                  leaf_visitor *visit) {
-    while (any(lanes)) {
-        int leader = first_lane(lanes);
-        mask together = lanes & rays_like(tree, packet, leader);
-        walk_beam(&tree->bvh, packet, together, leader, goal, visit);
-        lanes &= ~together;
+    beam b = bound_rays(packets, &set, goal.distances);
+    floats entries[NODE_VECTORS];
+    if (!set || !test_beam(bvh->nodes, &b, entries)) {
+        return;
     }
-}
-
-// Leaves out rays that overflow has spoiled.
-INLINE mask finite_rays(const rays *packet) {
-    triples size = add(magnitudes(packet->origin), magnitudes(packet->direction));
-    return size.x + size.y + size.z < 1e30F;
+    paces rates[PACKETS];
+    FOR_EACH_PACKET(p, set) {
+        triples d = packets[p].direction;
+        rates[p].pace = (triples){pace_of(d.x), pace_of(d.y), pace_of(d.z)};
+        rates[p].lead = negate(multiply(packets[p].origin, rates[p].pace));
+    }
+    pending_child stack[KR_BVH_STACK_SIZE];
+    stack[0] = (pending_child){.set = set};
+    for (pending_child *top = stack + 1; top > stack;) {
+        pending_child next = *--top;
+        set = next.set & *goal.active;
+        if (next.untested) {
+            set = test_packets(next.untested, rates, set, goal.distances, b.slack);
+        } else if (goal.nearest_first) {
+            set = rays_reaching(goal.distances, set, next.distance);
+        }
+        if (set && next.link.count == 0) {
+            top = open_node(top, &bvh->nodes[next.link.first], &b, rates, set, goal);
+        } else if (set) {
+            visit(goal.context, packets, set, next.link);
+        }
+    }
 }
 
 #endif
