@@ -2,10 +2,21 @@
 
 #include "base/limits.h"
 #include "batch/advice.h"
+#include "image/glow.h"
 
-// With the border that adaptive sampling adds, a tile is a whole number of packets. Tiles are
-// lower where samples are many, so that an interruption is still prompt.
-enum { TILE_WIDTH = 254, TILE_HEIGHT = 62, LOW_TILE_HEIGHT = 2, MANY_SAMPLES = 32 };
+// With the border that adaptive sampling adds, a tile is a whole number of the tracer's blocks.
+// Tiles are smaller where samples are many, so that an interruption is still prompt.
+enum {
+    TILE_WIDTH = 256,
+    TILE_HEIGHT = 64,
+    SMALL_TILE_WIDTH = 64,
+    LOW_TILE_HEIGHT = 8,
+    MANY_SAMPLES = 32
+};
+
+static size_t count_moments(const kr_draw_settings *draw) {
+    return draw->shutter > 0 ? (size_t)draw->moments : 1;
+}
 
 static size_t count_tiles(int pixels, int tile) {
     return (size_t)((pixels + tile - 1) / tile);
@@ -22,9 +33,11 @@ kr_status kr_renderer_open(kr_renderer *renderer, kr_project *project, const kr_
                                 &renderer->raster);
     }
     renderer->tracer = kr_tracer_create(&project->scene.assets);
-    renderer->part_width = draw->samples == KR_ADAPTIVE_SAMPLES ? TILE_WIDTH : TILE_WIDTH + 2;
-    renderer->part_height =
-        draw->samples > MANY_SAMPLES ? LOW_TILE_HEIGHT : TILE_HEIGHT + 2 * (draw->samples > 0);
+    int border = draw->samples == KR_ADAPTIVE_SAMPLES ? 2 : 0;
+    bool many = draw->samples > MANY_SAMPLES || count_moments(draw) > MANY_SAMPLES;
+    bool slow = many || draw->shutter > 0 || draw->softness > 0 || draw->occlusion > 0;
+    renderer->part_width = (slow ? SMALL_TILE_WIDTH : TILE_WIDTH) - border;
+    renderer->part_height = (many ? LOW_TILE_HEIGHT : TILE_HEIGHT) - border;
     renderer->part_count *= count_tiles(draw->width, renderer->part_width) *
                             count_tiles(draw->height, renderer->part_height);
     kr_advise_on_mirrors(project, renderer->tracer);
@@ -36,6 +49,21 @@ void kr_renderer_close(kr_renderer *renderer) {
     kr_raster_destroy(renderer->raster);
 }
 
+static void prepare_moments(const kr_renderer *renderer, const kr_shot *shot, double seconds,
+                            kr_prepared_panel *panel) {
+    const kr_draw_settings *draw = &renderer->layout->draw;
+    size_t count = panel->moment_count = count_moments(draw);
+    panel->moments = KR_NEW(kr_snapshot, count);
+    panel->traced = renderer->tracer ? KR_NEW(kr_trace_frame *, count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        double offset = draw->shutter * (((double)i + 0.5) / (double)count - 0.5);
+        panel->moments[i] = kr_shot_evaluate_moment(shot, seconds, seconds + offset);
+        if (panel->traced) {
+            panel->traced[i] = kr_trace_frame_create(renderer->tracer, &panel->moments[i], draw);
+        }
+    }
+}
+
 void kr_renderer_prepare(const kr_renderer *renderer, double seconds, kr_prepared_frame *frame) {
     const kr_layout *layout = renderer->layout;
     *frame =
@@ -43,12 +71,8 @@ void kr_renderer_prepare(const kr_renderer *renderer, double seconds, kr_prepare
     for (size_t i = 0; i < frame->panel_count; i++) {
         const kr_panel *panel = &layout->panels.items[i];
         kr_prepared_panel *prepared = &frame->panels[i];
-        prepared->snapshot =
-            kr_shot_evaluate(panel->shot, isnan(panel->seconds) ? seconds : panel->seconds);
-        if (renderer->tracer) {
-            prepared->traced =
-                kr_trace_frame_create(renderer->tracer, &prepared->snapshot, &layout->draw);
-        }
+        prepare_moments(renderer, panel->shot, isnan(panel->seconds) ? seconds : panel->seconds,
+                        prepared);
         if (layout->backdrop.pixels) {
             prepared->picture = kr_picture_create(layout->draw.width, layout->draw.height);
         }
@@ -60,7 +84,7 @@ bool kr_renderer_draw(kr_renderer *renderer, const kr_prepared_frame *frame, siz
     kr_prepared_panel *panel = &frame->panels[part % frame->panel_count];
     picture = panel->picture.pixels ? &panel->picture : picture;
     if (renderer->raster) {
-        return kr_raster_draw(renderer->raster, &panel->snapshot, picture);
+        return kr_raster_draw(renderer->raster, panel->moments, panel->moment_count, picture);
     }
     size_t index = part / frame->panel_count;
     size_t columns = count_tiles(picture->width, renderer->part_width);
@@ -68,7 +92,8 @@ bool kr_renderer_draw(kr_renderer *renderer, const kr_prepared_frame *frame, siz
                          .y = (int)(index / columns) * renderer->part_height};
     tile.width = (int)kr_min(renderer->part_width, picture->width - tile.x);
     tile.height = (int)kr_min(renderer->part_height, picture->height - tile.y);
-    if (!kr_trace_tile(panel->traced, tile, picture) &&
+    if (!kr_trace_exposure((const kr_trace_frame *const *)panel->traced, panel->moment_count, tile,
+                           picture) &&
         !atomic_exchange(&renderer->ran_out_of_rays, true)) {
         kr_log_warning(&renderer->project->log, KR_NOWHERE,
                        "some samples reach the limit of %d rays, and lack their deepest bounces; "
@@ -88,28 +113,42 @@ static bool shows_only(const kr_picture *picture, kr_vec3 background) {
     return kr_picture_is_one_colour(picture);
 }
 
+static bool finish_panel(const kr_layout *layout, const kr_prepared_panel *panel,
+                         kr_picture *picture) {
+    bool shows_something = !shows_only(picture, panel->moments[0].background);
+    if (layout->draw.glow > 0) {
+        kr_picture_add_glow(picture, layout->draw.glow);
+    }
+    return shows_something;
+}
+
 bool kr_renderer_finish(const kr_renderer *renderer, const kr_prepared_frame *frame,
                         kr_picture *picture) {
     const kr_layout *layout = renderer->layout;
     if (!layout->backdrop.pixels) {
-        return !shows_only(picture, frame->panels[0].snapshot.background);
+        return finish_panel(layout, frame->panels, picture);
     }
     bool shows_something = false;
     kr_picture_paste(picture, &layout->backdrop, 0, 0);
     for (size_t i = 0; i < frame->panel_count; i++) {
-        const kr_prepared_panel *panel = &frame->panels[i];
+        kr_prepared_panel *panel = &frame->panels[i];
+        shows_something |= finish_panel(layout, panel, &panel->picture);
         kr_picture_paste(picture, &panel->picture, layout->panels.items[i].x,
                          layout->panels.items[i].y);
-        shows_something |= !shows_only(&panel->picture, panel->snapshot.background);
     }
     return shows_something;
 }
 
 void kr_prepared_frame_release(kr_prepared_frame *frame) {
     for (size_t i = 0; i < frame->panel_count; i++) {
-        kr_trace_frame_destroy(frame->panels[i].traced);
-        kr_snapshot_release(&frame->panels[i].snapshot);
-        kr_picture_release(&frame->panels[i].picture);
+        kr_prepared_panel *panel = &frame->panels[i];
+        for (size_t moment = 0; moment < panel->moment_count; moment++) {
+            kr_trace_frame_destroy(panel->traced ? panel->traced[moment] : NULL);
+            kr_snapshot_release(&panel->moments[moment]);
+        }
+        free(panel->traced);
+        free(panel->moments);
+        kr_picture_release(&panel->picture);
     }
     free(frame->panels);
     *frame = (kr_prepared_frame){0};

@@ -20,8 +20,9 @@ typedef struct {
 } kr_renderer;
 
 typedef struct {
-    kr_snapshot snapshot;
-    kr_trace_frame *traced;
+    kr_snapshot *moments;    // spread over the time that the shutter is open
+    kr_trace_frame **traced; // as many; NULL in gl
+    size_t moment_count;
     kr_picture picture; // without pixels if the panel is drawn straight into the frame
 } kr_prepared_panel;
 
@@ -39,7 +40,7 @@ void kr_renderer_prepare(const kr_renderer *renderer, double seconds, kr_prepare
 // Fails only if OpenGL does.
 bool kr_renderer_draw(kr_renderer *renderer, const kr_prepared_frame *frame, size_t part,
                       kr_picture *picture);
-// Puts the panels together. Returns whether any shows more than its background.
+// Adds the glow, and puts the panels together. Returns whether any shows more than its background.
 bool kr_renderer_finish(const kr_renderer *renderer, const kr_prepared_frame *frame,
                         kr_picture *picture);
 void kr_prepared_frame_release(kr_prepared_frame *frame);

@@ -21,6 +21,12 @@ kr_sample_point kr_sample_spread(int index, int count) {
                              ((float)row + 0.5F) / (float)count};
 }
 
+kr_sample_point kr_sample_disc(int index, int count) {
+    double radius = sqrt((index + 0.5) / count);
+    double angle = index * 2.399963229728653; // the golden angle
+    return (kr_sample_point){(float)(radius * cos(angle)), (float)(radius * sin(angle))};
+}
+
 kr_sample_point kr_sample_progressive(int index) {
     // Sixteenths: one point in each row, each column and each cell of a 4x4 grid.
     static const unsigned char cells[KR_FINE_SAMPLES][2] = {

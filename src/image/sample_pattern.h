@@ -10,6 +10,9 @@ typedef struct {
 // One of `count` evenly spread points whose mean is the pixel's centre.
 kr_sample_point kr_sample_spread(int index, int count);
 
+// One of `count` points spread over the unit disc, like a sunflower's seeds.
+kr_sample_point kr_sample_disc(int index, int count);
+
 enum { KR_COARSE_SAMPLES = 4, KR_FINE_SAMPLES = 16 };
 
 // One of KR_FINE_SAMPLES points, of which the first KR_COARSE_SAMPLES are even on their own.

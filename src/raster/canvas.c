@@ -73,15 +73,18 @@ static void draw_glass(kr_canvas *canvas, kr_painter *painter, kr_pass pass, siz
     gl->DepthFunc(GL_GREATER);
 }
 
-void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projection,
-                    const kr_draw_settings *settings) {
+void kr_canvas_clear(const kr_canvas *canvas, kr_vec3 background) {
     const kr_gl *gl = canvas->gl;
-    kr_vec3 background = painter->list->snapshot->background;
     gl->NamedFramebufferTexture(canvas->framebuffer, GL_DEPTH_ATTACHMENT, canvas->depth, 0);
     gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     gl->Viewport(0, 0, canvas->width, canvas->height);
     gl->ClearColor((float)background.x, (float)background.y, (float)background.z, 0);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projection,
+                    const kr_draw_settings *settings) {
+    const kr_gl *gl = canvas->gl;
     kr_painter_paint(painter,
                      &(kr_pass){projection, KR_PROGRAM_LIT, .without = KR_DRAW_GLASS,
                                 .from_camera = true, .cull_back_faces = settings->cull_back_faces});

@@ -18,6 +18,8 @@ typedef struct {
 kr_canvas kr_canvas_create(const kr_gl *gl, int width, int height, int samples);
 void kr_canvas_release(kr_canvas *canvas);
 
+// Makes it the target, too.
+void kr_canvas_clear(const kr_canvas *canvas, kr_vec3 background);
 void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projection,
                     const kr_draw_settings *settings);
 // Makes the drawn picture, with one sample a pixel, the target.

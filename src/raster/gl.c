@@ -1,5 +1,7 @@
 #include "raster/gl.h"
 
+#include "math/vector.h"
+
 void kr_gl_load(kr_gl *gl, const kr_gl_context *context) {
 #define FIND(name) gl->name = (__typeof__(gl->name))context->find("gl" #name);
     KR_GL_FUNCTIONS(FIND)
@@ -35,4 +37,17 @@ GLuint kr_gl_create_framebuffer(const kr_gl *gl, GLuint colour) {
     gl->CreateFramebuffers(1, &framebuffer);
     gl->NamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, colour, 0);
     return framebuffer;
+}
+
+GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture) {
+    GLuint texture = 0;
+    GLsizei levels = 1 + ilogb(kr_max(picture->width, picture->height));
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->TextureStorage2D(texture, levels, GL_RGBA8, picture->width, picture->height);
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height, GL_RGB,
+                          GL_UNSIGNED_BYTE, picture->pixels);
+    gl->GenerateTextureMipmap(texture);
+    kr_gl_set_filter(gl, texture, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
+    return texture;
 }

@@ -3,6 +3,7 @@
 #ifndef KR_RASTER_GL_H
 #define KR_RASTER_GL_H
 
+#include "image/picture.h"
 #include "raster/context.h"
 
 #define GL_GLEXT_PROTOTYPES // for their types; nothing is linked
@@ -37,6 +38,8 @@ void kr_gl_load(kr_gl *gl, const kr_gl_context *context);
 
 // Fills `*buffer`, which is created if it is 0.
 void kr_gl_upload(const kr_gl *gl, GLuint *buffer, const void *data, size_t size);
+// With mipmaps.
+GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture);
 // With one level, and no filtering. `samples` is 1 or more.
 GLuint kr_gl_create_target(const kr_gl *gl, GLenum format, int width, int height, int samples);
 // `colour` may be 0.

@@ -11,18 +11,6 @@ static void add_attribute(const kr_painter *painter, GLuint index, GLuint bindin
     gl->VertexArrayAttribBinding(painter->layout, index, binding);
 }
 
-static GLuint upload_texture(const kr_gl *gl, const kr_picture *picture) {
-    GLuint texture = 0;
-    GLsizei levels = 1 + ilogb(kr_max(picture->width, picture->height));
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, levels, GL_RGBA8, picture->width, picture->height);
-    gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height, GL_RGB,
-                          GL_UNSIGNED_BYTE, picture->pixels);
-    gl->GenerateTextureMipmap(texture);
-    kr_gl_set_filter(gl, texture, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
-    return texture;
-}
-
 kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets, kr_programs programs) {
     kr_painter painter = {gl, programs, .textures = KR_NEW(GLuint, assets->textures.count)};
     gl->CreateVertexArrays(1, &painter.layout);
@@ -33,9 +21,8 @@ kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets, kr_progra
         add_attribute(&painter, VERTEX_ATTRIBUTES + row, PER_INSTANCE, 4, row * sizeof(float[4]));
     }
     gl->VertexArrayBindingDivisor(painter.layout, PER_INSTANCE, 1);
-    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     for (size_t i = 0; i < assets->textures.count; i++) {
-        painter.textures[i] = upload_texture(gl, &assets->textures.items[i]);
+        painter.textures[i] = kr_gl_upload_picture(gl, &assets->textures.items[i]);
     }
     return painter;
 }

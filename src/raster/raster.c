@@ -8,6 +8,15 @@
 // The one count of samples that every driver multisamples with.
 enum { MULTISAMPLES = 4 };
 
+// For a lens or soft shadows: by default, and whatever the settings say.
+enum { BLURRED_PASSES = 16, LEAST_BLURRED_PASSES = 4 };
+
+// One of the drawings that are averaged. Each has its own place in the pixel, on the lens and on
+// the lights.
+typedef struct {
+    int index, count;
+} pass;
+
 // As shaders/lights.glsl reads it.
 typedef struct {
     float ambient[3], cutoff_cosine;
@@ -32,7 +41,7 @@ struct kr_raster {
     kr_screen screen;
     kr_gl_sprites sprites;
     GLuint lights;
-    int passes; // with the view shifted by less than a pixel, and averaged
+    GLuint panorama;
     bool told_of_differences, told_of_uncut_csg;
 };
 
@@ -50,6 +59,10 @@ kr_status kr_raster_create(const kr_assets *assets, const kr_draw_settings *sett
     r->gl.Enable(GL_DEPTH_TEST);
     r->gl.DepthFunc(GL_GREATER);
     r->gl.ClearDepth(0);
+    if (settings->occlusion > 0) {
+        kr_log_warning(log, KR_NOWHERE,
+                       "--renderer gl draws no ambient occlusion; the ray tracer does");
+    }
     r->geometry = kr_gl_geometry_create(&r->gl, assets, settings->complexity);
     return KR_OK;
 }
@@ -64,16 +77,24 @@ void kr_raster_destroy(kr_raster *raster) {
     }
 }
 
+static bool has_soft_shadows(const kr_draw_settings *settings) {
+    return settings->shadows && settings->softness > 0;
+}
+
 // It looks at nothing that differs between frames, so a frame is the same alone as in a film.
 static void start(kr_raster *r, const kr_snapshot *snapshot) {
     const kr_draw_settings *settings = &r->settings;
     bool has_glass = snapshot->film_has_glass;
     // Glass and CSG decide fragment by fragment, which multisampling cannot smooth.
-    int samples = settings->samples == KR_ADAPTIVE_SAMPLES ? MULTISAMPLES : settings->samples;
-    bool multisampled =
-        samples % MULTISAMPLES == 0 && !has_glass && snapshot->assets->csg_nodes.count == 0;
-    r->passes = multisampled ? samples / MULTISAMPLES : samples;
-    r->canvas = kr_canvas_create(&r->gl, settings->width, settings->height, samples / r->passes);
+    // Blur takes many passes anyway.
+    bool multisampled = settings->samples % MULTISAMPLES == 0 && !has_glass &&
+                        snapshot->assets->csg_nodes.count == 0 && settings->shutter == 0 &&
+                        !has_soft_shadows(settings);
+    r->canvas = kr_canvas_create(&r->gl, settings->width, settings->height,
+                                 multisampled ? MULTISAMPLES : 1);
+    if (snapshot->sky.picture) {
+        r->panorama = kr_gl_upload_picture(&r->gl, snapshot->sky.picture);
+    }
     bool shadows = settings->shadows && snapshot->light_count > 0;
     if (shadows) {
         r->shadow_maps = kr_shadow_maps_create(&r->gl, snapshot->light_count, has_glass);
@@ -94,7 +115,8 @@ static void tell_of_differences(kr_raster *r, const kr_draw_list *list) {
         mirrors |= kr_vec3_largest(material->specular) > 0;
         refraction |= kr_material_is_glass(material) && material->refraction != 1;
     }
-    for (size_t i = 0; r->settings.shadows && i < list->snapshot->light_count; i++) {
+    for (size_t i = 0;
+         r->settings.shadows && r->settings.softness == 0 && i < list->snapshot->light_count; i++) {
         soft_shadows |= list->snapshot->lights[i].radius > 0;
     }
     const char *missing[4] = {0};
@@ -123,11 +145,38 @@ static void tell_of_differences(kr_raster *r, const kr_draw_list *list) {
     }
 }
 
-static void set_up_lights(kr_raster *r, const kr_draw_list *list) {
+// To a point of the disc that it shows to what is in view.
+static kr_light shift_light(kr_light light, const kr_draw_list *list, double softness,
+                            kr_sample_point on_disc) {
+    kr_vec3 target = kr_bounds_centre(kr_bounds_is_empty(list->focus) ? list->bounds : list->focus);
+    bool directional = light.kind == KR_LIGHT_DIRECTIONAL;
+    kr_vec3 way = directional ? light.direction : kr_vec3_subtract(target, light.position);
+    double distance = kr_vec3_length(way);
+    if (!(distance > 0)) {
+        return light;
+    }
+    kr_camera axes = kr_camera_make(light.position, way, kr_vec3_make(0, 1, 0), 0);
+    kr_vec3 shift =
+        kr_vec3_scale(kr_vec3_add_scaled(kr_vec3_scale(axes.right, on_disc.x), axes.up, on_disc.y),
+                      light.radius > 0 ? light.radius : distance * tan(softness));
+    if (directional) {
+        light.direction = kr_vec3_unit(kr_vec3_add(way, shift));
+    } else {
+        light.position = kr_vec3_add(light.position, shift);
+    }
+    return light;
+}
+
+static void set_up_lights(kr_raster *r, const kr_draw_list *list, pass now) {
     size_t count = list->snapshot->light_count;
     gl_light *lights = KR_NEW(gl_light, count + 1); // no buffer may be empty
     for (size_t i = 0; i < count; i++) {
         kr_light light = kr_light_in_space(list->snapshot->lights[i], &list->space);
+        if (has_soft_shadows(&r->settings)) {
+            int index = (now.index + (int)(i + 1) * (now.count / 3)) % now.count;
+            light =
+                shift_light(light, list, r->settings.softness, kr_sample_disc(index, now.count));
+        }
         lights[i] = (gl_light){.cutoff_cosine = (float)cos(light.cutoff),
                                .dropoff = (float)light.dropoff,
                                .kind = (float)light.kind};
@@ -147,54 +196,103 @@ static void set_up_lights(kr_raster *r, const kr_draw_list *list) {
     free(lights);
 }
 
-static kr_frustum find_frustum(const kr_raster *r, const kr_draw_list *list, int pass) {
+// Moves the eye across the lens, and turns the view so that the plane in focus stands still.
+static void shift_on_lens(kr_frustum *frustum, kr_sample_point on_disc) {
+    kr_camera *camera = &frustum->camera;
+    kr_vec3 shift = kr_vec3_scale(kr_vec3_make(on_disc.x, on_disc.y, 0), camera->aperture / 2);
+    kr_vec3 move = kr_vec3_add_scaled(kr_vec3_scale(camera->right, shift.x), camera->up, shift.y);
+    camera->position = kr_vec3_add(camera->position, move);
+    if (frustum->perspective) {
+        frustum->window.low = kr_vec3_add_scaled(frustum->window.low, shift, -1 / camera->focus);
+        frustum->window.high = kr_vec3_add_scaled(frustum->window.high, shift, -1 / camera->focus);
+    } else {
+        *camera = kr_camera_make(camera->position,
+                                 kr_vec3_add_scaled(camera->forward, move, -1 / camera->focus),
+                                 camera->up, 0);
+    }
+}
+
+static kr_frustum find_frustum(const kr_raster *r, const kr_draw_list *list, pass now) {
     double high = kr_camera_half_height(&list->camera);
     double pixel = 2 * high / r->settings.height;
     double wide = pixel * r->settings.width / 2;
     // A multisampled pass's samples already stand apart, and need only be shifted that far.
     double shift = r->canvas.resolved ? pixel / 2 : pixel;
-    kr_sample_point point = kr_sample_spread(pass, r->passes);
+    kr_sample_point point = kr_sample_spread(now.index, now.count);
     kr_vec3 centre = kr_vec3_make((point.x - 0.5) * shift, (0.5 - point.y) * shift, 0);
     kr_frustum frustum = {list->camera, kr_bounds_around(centre, kr_vec3_make(wide, high, 0)),
                           list->camera.size == 0};
-    kr_draw_list_measure_range(list, list->camera.position, &frustum.window.low.z,
+    if (list->camera.aperture > 0) {
+        shift_on_lens(&frustum, kr_sample_disc(now.index, now.count));
+    }
+    kr_draw_list_measure_range(list, frustum.camera.position, &frustum.window.low.z,
                                &frustum.window.high.z);
     frustum.window.low.z *=
         frustum.perspective / kr_vec3_length(kr_vec3_make(wide + pixel, high + pixel, 1));
     return frustum;
 }
 
-static void draw_passes(kr_raster *r, const kr_draw_list *list, kr_picture *picture) {
-    size_t pixel_count = (size_t)picture->width * (size_t)picture->height;
-    uint32_t *sums = r->passes > 1 ? KR_NEW(uint32_t, 4 * pixel_count) : NULL;
-    for (int pass = 0; pass < r->passes; pass++) {
-        kr_frustum frustum = find_frustum(r, list, pass);
-        kr_canvas_draw(&r->canvas, &r->painter, kr_frustum_project(frustum), &r->settings);
-        kr_gl_sprites_draw(&r->sprites, &r->screen, &r->canvas, &frustum);
-        kr_canvas_read(&r->canvas);
-        for (size_t i = 0; sums && i < 4 * pixel_count; i++) {
-            sums[i] += r->canvas.pixels[i];
-        }
+static void draw_pass(kr_raster *r, const kr_draw_list *list, pass now) {
+    const kr_snapshot *snapshot = list->snapshot;
+    kr_frustum frustum = find_frustum(r, list, now);
+    kr_canvas_clear(&r->canvas, snapshot->background);
+    if ((snapshot->sky.has_zenith || snapshot->sky.picture) && !r->settings.alpha) {
+        kr_screen_draw_sky(&r->screen, &frustum, snapshot, r->panorama);
     }
-    uint32_t passes = (uint32_t)r->passes;
-    for (size_t i = 0; sums && i < 4 * pixel_count; i++) {
-        r->canvas.pixels[i] = (uint8_t)((sums[i] + passes / 2) / passes);
-    }
-    free(sums);
-    kr_picture_copy_rgba(picture, r->canvas.pixels);
+    kr_canvas_draw(&r->canvas, &r->painter, kr_frustum_project(frustum), &r->settings);
+    kr_gl_sprites_draw(&r->sprites, &r->screen, &r->canvas, &frustum);
+    kr_canvas_read(&r->canvas);
 }
 
-bool kr_raster_draw(kr_raster *raster, const kr_snapshot *snapshot, kr_picture *picture) {
-    if (!raster->started) {
-        start(raster, snapshot);
+// As many at each moment.
+static int count_passes(const kr_raster *r, const kr_snapshot *snapshot, int moments) {
+    bool chosen = r->settings.samples != KR_ADAPTIVE_SAMPLES;
+    int count = chosen ? r->settings.samples : MULTISAMPLES;
+    if (snapshot->camera.aperture > 0 || has_soft_shadows(&r->settings)) {
+        count = chosen ? (int)kr_max(count, LEAST_BLURRED_PASSES) : BLURRED_PASSES;
+    } else if (r->canvas.resolved) {
+        count /= MULTISAMPLES;
     }
-    kr_draw_list list = kr_draw_list_build(snapshot, &raster->settings, &raster->geometry);
-    tell_of_differences(raster, &list);
-    kr_painter_load(&raster->painter, &list);
-    kr_gl_sprites_load(&raster->sprites, &raster->canvas, snapshot);
-    set_up_lights(raster, &list);
-    draw_passes(raster, &list, picture);
+    return (count + moments - 1) / moments * moments;
+}
+
+// Draws every `stride`th pass from `first` on. `sums` is NULL if there is only one.
+static void draw_moment(kr_raster *r, const kr_snapshot *snapshot, pass first, int stride,
+                        uint32_t *sums) {
+    kr_draw_list list = kr_draw_list_build(snapshot, &r->settings, &r->geometry);
+    tell_of_differences(r, &list);
+    kr_painter_load(&r->painter, &list);
+    kr_gl_sprites_load(&r->sprites, &r->canvas, snapshot);
+    size_t bytes = 4 * (size_t)r->canvas.width * (size_t)r->canvas.height;
+    for (pass now = first; now.index < now.count; now.index += stride) {
+        if (now.index == first.index || has_soft_shadows(&r->settings)) {
+            set_up_lights(r, &list, now);
+        }
+        draw_pass(r, &list, now);
+        const uint8_t *restrict pixels = r->canvas.pixels;
+        for (size_t i = 0; sums && i < bytes; i++) {
+            sums[i] += pixels[i];
+        }
+    }
     kr_draw_list_release(&list);
+}
+
+bool kr_raster_draw(kr_raster *raster, const kr_snapshot *moments, size_t count,
+                    kr_picture *picture) {
+    if (!raster->started) {
+        start(raster, moments);
+    }
+    int passes = count_passes(raster, moments, (int)count);
+    size_t bytes = 4 * kr_picture_pixel_count(picture);
+    uint32_t *sums = passes > 1 ? KR_NEW(uint32_t, bytes) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        draw_moment(raster, &moments[i], (pass){(int)i, passes}, (int)count, sums);
+    }
+    for (size_t i = 0; sums && i < bytes; i++) {
+        raster->canvas.pixels[i] = (uint8_t)((sums[i] + (uint32_t)passes / 2) / (uint32_t)passes);
+    }
+    free(sums);
+    kr_picture_copy_rgba(picture, raster->canvas.pixels);
     GLenum fault = raster->gl.GetError();
     if (fault != GL_NO_ERROR && !raster->painter.programs.failed) {
         kr_log_error(raster->log, KR_NOWHERE,

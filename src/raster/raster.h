@@ -13,7 +13,9 @@ kr_status kr_raster_create(const kr_assets *assets, const kr_draw_settings *sett
                            size_t threads, kr_log *log, kr_raster **raster);
 void kr_raster_destroy(kr_raster *raster);
 
-// What OpenGL cannot show gets one note, at the first snapshot that has it.
-bool kr_raster_draw(kr_raster *raster, const kr_snapshot *snapshot, kr_picture *picture);
+// The mean of one instant or several. What OpenGL cannot show gets one note, at the first snapshot
+// that has it.
+bool kr_raster_draw(kr_raster *raster, const kr_snapshot *moments, size_t count,
+                    kr_picture *picture);
 
 #endif

@@ -2,7 +2,7 @@
 
 extern const char kr_shader_screen[], kr_shader_sprites[];
 
-enum { UNIFORM_VIEW = 0, VIEW_VECTORS = 5 };
+enum { UNIFORM_VIEW = 0, VIEW_VECTORS = 5, UNIFORM_SKY = 5 };
 
 kr_screen kr_screen_create(kr_programs *programs) {
     kr_screen screen = {.programs = programs};
@@ -45,4 +45,22 @@ void kr_screen_fill(const kr_screen *screen) {
     const kr_gl *gl = screen->programs->gl;
     gl->BindVertexArray(screen->no_vertices);
     gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, 1);
+}
+
+void kr_screen_draw_sky(kr_screen *screen, const kr_frustum *frustum, const kr_snapshot *snapshot,
+                        GLuint panorama) {
+    const kr_gl *gl = screen->programs->gl;
+    kr_screen_use(screen, panorama ? KR_SCREEN_PANORAMA : KR_SCREEN_GRADIENT, frustum);
+    if (panorama) {
+        gl->BindTextureUnit(KR_UNIT_SCREEN, panorama);
+    } else {
+        float colours[2][4] = {{0}};
+        kr_vec3_to_floats(snapshot->background, colours[0]);
+        kr_vec3_to_floats(snapshot->sky.zenith, colours[1]);
+        gl->Uniform4fv(UNIFORM_SKY, 2, colours[0]);
+    }
+    gl->Disable(GL_DEPTH_TEST);
+    gl->Disable(GL_CULL_FACE);
+    kr_screen_fill(screen);
+    gl->Enable(GL_DEPTH_TEST);
 }

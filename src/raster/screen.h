@@ -10,6 +10,8 @@ typedef enum {
     KR_SCREEN_DEPTHS,
     KR_SCREEN_MULTISAMPLED_DEPTHS,
     KR_SCREEN_VEIL,
+    KR_SCREEN_GRADIENT,
+    KR_SCREEN_PANORAMA,
     KR_SCREEN_SMOKE,
     KR_SCREEN_SPARKS,
     KR_SCREEN_PROGRAMS
@@ -25,5 +27,9 @@ kr_screen kr_screen_create(kr_programs *programs);
 void kr_screen_use(kr_screen *screen, kr_screen_program program, const kr_frustum *frustum);
 // Runs the program in use at every pixel.
 void kr_screen_fill(const kr_screen *screen);
+
+// `panorama` holds the sky's picture, if it has one.
+void kr_screen_draw_sky(kr_screen *screen, const kr_frustum *frustum, const kr_snapshot *snapshot,
+                        GLuint panorama);
 
 #endif

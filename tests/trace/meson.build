@@ -1,1 +1,1 @@
-c_tests += ['raster/test_agreement', 'trace/test_sprites', 'trace/test_tracer']
+c_tests += ['raster/test_agreement', 'trace/test_effects', 'trace/test_sprites', 'trace/test_tracer']

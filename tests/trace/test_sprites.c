@@ -42,7 +42,7 @@ static kr_picture draw(const kr_snapshot *snapshot, renderer which) {
     kr_log_open(&log, collect_messages());
     kr_raster *raster = NULL;
     assert_int_equal(kr_raster_create(&no_assets, &settings, 1, &log, &raster), KR_OK);
-    if (!kr_raster_draw(raster, snapshot, &picture)) {
+    if (!kr_raster_draw(raster, snapshot, 1, &picture)) {
         fail_msg("%s", said());
     }
     kr_raster_destroy(raster);

@@ -2,8 +2,10 @@
 #define DEPTHS 0
 #define MULTISAMPLED_DEPTHS 1
 #define VEIL 2
-#define SMOKE 3
-#define SPARKS 4
+#define GRADIENT 3
+#define PANORAMA 4
+#define SMOKE 5
+#define SPARKS 6
 
 layout(location = 0) uniform vec4 view[5];
 #define CENTRE view[0].xy
@@ -23,6 +25,11 @@ layout(location = 0) out vec4 colour;
 #endif
 
 PASSED vec2 place; // in the frustum's window
+
+// Along the camera's axes.
+vec3 direction_here() {
+    return PERSPECTIVE ? normalize(vec3(place, 1)) : vec3(0, 0, 1);
+}
 
 #if VERTEX
 vec2 corner() {
@@ -52,6 +59,25 @@ layout(binding = 5) uniform sampler2DMS depths;
 void main() {
     vec4 depth = vec4(DEPTH(0), DEPTH(1), DEPTH(2), DEPTH(3)) * (FAR - NEAR);
     colour = mix(PERSPECTIVE ? FAR / (1 + depth / NEAR) : FAR - depth, vec4(4), equal(depth, vec4(0)));
+}
+
+#elif PROGRAM == GRADIENT
+layout(location = 5) uniform vec4 horizon_and_zenith[2];
+
+void main() {
+    float low = 1 - max((AXES * direction_here()).y, 0);
+    colour = mix(horizon_and_zenith[1], horizon_and_zenith[0], low * low * low);
+}
+
+#elif PROGRAM == PANORAMA
+layout(binding = 5) uniform sampler2D panorama;
+
+void main() {
+    const float TURN = 6.2831853;
+    vec3 d = AXES * direction_here();
+    float margin = 0.5 / textureSize(panorama, 0).y;
+    float v = clamp(2 * atan(length(d.xz), d.y) / TURN, margin, 1 - margin);
+    colour = vec4(textureLod(panorama, vec2(0.5 + atan(d.x, -d.z) / TURN, v), 0).rgb, 0);
 }
 
 #elif PROGRAM == VEIL

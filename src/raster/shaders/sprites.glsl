@@ -44,7 +44,7 @@ float ripple(vec4 wave, vec3 offset, float shift) {
 }
 
 void main() {
-    vec3 direction = PERSPECTIVE ? normalize(vec3(place, 1)) : vec3(0, 0, 1);
+    vec3 direction = direction_here();
     vec3 offset = (head.xyz - vec3(PERSPECTIVE ? vec2(0) : place, 0)) / head.w;
     float middle = dot(offset, direction);
     offset -= direction * middle;
