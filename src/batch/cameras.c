@@ -150,8 +150,9 @@ static bool set_defaults(kr_project *project, kr_extent *extent) {
         project->camera_depends_on_length = true;
     }
     if (!setting->has_camera) {
-        defaults->view =
-            kr_framing_fit(kr_framing_default_view(), extent->scene, kr_options_aspect(options));
+        defaults->view = kr_framing_fit(kr_framing_default_view(),
+                                        setting->frames_action ? extent->action : extent->scene,
+                                        kr_options_aspect(options));
     }
     defaults->view.aperture = options->aperture;
     defaults->view.focus = options->focus;

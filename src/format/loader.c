@@ -1,13 +1,17 @@
 #include "format/loader.h"
 
 #include "base/limits.h"
+#include "format/clip_reader.h"
 #include "format/encoding.h"
 #include "format/finder.h"
-#include "format/key_reader.h"
+#include "format/import/bvh_reader.h"
+#include "format/import/figure.h"
+#include "format/import/mesh_reader.h"
 #include "format/ray/reader.h"
 #include "scene/bind.h"
 #include "scene/expand.h"
 #include "scene/script_bind.h"
+#include "scene/studio.h"
 
 #include <search.h>
 
@@ -34,6 +38,7 @@ typedef struct {
     void *known_files; // a search.h tree
     KR_ARRAY(kr_module) modules;
     KR_ARRAY(int) heights; // by module: the longest chain of includes below it
+    kr_clip_reader clip_reader;
     index_list given_clips;
     int depth;
 } loader;
@@ -60,11 +65,9 @@ static const kr_source *load_source(loader *l, const char *path, kr_place named_
 
 static uint32_t load_clip(loader *l, const char *path, kr_place named_at) {
     const kr_source *source = load_source(l, path, named_at);
-    kr_clip clip;
-    if (!source || !kr_key_read(source, l->log, &clip)) {
+    if (!source || !kr_clip_reader_add(&l->clip_reader, source, l->log, l->scene)) {
         return FAILED;
     }
-    KR_PUSH(l->scene->clips, clip);
     return (uint32_t)l->scene->clips.count - 1;
 }
 
@@ -147,10 +150,18 @@ static void follow_references(loader *l, file_kind kind, kr_references *referenc
 }
 
 // Given keys replace the top-level file's own, and also serve included files that have none.
-static void bind_joints(loader *l, kr_module *module, bool top_level) {
+// Takes over `built_in`, the motion of an imported file, which may be empty.
+static void bind_joints(loader *l, kr_module *module, kr_clip built_in, bool top_level) {
+    bool has_own = module->key_files.count > 0 || built_in.track_count > 0;
     bool use_given = l->scene->script.ignores_scene_keys ||
-                     (l->given_clips.count > 0 && (top_level || module->key_files.count == 0));
+                     (l->given_clips.count > 0 && (top_level || !has_own));
     index_list own = {0};
+    if (use_given || built_in.track_count == 0) {
+        kr_clip_release(&built_in);
+    } else {
+        KR_PUSH(own, (uint32_t)l->scene->clips.count);
+        KR_PUSH(l->scene->clips, built_in);
+    }
     if (!use_given) {
         follow_references(l, KEY_FILE, &module->key_files);
         for (size_t i = 0; i < module->key_files.count; i++) {
@@ -188,20 +199,65 @@ static int measure_height(loader *l, const kr_module *module) {
     return height;
 }
 
+// These three give no module on failure, except that a faulty .ray file's references are still
+// worth following.
+static bool read_ray(loader *l, const char *path, kr_place named_at, kr_module *module) {
+    const kr_source *source = load_source(l, path, named_at);
+    if (source) {
+        kr_ray_read(source, l->depth == 0, &(kr_ray_files){l, serve_text, serve_picture}, l->log,
+                    module);
+    }
+    return source != NULL;
+}
+
+static bool read_mesh(loader *l, const char *path, kr_place named_at, kr_module *module,
+                      kr_clip *clip) {
+    uint32_t source = load_binary(l, path, named_at);
+    kr_mesh_file file = {0};
+    if (source == FAILED ||
+        !kr_mesh_file_read(l->scene->sources.items[source], &l->finder, &file)) {
+        kr_mesh_file_release(&file);
+        return false;
+    }
+    for (size_t i = 0; i < file.companions.count; i++) {
+        load_once(l, BINARY_FILE, file.companions.items[i], file.clip.place);
+    }
+    kr_text_list_release(&file.companions);
+    *module = file.module;
+    *clip = file.clip;
+    kr_studio_light(&module->setting);
+    return true;
+}
+
+static bool read_figure(loader *l, const char *path, kr_place named_at, kr_module *module,
+                        kr_clip *clip) {
+    const kr_source *source = load_source(l, path, named_at);
+    kr_capture capture;
+    if (!source || !kr_bvh_file_read(source, l->log, &capture)) {
+        return false;
+    }
+    *module = kr_figure_make(&capture, l->depth == 0);
+    *clip = capture.clip;
+    free(capture.bones);
+    kr_studio_light(&module->setting);
+    return true;
+}
+
 static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
     if (l->depth > KR_MAX_INCLUDE_DEPTH) {
         report_depth(l, named_at);
         return FAILED;
     }
-    const kr_source *source = load_source(l, path, named_at);
-    if (!source) {
+    kr_module module;
+    kr_clip built_in = {0};
+    bool was_read = kr_is_mesh_path(path)      ? read_mesh(l, path, named_at, &module, &built_in)
+                    : kr_is_capture_path(path) ? read_figure(l, path, named_at, &module, &built_in)
+                                               : read_ray(l, path, named_at, &module);
+    if (!was_read) {
         return FAILED;
     }
-    kr_module module;
-    kr_ray_read(source, l->depth == 0, &(kr_ray_files){l, serve_text, serve_picture}, l->log,
-                &module);
     follow_references(l, TEXTURE_FILE, &module.textures);
-    bind_joints(l, &module, l->depth == 0);
+    bind_joints(l, &module, built_in, l->depth == 0);
     if (l->depth == 0) {
         kr_module_add_script_scenes(&module, &l->scene->script);
     }
@@ -214,17 +270,16 @@ static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
 }
 
 static void add_bare_joint(kr_module *module, const char *name, kr_place place) {
-    KR_PUSH(module->nodes, (kr_module_node){.kind = name ? KR_NODE_JOINT : KR_NODE_ROOT,
+    KR_PUSH(module->nodes, (kr_module_node){.kind = KR_NODE_JOINT,
                                             .anchor = {0, KR_NO_CSG, kr_affine_identity()},
                                             .place = place,
-                                            .name = name ? kr_text_format("%s", name) : NULL,
+                                            .name = kr_text_format("%s", name),
                                             .binding = KR_UNBOUND});
 }
 
 static void make_bare_joints(loader *l) {
     const kr_scene *scene = l->scene;
-    kr_module module = {.source = scene->sources.items[0]};
-    add_bare_joint(&module, NULL, KR_NOWHERE);
+    kr_module module = kr_module_start(scene->sources.items[0]);
     for (size_t c = 0; c < scene->clips.count; c++) {
         for (size_t t = 0; t < scene->clips.items[c].track_count; t++) {
             add_bare_joint(&module, scene->clips.items[c].tracks[t].name,
@@ -235,8 +290,27 @@ static void make_bare_joints(loader *l) {
     for (size_t i = 0; i < scripted->count; i++) {
         add_bare_joint(&module, scripted->items[i].name, scripted->items[i].place);
     }
-    bind_joints(l, &module, true);
+    bind_joints(l, &module, (kr_clip){0}, true);
     KR_PUSH(l->modules, module);
+}
+
+// Those of the command line and the shot file, to which alone the key map applies.
+static void load_given_clips(loader *l) {
+    kr_key_map *map = &l->clip_reader.map;
+    size_t errors = l->log->errors;
+    const char *map_path = l->request.key_map_path;
+    const kr_source *source = map_path ? load_source(l, map_path, KR_NOWHERE) : NULL;
+    if (source && !kr_key_map_read(source, l->log, map)) {
+        kr_key_map_release(map);
+    }
+    for (size_t i = 0; i < l->request.key_count; i++) {
+        KR_PUSH(l->given_clips, load_once(l, KEY_FILE, l->request.key_paths[i], KR_NOWHERE));
+    }
+    follow_references(l, KEY_FILE, &l->scene->script.clip_files);
+    if (l->log->errors == errors) {
+        kr_key_map_warn_of_unused(map, l->log);
+    }
+    kr_key_map_release(map);
 }
 
 bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
@@ -244,25 +318,26 @@ bool kr_scene_load(kr_load_request request, kr_log *log, kr_scene *scene) {
     loader l = {.request = request, .scene = scene, .log = log};
     if (kr_finder_open(&l.finder, request.scene_path ? request.scene_path : "", request.root,
                        log)) {
-        for (size_t i = 0; i < request.key_count; i++) {
-            KR_PUSH(l.given_clips, load_once(&l, KEY_FILE, request.key_paths[i], KR_NOWHERE));
-        }
-        follow_references(&l, KEY_FILE, &scene->script.clip_files);
+        load_given_clips(&l);
         if (request.scene_path) {
             load_once(&l, SCENE_FILE, request.scene_path, KR_NOWHERE);
         } else if (log->errors == errors) {
             make_bare_joints(&l);
         }
     }
-    bool loaded = log->errors == errors &&
-                  kr_scene_expand(scene, l.modules.items, l.modules.count, log) &&
-                  kr_scene_bind_script(scene, log);
+    bool loaded =
+        log->errors == errors && kr_scene_expand(scene, l.modules.items, l.modules.count, log);
+    if (loaded) {
+        kr_clip_reader_finish(&l.clip_reader, scene);
+        loaded = kr_scene_bind_script(scene, log);
+    }
     if (loaded) {
         kr_scene_warn_of_idle_clips(scene, l.given_clips.items, l.given_clips.count, log);
     }
     for (size_t i = 0; i < l.modules.count; i++) {
         kr_module_release(&l.modules.items[i]);
     }
+    kr_clip_reader_release(&l.clip_reader);
     free(l.modules.items);
     free(l.heights.items);
     free(l.given_clips.items);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'clip_reader.c',
   'encoding.c',
   'finder.c',
   'json.c',
@@ -14,5 +15,7 @@ library_sources += files(
   'report_text.c',
   'values.c',
 )
+
+subdir('import')
 
 libraries += dependency('libcjson', include_type: 'system')

@@ -4,6 +4,7 @@ library_sources += files(
   'csg.c',
   'mesh.c',
   'outline.c',
+  'smoothing.c',
   'solid.c',
   'surface.c',
   'tessellate.c',

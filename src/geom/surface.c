@@ -243,3 +243,11 @@ void kr_surface_add_heights(kr_surface *surface, kr_height_grid grid, double wid
     }
     join_grid(surface, grid.columns, grid.rows);
 }
+
+void kr_surface_tile(kr_surface *surface, double period) {
+    for (size_t i = 0; i < surface->vertices.count; i++) {
+        kr_surface_vertex *vertex = &surface->vertices.items[i];
+        vertex->uv[0] = (float)(vertex->position.x / period);
+        vertex->uv[1] = (float)(vertex->position.z / period);
+    }
+}

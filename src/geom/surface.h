@@ -45,5 +45,10 @@ typedef struct {
 
 // About the origin. A texture fits it once.
 void kr_surface_add_heights(kr_surface *surface, kr_height_grid grid, double width, double depth);
+// Repeats it instead, every `period` along x and z.
+void kr_surface_tile(kr_surface *surface, double period);
+
+// Sets normals that hide gentle bends and keep creases. Positions must be finite.
+void kr_surface_smooth(kr_surface *surface);
 
 #endif

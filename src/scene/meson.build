@@ -1,5 +1,6 @@
 library_sources += files(
   'bind.c',
+  'capture.c',
   'clip.c',
   'expand.c',
   'length.c',

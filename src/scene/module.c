@@ -7,6 +7,14 @@ static void release_references(kr_references *references) {
     free(references->items);
 }
 
+kr_module kr_module_start(const kr_source *source) {
+    kr_module module = {.source = source};
+    KR_PUSH(module.nodes, (kr_module_node){.kind = KR_NODE_ROOT,
+                                           .anchor = {0, KR_NO_CSG, kr_affine_identity()},
+                                           .binding = KR_UNBOUND});
+    return module;
+}
+
 void kr_module_release(kr_module *module) {
     for (size_t i = 0; i < module->nodes.count; i++) {
         free(module->nodes.items[i].name);
@@ -40,7 +48,7 @@ void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anch
     }
     for (size_t i = 0; i < surface->triangles.count; i++) {
         const uint32_t *own = surface->triangles.items[i].corners;
-        KR_PUSH(module->triangles,
-                (kr_triangle){{first + own[0], first + own[1], first + own[2]}, material});
+        KR_PUSH(module->triangles, (kr_triangle){{first + own[0], first + own[1], first + own[2]},
+                                                 material + surface->triangles.items[i].material});
     }
 }

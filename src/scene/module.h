@@ -49,6 +49,7 @@ typedef struct {
 // What only the top-level file decides.
 typedef struct {
     bool has_camera;
+    bool frames_action; // for want of a camera, what moves is framed and not the whole scene
     kr_camera camera;
     kr_place camera_place;
     kr_vec3 background, ambient;
@@ -70,9 +71,11 @@ typedef struct {
     KR_ARRAY(kr_texture_file) own_textures; // numbered after `textures`
 } kr_module;
 
+// With its root alone.
+kr_module kr_module_start(const kr_source *source);
 void kr_module_release(kr_module *module);
 
-// As one run of triangles.
+// As one run of triangles, whose materials count from `material`.
 void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anchor anchor,
                            kr_place place, uint32_t material);
 

@@ -16,3 +16,12 @@ kr_studio kr_studio_make(double brightness) {
         kr_vec3_scale(kr_vec3_make(0.26, 0.27, 0.3), brightness),
         kr_vec3_make(0.17, 0.19, 0.24)};
 }
+
+void kr_studio_light(kr_setting *setting) {
+    kr_studio studio = kr_studio_make(1);
+    for (size_t i = 0; i < KR_COUNT(studio.lights); i++) {
+        KR_PUSH(setting->lights, studio.lights[i]);
+    }
+    setting->ambient = studio.ambient;
+    setting->background = studio.background;
+}

@@ -2,7 +2,7 @@
 #ifndef KR_SCENE_STUDIO_H
 #define KR_SCENE_STUDIO_H
 
-#include "snapshot/stage.h"
+#include "scene/module.h"
 
 typedef struct {
     kr_light lights[3]; // key, fill and rim, for a view from +z
@@ -10,5 +10,7 @@ typedef struct {
 } kr_studio;
 
 kr_studio kr_studio_make(double brightness);
+// Gives an empty setting all of it.
+void kr_studio_light(kr_setting *setting);
 
 #endif

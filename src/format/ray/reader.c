@@ -307,7 +307,7 @@ static void release_parser(kr_ray_parser *parser) {
 bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *files, kr_log *log,
                  kr_module *module) {
     size_t errors = log->errors;
-    *module = (kr_module){.source = source};
+    *module = kr_module_start(source);
     kr_ray_parser parser = {.lexer = kr_lexer_start(source, log),
                             .log = log,
                             .module = module,

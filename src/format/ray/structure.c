@@ -6,9 +6,7 @@
 #include <string.h>
 
 void kr_ray_open_file(kr_ray_parser *parser) {
-    kr_anchor root = {0, KR_NO_CSG, kr_affine_identity()};
-    KR_PUSH(parser->module->nodes,
-            (kr_module_node){.kind = KR_NODE_ROOT, .anchor = root, .binding = KR_UNBOUND});
+    kr_anchor root = parser->module->nodes.items[0].anchor;
     KR_PUSH(parser->vertex_lists, (kr_vertex_list){0});
     KR_PUSH(parser->scopes, (kr_scope){.anchor = root,
                                        .material = KR_NO_MATERIAL,

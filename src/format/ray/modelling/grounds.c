@@ -11,10 +11,8 @@ static void add_ground(kr_ray_parser *parser, const kr_scope *scope, kr_height_g
     double period = kr_ray_clause_number(parser, KR_CLAUSE_TILE, is_checker) * (1 + is_checker);
     kr_ray_require(parser, period == 0 || kr_max(width, depth) <= 1e6 * period,
                    "at most a million tiles along a side");
-    for (size_t i = 0; i < surface.vertices.count && period > 0 && !parser->faulty; i++) {
-        kr_surface_vertex *vertex = &surface.vertices.items[i];
-        vertex->uv[0] = (float)(vertex->position.x / period);
-        vertex->uv[1] = (float)(vertex->position.z / period);
+    if (period > 0 && !parser->faulty) {
+        kr_surface_tile(&surface, period);
     }
     kr_ray_add_surface(parser, scope, &surface,
                        kr_ray_shade(parser, &scope->style, KR_SHADE_TILED));

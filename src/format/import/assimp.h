@@ -1,0 +1,41 @@
+// Turns what libassimp reads into a module. All this runs in the child process, which frees nothing
+// that it needs until it ends.
+#ifndef KR_FORMAT_IMPORT_ASSIMP_H
+#define KR_FORMAT_IMPORT_ASSIMP_H
+
+#include "format/import/parcel.h"
+
+struct aiNode;
+struct aiScene;
+
+typedef struct {
+    const kr_source *source;
+    kr_finder finder; // reports nothing
+    kr_parcel *parcel;
+    const struct aiScene *scene;
+    bool is_gltf, is_stl;
+    KR_ARRAY(const struct aiNode *) joints; // by the module's node
+    void *tints;                            // a search.h tree
+} kr_import;
+
+// assimp.c
+void kr_assimp_import(const kr_source *source, const kr_finder *finder, kr_parcel *parcel);
+// Only the first error is kept, and each warning once.
+KR_PRINTF(2) void kr_import_fail(kr_import *import, const char *format, ...);
+KR_PRINTF(2) void kr_import_warn(kr_import *import, const char *format, ...);
+
+// assimp_materials.c
+// They keep their numbers in the module.
+void kr_import_materials(kr_import *import);
+// A material like that one, under the colour of a face's vertices.
+uint32_t kr_import_tint(kr_import *import, uint32_t material, kr_vec3 colour);
+// Which set of texture coordinates it uses, and the map from those to ours.
+unsigned kr_import_uv_set(const kr_import *import, uint32_t material, kr_affine *map);
+
+// assimp_nodes.c
+void kr_import_nodes(kr_import *import);
+
+// assimp_motion.c
+void kr_import_motion(kr_import *import);
+
+#endif

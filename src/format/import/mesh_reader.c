@@ -1,0 +1,105 @@
+#include "format/import/mesh_reader.h"
+
+#include "base/path.h"
+#include "format/import/assimp.h"
+#include "format/import/parcel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+bool kr_is_mesh_path(const char *path) {
+    static const char *const endings[] = {"obj", "ply", "stl", "gltf", "glb"};
+    bool found = false;
+    for (size_t i = 0; i < KR_COUNT(endings); i++) {
+        found |= strcasecmp(kr_path_ending(path), endings[i]) == 0;
+    }
+    return found;
+}
+
+void kr_mesh_file_release(kr_mesh_file *file) {
+    kr_module_release(&file->module);
+    kr_clip_release(&file->clip);
+    kr_text_list_release(&file->companions);
+}
+
+static void give_up(void) {
+    _exit(EXIT_FAILURE);
+}
+
+// Nothing of the parent's may run here: not its signal handlers, nor what it does at exit.
+static void cut_ties(void) {
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (int number = 1; number < SIGSYS; number++) {
+        (void)signal(number, SIG_DFL);
+    }
+    kr_on_out_of_memory(give_up);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+}
+
+static _Noreturn void run_child(const kr_source *source, const kr_finder *finder, int pipe_end) {
+    FILE *stream = fdopen(fcntl(pipe_end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
+    cut_ties();
+    kr_parcel parcel = {.file.module = kr_module_start(source)};
+    kr_assimp_import(source, finder, &parcel);
+    _exit(stream && kr_parcel_send(&parcel, stream) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static const char *explain_death(int status) {
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU
+               ? "took too long over it"
+               : "crashed or ran out of memory on it";
+}
+
+// Returns whether a whole parcel came.
+static bool fetch(const kr_source *source, const kr_finder *finder, kr_parcel *parcel) {
+    kr_place whole = {source, KR_WHOLE_FILE};
+    int ends[2] = {-1, -1};
+    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child == 0) {
+        close(ends[0]);
+        run_child(source, finder, ends[1]);
+    }
+    if (child < 0) {
+        kr_log_error(finder->log, whole, "cannot start a process to read it: %s", strerror(errno));
+        close(ends[0]);
+        close(ends[1]);
+        return false;
+    }
+    close(ends[1]);
+    FILE *stream = kr_require_memory(fdopen(ends[0], "r"));
+    bool came = kr_parcel_receive(source, stream, parcel);
+    (void)fclose(stream);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (!came) {
+        kr_log_error(finder->log, whole, "this mesh cannot be read: libassimp %s",
+                     explain_death(status));
+    }
+    return came;
+}
+
+bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_mesh_file *file) {
+    kr_place whole = {source, KR_WHOLE_FILE};
+    kr_parcel parcel = {0};
+    bool good = fetch(source, finder, &parcel);
+    for (size_t i = 0; good && i < parcel.warnings.count; i++) {
+        kr_log_warning(finder->log, whole, "%s", parcel.warnings.items[i]);
+    }
+    if (good && parcel.error) {
+        kr_log_error(finder->log, whole, "this mesh cannot be read: %s", parcel.error);
+        good = false;
+    }
+    kr_text_list_release(&parcel.warnings);
+    free(parcel.error);
+    *file = parcel.file;
+    return good;
+}
