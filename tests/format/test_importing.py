@@ -81,8 +81,8 @@ class Importing(Case):
         names = [self.write_obj(), self.write("a.glb", glb(document, buffer))]
         document["buffers"][0]["uri"] = self.write("a.bin", buffer)
         self.write("my picture.png", QUARTERS)
-        for name, uri in [("b.gltf", "my%20picture.png"),
-                          ("c.gltf", "data:image/png;base64," + base64.b64encode(QUARTERS).decode())]:
+        inline = "data:image/png;base64," + base64.b64encode(QUARTERS).decode()
+        for name, uri in ("b.gltf", "my%20picture.png"), ("c.gltf", inline):
             names.append(self.write(name, json.dumps({**document, "images": [{"uri": uri}]})))
         for name in names:
             self.assertEqual(self.quarters(f"#model {name}", "--strict"),
@@ -106,7 +106,8 @@ class Importing(Case):
 
     def test_gltf_nodes_play_and_a_skin_warns(self):
         document, buffer = gltf()
-        tip = dict(self.pose("--in", self.write("a.glb", glb(document, buffer)), "--time", 0.5))["tip"]
+        self.write("a.glb", glb(document, buffer))
+        tip = dict(self.pose("--in", "a.glb", "--time", 0.5))["tip"]
         self.assertAlmostEqual(tip[0][3], 3 * cos(radians(22.5)), 5)
         self.assertAlmostEqual(tip[1][3], 3 * sin(radians(22.5)), 5)
         document["skins"] = [{"joints": [1], "inverseBindMatrices": 7}]

@@ -149,13 +149,13 @@ TEST(later_flat_shapes_cover_earlier_ones_in_both_renderers) {
 }
 
 TEST(notes_in_course_files_stay_notes) {
-    kr_project *project =
-        load_text(MATTE("1 1 1") "\n#floor\n#joint for the arm\n#lines\n#begin here\n"
-                                 "#shape_sphere 0 0 0 0 1\n#end\n");
+    kr_project *project = load_text(
+        MATTE("1 1 1") "\n#floor\n#use this one\n#lines\n#rotate it\n#model of a dog\n#module two\n"
+                       "#shape_sphere 0 0 0 0 1\n");
     assert_non_null(project);
     assert_int_equal(kr_project_joint_count(project), 0);
     assert_said("'#floor' is no directive");
-    assert_said("'#end' is no directive");
+    assert_said("'#model' is no directive");
     kr_project_destroy(project);
 }
 
@@ -174,7 +174,7 @@ TEST(each_fault_gets_one_message) {
         {"#polygon 0 0 1 1 1 0 0 2", "edges that do not cross"},
         {"#polygon 0 0 1 1 2 2", "enclose an area"},
         {"#rod 1 1 1 1 1 1 1", "two different points"},
-        {"#module m #box 1", "not closed with #module_end"},
+        {"#studio #module m #box 1", "not closed with #module_end"},
         {"#module m #box 1 1 #module_end #use m #use m", "#box takes"},
         {"#module m #use m #module_end #use m", "a cycle"},
         {"#module m #end #module_end #begin #use m #end", "1:11: error: this #end has nothing"},

@@ -241,6 +241,7 @@ void kr_assimp_import(const kr_source *source, const kr_finder *finder, kr_parce
                   .finder = {finder->top_folder, finder->root, &quiet},
                   .parcel = parcel,
                   .is_gltf = strncasecmp(kr_path_ending(source->path), "gl", 2) == 0,
+                  .is_obj = strcasecmp(kr_path_ending(source->path), "obj") == 0,
                   .is_stl = strcasecmp(kr_path_ending(source->path), "stl") == 0},
                  .memory_at_start = measure_memory()};
     set_limit(RLIMIT_CORE, 0);

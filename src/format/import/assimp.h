@@ -13,7 +13,7 @@ typedef struct {
     kr_finder finder; // reports nothing
     kr_parcel *parcel;
     const struct aiScene *scene;
-    bool is_gltf, is_stl;
+    bool is_gltf, is_obj, is_stl;
     KR_ARRAY(const struct aiNode *) joints; // by the module's node
     void *tints;                            // a search.h tree
 } kr_import;

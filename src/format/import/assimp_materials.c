@@ -93,7 +93,12 @@ static void set_shine(const kr_import *import, const struct aiMaterial *source, 
 }
 
 static kr_material convert(const kr_import *import, const struct aiMaterial *source) {
-    kr_material made = {.diffuse = colour(import, source, "$clr.diffuse", 0.8), .refraction = 1};
+    kr_material made = {
+        .diffuse = colour(import, source, "$clr.diffuse", 0.8), .shininess = 1, .refraction = 1};
+    if (!import->is_gltf && !import->is_obj) { // the rest are the library's inventions
+        made.ambient = made.diffuse = kr_vec3_scale(made.diffuse, 0.85);
+        return made;
+    }
     // The factor alone would make all of the surface glow.
     if (!*text(source, "$tex.file", aiTextureType_EMISSIVE)) {
         made.emissive = colour(import, source, "$clr.emissive", 0);

@@ -94,6 +94,9 @@ struct kr_ray_parser {
     const kr_ray_files *files;
     size_t earlier_errors;   // of other files
     kr_modelling *modelling; // NULL until the first modelling word
+    struct {
+        bool is_done, found;
+    } closer_search;
 
     // The directive being read. If it is faulty its numbers are zeros, and it still takes its
     // place in the file's structure and numbering, so that one fault makes one message.

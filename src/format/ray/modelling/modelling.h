@@ -133,7 +133,7 @@ static inline kr_vec3 kr_ray_clause_colour(const kr_ray_parser *parser, kr_claus
 // statement.c
 void kr_ray_read_statement(kr_ray_parser *parser, const kr_word *word);
 void kr_statement_clear(kr_statement *statement);
-bool kr_ray_is_near_clause(kr_token token, const kr_word *word);
+bool kr_ray_is_clause(kr_token token, const kr_word *word);
 // Makes the statement faulty, with an error at the word, unless `holds`. Returns whether it is
 // good.
 bool kr_ray_require(kr_ray_parser *parser, bool holds, const char *demand);

@@ -3,7 +3,6 @@
 #include "format/ray/modelling/modelling.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define N KR_NUMBERS
 #define COLOUR KR_NO_TEXT, N(1) | N(3), "a grey, or red, green and blue", 0
@@ -78,25 +77,25 @@ static void list_clauses(const kr_word *word, const char *names[KR_CLAUSE_COUNT 
     *names = NULL;
 }
 
-bool kr_ray_is_near_clause(kr_token token, const kr_word *word) {
-    const char *names[KR_CLAUSE_COUNT + 1];
-    list_clauses(word, names);
-    char *text = kr_text_format("%.*s", KR_TOKEN_TEXT(token));
-    bool near = kr_nearest_name(text, names) != NULL;
-    free(text);
-    return near;
+static int find_clause(kr_token token, const kr_word *word) {
+    token = kr_token_is(token, "color") ? (kr_token){.text = "colour", .length = 6} : token;
+    int kind = 0;
+    while (kind < KR_CLAUSE_COUNT &&
+           !(word->clauses & 1U << kind && kr_token_is(token, clauses[kind].name))) {
+        kind++;
+    }
+    return kind;
+}
+
+bool kr_ray_is_clause(kr_token token, const kr_word *word) {
+    return find_clause(token, word) < KR_CLAUSE_COUNT;
 }
 
 // KR_CLAUSE_COUNT, with an error, if the word has no such clause.
 static kr_clause_kind read_keyword(kr_ray_parser *parser, const kr_word *word) {
     kr_place place = kr_lexer_here(&parser->lexer);
     char *text = kr_lexer_take_name(&parser->lexer);
-    const char *wanted = strcasecmp(text, "color") == 0 ? "colour" : text;
-    int kind = 0;
-    while (kind < KR_CLAUSE_COUNT &&
-           !(word->clauses & 1U << kind && strcasecmp(wanted, clauses[kind].name) == 0)) {
-        kind++;
-    }
+    int kind = find_clause((kr_token){.text = text, .length = strlen(text)}, word);
     if (kind == KR_CLAUSE_COUNT) {
         const char *names[KR_CLAUSE_COUNT + 1];
         list_clauses(word, names);

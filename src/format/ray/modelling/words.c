@@ -1,4 +1,5 @@
 // The table of the modelling words.
+#include "base/path.h"
 #include "format/ray/modelling/modelling.h"
 
 #include <search.h>
@@ -85,25 +86,45 @@ static const kr_word words[] = {
     {WORD("#studio", studio, 0, "a brightness, or nothing"), 0, N(0) | N(1), 0},
 };
 
-// Course files have notes like "#floor" and "#end of the arm". Those are still notes, in a file
-// that has not yet shown that it models.
-static bool is_meant(const kr_ray_parser *parser, const kr_word *word) {
-    if (parser->modelling) {
-        return true;
+// Whether anything could close a block or a module. Looked up once, since notes may be many.
+static bool has_closer(kr_ray_parser *parser) {
+    if (!parser->closer_search.is_done) {
+        const char *rest = parser->lexer.token.text;
+        parser->closer_search.is_done = true;
+        parser->closer_search.found = strcasestr(rest, "#end") || strcasestr(rest, "#module_end");
     }
+    return parser->closer_search.found;
+}
+
+// Course files have notes like "#floor" and "#use this one". Those are still notes, in a file
+// that has not yet shown that it models.
+static bool is_meant(kr_ray_parser *parser, const kr_word *word) {
+    void (*read)(kr_ray_parser *) = word->directive.read;
     kr_lexer ahead = parser->lexer;
     ahead.log = NULL;
-    if (word->directive.read == kr_ray_read_end) {
-        return false;
+    if (parser->modelling || kr_lexer_at_number(&ahead) || read == kr_ray_read_plain_solid ||
+        read == kr_ray_read_named_joint || read == kr_ray_read_begin ||
+        strchr(word->directive.name, '_')) {
+        return true;
     }
-    if (word->counts && !word->text && !(word->counts & N(0))) {
-        return kr_lexer_at_number(&ahead) || word->directive.read == kr_ray_read_plain_solid;
+    if (word->text == KR_PATH_TEXT) {
+        char *path = kr_lexer_at_argument(&ahead) ? kr_lexer_take_path(&ahead) : NULL;
+        bool has_ending = path && *kr_path_ending(path);
+        free(path);
+        return has_ending;
     }
-    if (word->text == KR_NAME_TEXT) {
-        kr_lexer_advance(&ahead);
+    if (word->text || read == kr_ray_read_rotate) {
+        if (!kr_lexer_at_argument(&ahead)) {
+            return false;
+        }
+        free(kr_lexer_take_name(&ahead));
     }
-    return word->text == KR_PATH_TEXT || !word->counts || ahead.token.kind != KR_TOKEN_WORD ||
-           kr_ray_is_near_clause(ahead.token, word);
+    if (read == kr_ray_read_rotate) {
+        return kr_lexer_at_number(&ahead);
+    }
+    bool opens = word->directive.closer || read == kr_ray_read_module;
+    return (word->counts & N(0)) && read != kr_ray_read_end && (!opens || has_closer(parser)) &&
+           (ahead.token.kind != KR_TOKEN_WORD || kr_ray_is_clause(ahead.token, word));
 }
 
 static void read_word(kr_ray_parser *parser, const kr_word *word, bool faulty) {
