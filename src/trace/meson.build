@@ -18,7 +18,7 @@ kernel_sources = files(
 # The ray tracer's kernel is built once for each instruction set; dispatch.c picks one.
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2']}
+  instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mtune=znver2']}
 endif
 kernels = []
 foreach name, flags : instruction_sets

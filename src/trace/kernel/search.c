@@ -270,7 +270,7 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
                      hits *found) {
     FOR_EACH_PACKET(p, set) {
         distances[p] = splat(FARTHEST);
-        found[p] = (hits){.item = splat_int(NO_ITEM)};
+        found[p] = (hits){splat_int(NO_ITEM), splat_int(0), splat_int(0), splat(0), splat(0)};
     }
     search s;
     s.limits = s.distances = distances;
