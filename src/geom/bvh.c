@@ -1,11 +1,17 @@
+// Splits the boxes into a binary tree by the surface area heuristic, and then gathers its branches
+// into the wide nodes of least area in all.
 #include "geom/bvh.h"
 
-#include "base/memory.h"
+#include "base/array.h"
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 // Below SAH_LEVELS, ranges are halved instead, which bounds the depth for any input.
-enum { BINS = 16, SAH_LEVELS = KR_BVH_MOST_LEVELS - 12 };
+enum { BINS = 16, SAH_LEVELS = KR_BVH_MOST_LEVELS - 32 };
 
 #define MARGIN 0x1p-21
 
@@ -16,11 +22,21 @@ typedef struct {
     corner low, high;
 } box;
 
+// A branch's first side follows it in the array.
+typedef struct {
+    box bounds;
+    kr_bvh_link link; // a leaf, or with a count of 0, the branch's second side
+    // Given i + 1 of a node's places, how many go to the first side; 0 if it is best left whole.
+    // With all the places, it is a node of its own.
+    uint8_t first_places[KR_BVH_WIDTH];
+} branch;
+
 // Boxes are sorted in place with their indices, so that building reads memory in order.
 typedef struct {
     box *boxes;
     kr_bvh bvh;
-    size_t node_capacity, leaf_size;
+    KR_ARRAY(branch) branches;
+    size_t leaf_size;
 } builder;
 
 typedef struct {
@@ -41,12 +57,25 @@ kr_bvh_box kr_bvh_box_around(kr_bounds bounds) {
     return padded;
 }
 
-static corner choose(corner_mask first, corner a, corner b) {
-    return (corner)((first & (corner_mask)a) | (~first & (corner_mask)b));
+// Both give `b` where either is NaN.
+static corner lesser(corner a, corner b) {
+#ifdef __SSE2__
+    return _mm_min_ps(a, b);
+#else
+    return (corner)(((a < b) & (corner_mask)a) | (~(a < b) & (corner_mask)b));
+#endif
+}
+
+static corner greater(corner a, corner b) {
+#ifdef __SSE2__
+    return _mm_max_ps(a, b);
+#else
+    return -lesser(-a, -b);
+#endif
 }
 
 static box join(box a, box b) {
-    return (box){choose(b.low < a.low, b.low, a.low), choose(b.high > a.high, b.high, a.high)};
+    return (box){lesser(b.low, a.low), greater(b.high, a.high)};
 }
 
 static float half_area(box b) {
@@ -65,15 +94,13 @@ static range measure(const builder *b, size_t first, size_t count) {
 }
 
 typedef struct {
-    corner origin, scale;
+    corner origin, scale, last;
+    int count;
 } binning;
 
-static corner_mask find_bins(binning bins, box b) {
-    static const corner zero = {0};
-    static const corner last = {BINS - 1, BINS - 1, BINS - 1, BINS - 1};
-    corner position = (b.low + b.high - bins.origin) * bins.scale;
-    position = choose(position > zero, position, zero); // NaN goes to the first bin
-    return __builtin_convertvector(choose(position < last, position, last), corner_mask);
+static corner_mask find_bins(const binning *bins, box b) {
+    corner position = (b.low + b.high - bins->origin) * bins->scale;
+    return __builtin_convertvector(lesser(greater(position, (corner){0}), bins->last), corner_mask);
 }
 
 typedef struct {
@@ -84,144 +111,172 @@ typedef struct {
 
 typedef struct {
     box bounds[BINS];
-    size_t counts[BINS];
+    uint32_t counts[BINS];
 } axis_bins;
 
-// The surface area heuristic: a side costs its area times its number of boxes.
-static void improve_split(const axis_bins *bins, int axis, size_t total, split_plane *best) {
+// A side costs its area times the leaves that it needs, so leaves tend to be full.
+static void improve_split(const builder *b, const axis_bins *bins, int count, int axis,
+                          size_t total, split_plane *best) {
     float right_areas[BINS];
     box side = empty_box;
-    for (int i = BINS - 1; i > 0; i--) {
+    for (int i = count - 1; i > 0; i--) {
         side = join(side, bins->bounds[i]);
         right_areas[i] = half_area(side);
     }
     side = empty_box;
-    size_t left = 0;
-    for (int i = 1; i < BINS; i++) {
-        if (bins->counts[i - 1] == 0) {
-            continue;
-        }
+    uint32_t size = (uint32_t)b->leaf_size;
+    uint32_t left = 0;
+    for (int i = 1; i < count; i++) {
         side = join(side, bins->bounds[i - 1]);
         left += bins->counts[i - 1];
-        float cost = half_area(side) * (float)left + right_areas[i] * (float)(total - left);
-        if (left < total && cost < best->cost) {
+        uint32_t right = (uint32_t)total - left;
+        uint32_t leaves[] = {(left + size - 1) / size, (right + size - 1) / size};
+        float cost = half_area(side) * (float)leaves[0] + right_areas[i] * (float)leaves[1];
+        if (cost < best->cost && left > 0 && right > 0) {
             *best = (split_plane){axis, i, cost};
         }
     }
 }
 
-static split_plane find_split(const builder *b, range r, binning bins) {
+static split_plane find_split(const builder *b, const range *r, const binning *bins) {
     axis_bins axes[3];
     for (int axis = 0; axis < 3; axis++) {
-        for (int i = 0; i < BINS; i++) {
+        for (int i = 0; i < bins->count; i++) {
             axes[axis].bounds[i] = empty_box;
             axes[axis].counts[i] = 0;
         }
     }
-    for (size_t i = r.first; i < r.first + r.count; i++) {
-        corner_mask bin = find_bins(bins, b->boxes[i]);
+    for (size_t i = r->first; i < r->first + r->count; i++) {
+        box own = b->boxes[i];
+        corner_mask bin = find_bins(bins, own);
         for (int axis = 0; axis < 3; axis++) {
-            axes[axis].bounds[bin[axis]] = join(axes[axis].bounds[bin[axis]], b->boxes[i]);
+            axes[axis].bounds[bin[axis]] = join(axes[axis].bounds[bin[axis]], own);
             axes[axis].counts[bin[axis]]++;
         }
     }
     split_plane best = {-1, 0, INFINITY};
     for (int axis = 0; axis < 3; axis++) {
-        improve_split(&axes[axis], axis, r.count, &best);
+        improve_split(b, &axes[axis], bins->count, axis, r->count, &best);
     }
     return best;
 }
 
 // Reorders the range into two sides, and returns the size of the first.
-static size_t partition(builder *b, range r, int level) {
-    binning bins = {r.centres.low, (float)BINS / (r.centres.high - r.centres.low)};
-    split_plane plane = level < SAH_LEVELS ? find_split(b, r, bins) : (split_plane){.axis = -1};
+static size_t partition(builder *b, const range *r, int level) {
+    if (r->count == 2 || level >= SAH_LEVELS) {
+        return r->count / 2;
+    }
+    int count = r->count < BINS ? (int)r->count : BINS;
+    binning bins = {r->centres.low, (float)count / (r->centres.high - r->centres.low),
+                    (float)(count - 1) - (corner){0}, count};
+    split_plane plane = find_split(b, r, &bins);
     if (plane.axis < 0) {
-        return r.count / 2;
+        return r->count / 2;
     }
-    size_t left_end = r.first;
-    for (size_t i = r.first; i < r.first + r.count; i++) {
+    size_t left_end = r->first;
+    for (size_t i = r->first; i < r->first + r->count; i++) { // always swapping saves a branch
         box moved = b->boxes[i];
-        if (find_bins(bins, moved)[plane.axis] < plane.first_right_bin) {
-            uint32_t index = b->bvh.order[i];
-            b->boxes[i] = b->boxes[left_end];
-            b->bvh.order[i] = b->bvh.order[left_end];
-            b->boxes[left_end] = moved;
-            b->bvh.order[left_end++] = index;
-        }
+        uint32_t index = b->bvh.order[i];
+        b->boxes[i] = b->boxes[left_end];
+        b->bvh.order[i] = b->bvh.order[left_end];
+        b->boxes[left_end] = moved;
+        b->bvh.order[left_end] = index;
+        left_end += find_bins(&bins, moved)[plane.axis] < plane.first_right_bin;
     }
-    return left_end - r.first;
+    return left_end - r->first;
 }
 
-// Splits the widest part again and again, until the node is full or all parts are leaves.
-static int divide(builder *b, range whole, int level, range parts[KR_BVH_WIDTH]) {
-    parts[0] = whole;
-    int count = whole.count > 0;
-    for (; count < KR_BVH_WIDTH; count++) {
-        int chosen = -1;
-        float most = 0;
-        for (int i = 0; i < count; i++) {
-            float size = level < SAH_LEVELS ? half_area(parts[i].bounds) : (float)parts[i].count;
-            if (parts[i].count > b->leaf_size && (chosen < 0 || size > most)) {
-                chosen = i;
-                most = size;
-            }
+// The least area of all the nodes under a branch, if it is given i + 1 places in a node.
+typedef struct {
+    float area[KR_BVH_WIDTH];
+} costs;
+
+static costs plan_places(branch *own, const costs *first, const costs *second) {
+    costs least;
+    for (int i = 1; i < KR_BVH_WIDTH; i++) {
+        int best = 0;
+        least.area[i] = first->area[0] + second->area[i - 1];
+        for (int k = 1; k < i; k++) {
+            float area = first->area[k] + second->area[i - 1 - k];
+            best = area < least.area[i] ? k : best;
+            least.area[i] = area < least.area[i] ? area : least.area[i];
         }
-        if (chosen < 0) {
-            break;
-        }
-        range r = parts[chosen];
-        size_t left = partition(b, r, level);
-        parts[chosen] = measure(b, r.first, left);
-        parts[count] = measure(b, r.first + left, r.count - left);
+        own->first_places[i] = (uint8_t)(best + 1);
     }
-    return count;
+    least.area[0] = half_area(own->bounds) + least.area[KR_BVH_WIDTH - 1];
+    for (int i = 1; i < KR_BVH_WIDTH - 1; i++) {
+        if (least.area[0] < least.area[i]) {
+            least.area[i] = least.area[0];
+            own->first_places[i] = 0;
+        }
+    }
+    return least;
 }
 
-static uint32_t add_node(builder *b) {
-    if (b->bvh.node_count == b->node_capacity) {
-        b->node_capacity *= 2;
-        kr_bvh_node *nodes = kr_allocate_aligned(b->node_capacity, sizeof *nodes);
-        memcpy(nodes, b->bvh.nodes, b->bvh.node_count * sizeof *nodes);
-        free(b->bvh.nodes);
-        b->bvh.nodes = nodes;
+static costs add_branch(builder *b, size_t first, size_t count, int level) {
+    range r = measure(b, first, count);
+    size_t index = b->branches.count;
+    KR_PUSH(b->branches, (branch){r.bounds, .link = {(uint32_t)first, (uint32_t)count}});
+    if (count <= b->leaf_size) {
+        return (costs){{0}};
     }
-    return (uint32_t)b->bvh.node_count++;
+    size_t left = partition(b, &r, level);
+    costs first_side = add_branch(b, first, left, level + 1);
+    b->branches.items[index].link = (kr_bvh_link){(uint32_t)b->branches.count, 0};
+    costs second_side = add_branch(b, first + left, count - left, level + 1);
+    return plan_places(&b->branches.items[index], &first_side, &second_side);
 }
 
-static uint32_t build_node(builder *b, range whole, int level) {
-    uint32_t index = add_node(b);
-    range parts[KR_BVH_WIDTH];
-    int count = divide(b, whole, level, parts);
-    kr_bvh_node node = {0};
-    for (int i = 0; i < KR_BVH_WIDTH; i++) {
-        box bounds = i < count ? parts[i].bounds : empty_box;
+// Lists the branches that fill the places, and returns the list's end.
+static const branch **choose_children(const builder *b, const branch *own, int places,
+                                      const branch **list) {
+    int first_places = own->first_places[places - 1];
+    if (first_places == 0) {
+        *list = own;
+        return list + 1;
+    }
+    list = choose_children(b, own + 1, first_places, list);
+    return choose_children(b, &b->branches.items[own->link.first], places - first_places, list);
+}
+
+// It only counts while there are no nodes to fill.
+static uint32_t add_node(builder *b, const branch *own) {
+    uint32_t index = (uint32_t)b->bvh.node_count++;
+    const branch *children[KR_BVH_WIDTH];
+    ptrdiff_t count = own ? choose_children(b, own, KR_BVH_WIDTH, children) - children : 0;
+    kr_bvh_link links[KR_BVH_WIDTH] = {{0}};
+    for (int i = 0; i < count; i++) {
+        links[i] = children[i]->link.count > 0 ? children[i]->link
+                                               : (kr_bvh_link){add_node(b, children[i]), 0};
+    }
+    for (int i = 0; b->bvh.nodes && i < KR_BVH_WIDTH; i++) {
+        kr_bvh_node *node = &b->bvh.nodes[index];
+        box bounds = i < count ? children[i]->bounds : empty_box;
         for (int axis = 0; axis < 3; axis++) {
-            node.planes[0][axis][i] = bounds.low[axis];
-            node.planes[1][axis][i] = bounds.high[axis];
+            node->planes[0][axis][i] = bounds.low[axis];
+            node->planes[1][axis][i] = bounds.high[axis];
         }
-        if (i < count && parts[i].count > b->leaf_size) {
-            node.children[i].first = build_node(b, parts[i], level + 1);
-        } else if (i < count) {
-            node.children[i] = (kr_bvh_link){(uint32_t)parts[i].first, (uint32_t)parts[i].count};
-        }
+        node->children[i] = links[i];
     }
-    b->bvh.nodes[index] = node;
     return index;
 }
 
 kr_bvh kr_bvh_build(const kr_bvh_box *boxes, size_t count, size_t leaf_size) {
-    builder b = {.boxes = kr_allocate_aligned(count, sizeof(box)),
-                 .node_capacity = count / (2 * leaf_size) + 1,
-                 .leaf_size = leaf_size};
-    b.bvh.nodes = kr_allocate_aligned(b.node_capacity, sizeof(kr_bvh_node));
+    builder b = {.boxes = kr_allocate_aligned(count, sizeof(box)), .leaf_size = leaf_size};
     b.bvh.order = KR_NEW(uint32_t, count);
     for (size_t i = 0; i < count; i++) {
         memcpy(&b.boxes[i], &boxes[i], sizeof(box));
         b.bvh.order[i] = (uint32_t)i;
     }
-    build_node(&b, measure(&b, 0, count), 0);
+    if (count > 0) {
+        add_branch(&b, 0, count, 0);
+    }
     free(b.boxes);
+    add_node(&b, b.branches.items);
+    b.bvh.nodes = kr_allocate_aligned(b.bvh.node_count, sizeof(kr_bvh_node));
+    b.bvh.node_count = 0;
+    add_node(&b, b.branches.items);
+    free(b.branches.items);
     return b.bvh;
 }
 

@@ -9,7 +9,7 @@
 
 enum {
     KR_BVH_WIDTH = 8,
-    KR_BVH_MOST_LEVELS = 48,
+    KR_BVH_MOST_LEVELS = 80,
     KR_BVH_STACK_SIZE = KR_BVH_MOST_LEVELS * (KR_BVH_WIDTH - 1) + 1
 };
 
