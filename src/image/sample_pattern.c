@@ -28,10 +28,10 @@ kr_sample_point kr_sample_disc(int index, int count) {
 }
 
 kr_sample_point kr_sample_progressive(int index) {
-    // Sixteenths: one point in each row, each column and each cell of a 4x4 grid.
+    // Sixteenths. The first 4, 8 and 16 each have one point in each of as many rows and columns.
     static const unsigned char cells[KR_FINE_SAMPLES][2] = {
-        {6, 1}, {14, 6}, {1, 9},  {9, 14}, {2, 3},   {10, 2}, {13, 0}, {0, 5},
-        {4, 7}, {8, 4},  {7, 10}, {11, 8}, {15, 11}, {3, 15}, {5, 12}, {12, 13}};
+        {1, 1}, {13, 9},  {9, 5}, {6, 14},  {2, 10}, {14, 2}, {10, 12}, {4, 6},
+        {7, 8}, {15, 11}, {0, 7}, {11, 15}, {12, 4}, {3, 13}, {8, 0},   {5, 3}};
     return (kr_sample_point){((float)cells[index][0] + 0.5F) / 16,
                              ((float)cells[index][1] + 0.5F) / 16};
 }

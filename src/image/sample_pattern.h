@@ -15,7 +15,8 @@ kr_sample_point kr_sample_disc(int index, int count);
 
 enum { KR_COARSE_SAMPLES = 4, KR_FINE_SAMPLES = 16 };
 
-// One of KR_FINE_SAMPLES points, of which the first KR_COARSE_SAMPLES are even on their own.
+// One of KR_FINE_SAMPLES points, of which the first KR_COARSE_SAMPLES, and the first half, are even
+// on their own.
 kr_sample_point kr_sample_progressive(int index);
 
 #endif

@@ -109,6 +109,21 @@ static void prepare_bodies(kr_trace_frame *frame, const kr_tracer *tracer,
     }
 }
 
+// What is only subtracted adds nothing to a tree's size.
+static kr_bounds bound_kept_leaves(const kr_csg *csg) {
+    kr_bounds bounds = kr_bounds_empty();
+    for (size_t i = 0; i < csg->leaf_count; i++) {
+        int32_t node = csg->leaves[i].parent;
+        while (node != KR_NO_CSG && !csg->nodes[node].subtracted) {
+            node = csg->nodes[node].parent;
+        }
+        if (node == KR_NO_CSG) {
+            bounds = kr_bounds_join(bounds, kr_solid_bounds(&csg->leaves[i].solid));
+        }
+    }
+    return kr_bounds_is_empty(bounds) ? csg->bounds : bounds;
+}
+
 static void prepare_csgs(kr_trace_frame *frame, const kr_snapshot *snapshot,
                          const kr_affine *inward, kr_bvh_box *boxes) {
     frame->csg_count = snapshot->csg_trees.count;
@@ -119,7 +134,7 @@ static void prepare_csgs(kr_trace_frame *frame, const kr_snapshot *snapshot,
         frame->csgs[i] =
             kr_csg_prepare(snapshot->assets->csg_nodes.items,
                            &snapshot->csg_leaves.items[range.first], range.count, inward);
-        boxes[i] = kr_bvh_box_around(frame->csgs[i].bounds);
+        boxes[i] = kr_bvh_box_around(bound_kept_leaves(&frame->csgs[i]));
         if (range.count > frame->most_csg_leaves) {
             frame->most_csg_leaves = range.count;
         }

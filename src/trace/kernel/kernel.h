@@ -88,9 +88,9 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
 void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
                        triples *shares);
 
-// surface.c
-void describe_surfaces(const kr_trace_frame *frame, const rays *packet, floats distance,
-                       const hits *found, mask active, surfaces *described);
+// surface.c: fills in the landing's surfaces, for the rays in its set.
+void describe_surfaces(const kr_trace_frame *frame, const rays *packets, const floats *distances,
+                       const hits *found, landing *landed);
 
 // Where a ray starts that leaves the surface along `direction`.
 INLINE triples leave_surface(const surfaces *at, triples direction) {

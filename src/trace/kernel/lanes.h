@@ -106,7 +106,11 @@ INLINE floats keep(mask kept, floats values) {
 
 // NaN in the chosen lanes, so that minimum and maximum pass over them.
 INLINE floats spoil(mask spoiled, floats values) {
+#ifdef __SSE2__
+    return X86(or)((floats)spoiled, values); // GCC would make a slower blend of it
+#else
     return (floats)(spoiled | (ints)values);
+#endif
 }
 
 // The one operation that builds round differently: only for tests that are widened anyway.

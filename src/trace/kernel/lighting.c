@@ -62,10 +62,14 @@ INLINE void add_light(tracing *state, const wave *arriving, const landing *lande
     const kr_trace_light *light = &state->frame->lights[index];
     approach path;
     triples direct[PACKETS];
+    arrival arrivals[PACKETS];
+    FOR_EACH_PACKET(p, landed->set) { // on its own, so that the slow roots overlap
+        arrivals[p] = find_arrival(light, landed->at[p].point);
+    }
     ray_set set = 0;
     FOR_EACH_PACKET(p, landed->set) {
         const surfaces *at = &landed->at[p];
-        arrival a = find_arrival(light, at->point);
+        arrival a = arrivals[p];
         ambients[p] = add_scaled(ambients[p], splat3(light->ambient), a.strength);
         floats facing = dot(at->normal, a.direction);
         mask lit = (facing > 0) & (a.strength != 0);

@@ -1,6 +1,7 @@
 // What a bundle meets: the nearest surfaces, or all that lies between it and a light.
 // A ray's result never depends on the other rays, nor on the order in which leaves are visited.
 #include "trace/kernel/shapes.h"
+#include "trace/kernel/torus.h"
 #include "trace/kernel/walk.h"
 
 // A mesh of this many triangles is quicker tested whole than walked.
@@ -51,7 +52,30 @@ INLINE bool hides_back_faces(const search *s, uint32_t material) {
     return s->state->frame->settings.cull_back_faces && !is_glass(s, material);
 }
 
-// For the shapes that geom crosses one ray at a time.
+static void meet_torus(search *s, const rays *packets, ray_set set, const kr_trace_group *group,
+                       uint32_t index) {
+    const kr_solid *torus = &group->exact_solids[index];
+    FOR_EACH_PACKET(p, set) {
+        rays local = map_rays(group->solids[index].inverse, &packets[p]);
+        torus_path path;
+        // The nearest hit must not depend on what has been met before it.
+        floats limit = s->distances ? splat(FARTHEST) : s->limits[p];
+        if (!divide_torus_path(&path, &local, (float)torus->tube, limit, lanes_of(set, p))) {
+            continue;
+        }
+        if (s->distances) {
+            floats distance;
+            mask lanes =
+                find_torus_crossing(&path, hides_back_faces(s, torus->material), &distance);
+            record_hits(s, p, lanes, distance, (int32_t)index, splat_int(KR_CURVED_FACE));
+        }
+        for (int i = 0; !s->distances && i < TORUS_STRETCHES; i++) {
+            dim_light(s, p, path.inside[i] ^ path.inside[i + 1], 0.5F * limit, torus->material);
+        }
+    }
+}
+
+// geom crosses CSG one ray at a time, in doubles, so that coincident faces cancel.
 static void meet_crossing(search *s, size_t ray, kr_crossing crossing, bool entering,
                           int32_t primitive, uint32_t material) {
     mask lanes = lane_numbers() == (int32_t)(ray % LANES);
@@ -60,22 +84,6 @@ static void meet_crossing(search *s, size_t ray, kr_crossing crossing, bool ente
         dim_light(s, ray / LANES, lanes, distance, material);
     } else if (entering || !hides_back_faces(s, material)) {
         record_hits(s, ray / LANES, lanes, distance, primitive, splat_int(crossing.face));
-    }
-}
-
-static void meet_torus(search *s, const rays *packets, ray_set set, const kr_trace_group *group,
-                       uint32_t index) {
-    const kr_solid *torus = &group->exact_solids[index];
-    FOR_EACH_PACKET(p, set) {
-        rays local = map_rays(group->solids[index].inverse, &packets[p]);
-        FOR_EACH_LANE(lane, lanes_of(set, p)) {
-            kr_crossing crossings[KR_MOST_CROSSINGS];
-            int count = kr_solid_cross(torus, get_ray(&local, lane), crossings);
-            for (int i = 0; i < count; i++) {
-                meet_crossing(s, p * LANES + lane, crossings[i], i % 2 == 0, (int32_t)index,
-                              torus->material);
-            }
-        }
     }
 }
 
@@ -199,8 +207,8 @@ INLINE void meet_triangles(search *s, const rays *packets, ray_set set, kr_bvh_l
     }
 }
 
-INLINE walk_goal goal_of(search *s, bool shadow) {
-    return (walk_goal){s->limits, &s->active, !shadow, s};
+INLINE walk_goal goal_of(search *s, const kr_trace_triangles *leaves, bool shadow) {
+    return (walk_goal){s->limits, &s->active, !shadow, s, leaves};
 }
 
 INLINE void meet_body(search *s, const rays *packets, ray_set set, bool shadow,
@@ -219,7 +227,7 @@ INLINE void meet_body(search *s, const rays *packets, ray_set set, bool shadow,
     if (mesh && mesh->triangle_count <= FEW_TRIANGLES) {
         visit(s, local, set, (kr_bvh_link){0, (uint32_t)mesh->triangle_count});
     } else {
-        walk(&s->group->bvh, local, set, goal_of(s, shadow), visit);
+        walk(&s->group->bvh, local, set, goal_of(s, s->group->leaves, shadow), visit);
     }
 }
 
@@ -277,7 +285,7 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
     s.found = found;
     s.active = set;
     s.state = state;
-    walk(&state->frame->top.bvh, packets, set, goal_of(&s, false), visit_nearest_item);
+    walk(&state->frame->top.bvh, packets, set, goal_of(&s, NULL, false), visit_nearest_item);
     ray_set met = 0;
     FOR_EACH_PACKET(p, set) {
         met |= set_of(found[p].item != NO_ITEM, p);
@@ -296,7 +304,7 @@ void find_transmission(tracing *state, const rays *packets, ray_set set, const f
     s.shares = shares;
     s.active = set;
     s.state = state;
-    walk(&state->frame->top.bvh, packets, set, goal_of(&s, true), visit_shadow_item);
+    walk(&state->frame->top.bvh, packets, set, goal_of(&s, NULL, true), visit_shadow_item);
     FOR_EACH_PACKET(p, set & ~s.active) {
         shares[p] = keep3(lanes_of(s.active, p), shares[p]);
     }

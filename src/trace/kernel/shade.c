@@ -110,10 +110,7 @@ static void shade_surfaces(tracing *state, const wave *arriving, const floats *d
     const kr_trace_frame *frame = state->frame;
     landing landed;
     landed.set = met;
-    FOR_EACH_PACKET(p, met) {
-        describe_surfaces(frame, &arriving->packets[p], distances[p], &found[p], lanes_of(met, p),
-                          &landed.at[p]);
-    }
+    describe_surfaces(frame, arriving->packets, distances, found, &landed);
     paints store[PACKETS];
     find_paints(frame, &landed, store);
     light_surfaces(state, arriving, &landed, colours);

@@ -101,7 +101,7 @@ static gathering gather(const kr_trace_cloud *cloud, const rays *packets, ray_se
                         const floats *distances, leaf_visitor *visit) {
     gathering g = {cloud->sprites, distances, .active = set};
     if (cloud->count > 0) {
-        walk(&cloud->bvh, packets, set, (walk_goal){distances, &g.active, false, &g}, visit);
+        walk(&cloud->bvh, packets, set, (walk_goal){distances, &g.active, false, &g, NULL}, visit);
     }
     return g;
 }

@@ -131,10 +131,9 @@ static patch describe_csg(const kr_csg *csg, const triples *point, const hits *f
     return p;
 }
 
-void describe_surfaces(const kr_trace_frame *frame, const rays *packet, floats distance,
-                       const hits *found, mask active, surfaces *described) {
-    triples point = described->point = point_at(packet, distance);
-    patch all = {0};
+INLINE patch describe_packet(const kr_trace_frame *frame, triples point, const hits *found,
+                             mask active) {
+    patch all = {.size = splat(0)};
     for (bool first = true; any(active); first = false) {
         uint32_t item = (uint32_t)found->item[first_lane(active)];
         mask lanes = active & (found->item == (int32_t)item);
@@ -144,16 +143,30 @@ void describe_surfaces(const kr_trace_frame *frame, const rays *packet, floats d
         } else if (item < frame->first_csg) {
             p = describe_body(&frame->bodies[item - frame->first_body], point, found, lanes);
         } else {
-            p = describe_csg(&frame->csgs[item - frame->first_csg], &described->point, found,
-                             lanes);
+            triples copy = point; // so that the point can stay in registers
+            p = describe_csg(&frame->csgs[item - frame->first_csg], &copy, found, lanes);
         }
         all = first ? p : pick_patch(lanes, p, all);
         active &= ~lanes;
     }
-    floats shrink = inverse_length(all.true_normal);
-    floats error =
-        RAY_ERROR * (largest_of(magnitudes(point)) + distance) + SHAPE_ERROR * all.size * shrink;
-    described->normal = unit(all.normal);
-    described->clearance = scale(all.true_normal, shrink * error);
-    described->material = all.material;
+    return all;
+}
+
+void describe_surfaces(const kr_trace_frame *frame, const rays *packets, const floats *distances,
+                       const hits *found, landing *landed) {
+    floats sizes[PACKETS];
+    FOR_EACH_PACKET(p, landed->set) {
+        triples point = point_at(&packets[p], distances[p]);
+        patch all = describe_packet(frame, point, &found[p], lanes_of(landed->set, p));
+        landed->at[p] = (surfaces){point, all.normal, all.true_normal, all.material};
+        sizes[p] = all.size;
+    }
+    FOR_EACH_PACKET(p, landed->set) { // on its own, so that the slow roots overlap
+        surfaces *at = &landed->at[p];
+        floats shrink = inverse_length(at->clearance);
+        floats error = RAY_ERROR * (largest_of(magnitudes(at->point)) + distances[p]) +
+                       SHAPE_ERROR * sizes[p] * shrink;
+        at->normal = unit(at->normal);
+        at->clearance = scale(at->clearance, shrink * error);
+    }
 }

@@ -13,9 +13,18 @@ enum {
 // Under blur every pixel gets at least this many samples, and adaptively this many times more.
 enum { BLURRED_SAMPLES = 8, LEAST_LENS_SAMPLES = 4, BLURRED_FACTOR = 4 };
 
-// In levels of 255. A pixel that differs from a neighbour by more than the first gets the coarse
-// samples; one whose samples differ by more than the second gets the fine ones too.
-enum { NEIGHBOUR_CONTRAST = 8, SAMPLE_CONTRAST = 24 };
+// In levels of 255. A pixel is refined if it is this far from the mean of two opposite neighbours,
+// which an even slope never is.
+enum { NEIGHBOUR_CONTRAST = 5 };
+
+// Under blur, a pixel is refined if its samples differ by more than this.
+enum { SAMPLE_CONTRAST = 24 };
+
+// A refined pixel gets this many samples, and goes on while they differ by more than this.
+static const struct {
+    int samples;
+    float contrast;
+} refinements[] = {{KR_COARSE_SAMPLES, 24}, {KR_FINE_SAMPLES / 2, 64}, {KR_FINE_SAMPLES, INFINITY}};
 
 // Pixels as bytes of red, green, blue and alpha, from the lowest, with rows padded to whole
 // blocks.
@@ -140,16 +149,17 @@ INLINE ints load_pixels(const int32_t *pixels) {
     return loaded;
 }
 
-// For LANES pixels in a row: whether each stands out from any of its four neighbours.
+// For LANES pixels in a row: whether each stands out, across or down.
 INLINE mask find_contrast(const int32_t *pixels, size_t stride) {
     typedef uint8_t levels __attribute__((vector_size(4 * LANES)));
-    const int32_t *neighbours[] = {pixels - 1, pixels + 1, pixels - stride, pixels + stride};
     levels own = (levels)load_pixels(pixels);
     ints differing = splat_int(0);
-    for (int i = 0; i < 4; i++) {
-        levels other = (levels)load_pixels(neighbours[i]);
-        levels brighter = (levels)(own > other);
-        levels apart = (brighter & (own - other)) | (~brighter & (other - own));
+    for (int down = 0; down < 2; down++) {
+        words before = (words)load_pixels(pixels - (down ? stride : 1));
+        words after = (words)load_pixels(pixels + (down ? stride : 1));
+        levels mean = (levels)((before & after) + ((before ^ after) >> 1 & 0x7F7F7F7F));
+        levels brighter = (levels)(own > mean);
+        levels apart = (brighter & (own - mean)) | (~brighter & (mean - own));
         differing |= (ints)(apart > NEIGHBOUR_CONTRAST);
     }
     return differing != 0;
@@ -249,17 +259,18 @@ static void refine_edges(sampler *s, const canvas *c, kr_rectangle tile) {
         s->points[k] = kr_sample_progressive(k);
     }
     share_out(s, KR_COARSE_SAMPLES);
-    add_samples(s, pixels.items, pixels.count, 0, KR_COARSE_SAMPLES);
-    size_t doubtful = 0;
-    for (size_t i = 0; i < pixels.count; i++) {
-        store_mean(c, &pixels.items[i], KR_COARSE_SAMPLES);
-        if ((pixels.items[i].brightest - pixels.items[i].darkest) * 255 > SAMPLE_CONTRAST) {
-            pixels.items[doubtful++] = pixels.items[i];
+    for (size_t step = 0; step < KR_COUNT(refinements); step++) {
+        int total = refinements[step].samples;
+        add_samples(s, pixels.items, pixels.count, step > 0 ? refinements[step - 1].samples : 0,
+                    total);
+        size_t doubtful = 0;
+        for (size_t i = 0; i < pixels.count; i++) {
+            refined_pixel pixel = pixels.items[i];
+            store_mean(c, &pixel, total);
+            pixels.items[doubtful] = pixel;
+            doubtful += (pixel.brightest - pixel.darkest) * 255 > refinements[step].contrast;
         }
-    }
-    add_samples(s, pixels.items, doubtful, KR_COARSE_SAMPLES, KR_FINE_SAMPLES);
-    for (size_t i = 0; i < doubtful; i++) {
-        store_mean(c, &pixels.items[i], KR_FINE_SAMPLES);
+        pixels.count = doubtful;
     }
     free(pixels.items);
 }

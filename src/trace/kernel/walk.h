@@ -9,6 +9,7 @@
 
 #define SLACK 0x1p-20F
 #define LEAST_STEP 1e-20F
+#define LARGEST_RAY 1e17F
 
 enum { NODE_VECTORS = KR_BVH_WIDTH / LANES };
 
@@ -46,6 +47,7 @@ typedef struct {
     const ray_set *active;
     bool nearest_first; // otherwise the order is fixed, whatever the rays
     void *context;
+    const kr_trace_triangles *triangles; // of a mesh, to be fetched ahead
 } walk_goal;
 
 typedef void leaf_visitor(void *context, const rays *packets, ray_set set, kr_bvh_link leaf);
@@ -63,26 +65,56 @@ INLINE void bound_axis(beam *b, int axis, floats low, floats high, floats slowes
         (beam_side){smallest_lane(low) - b->slack, falling, flip_by(splat(-INFINITY), falling)};
 }
 
+typedef struct {
+    rays low, high;
+    floats limit;
+} ranges;
+
+INLINE void add_to_ranges(ranges *r, triples origin, triples direction, floats distance) {
+    r->low = (rays){minimum3(origin, r->low.origin), minimum3(direction, r->low.direction)};
+    r->high = (rays){maximum3(origin, r->high.origin), maximum3(direction, r->high.direction)};
+    r->limit = maximum(distance, r->limit);
+}
+
+INLINE ranges find_ranges(const rays *packets, ray_set set, const floats *distances) {
+    triples most = grey(splat(INFINITY));
+    ranges r = {{most, most}, {negate(most), negate(most)}, splat(0)};
+    if (set == UINT64_MAX) {
+#pragma GCC unroll 8
+        for (size_t p = 0; p < PACKETS; p++) {
+            add_to_ranges(&r, packets[p].origin, packets[p].direction, distances[p]);
+        }
+        return r;
+    }
+    FOR_EACH_PACKET(p, set) {
+        mask idle = lanes_of(~set, p);
+        add_to_ranges(&r, spoil3(idle, packets[p].origin), spoil3(idle, packets[p].direction),
+                      spoil(idle, distances[p]));
+    }
+    return r;
+}
+
+INLINE floats size_of(const rays *packet) {
+    return largest_of(maximum3(magnitudes(packet->origin), magnitudes(packet->direction)));
+}
+
 // Takes rays that overflow has spoiled out of the set.
 INLINE beam bound_rays(const rays *packets, ray_set *set, const floats *distances) {
-    rays low = {grey(splat(INFINITY)), grey(splat(INFINITY))};
-    rays high = {grey(splat(-INFINITY)), grey(splat(-INFINITY))};
-    floats limit = splat(0);
-    ray_set sound = 0;
-    FOR_EACH_PACKET(p, *set) {
-        triples size = add(magnitudes(packets[p].origin), magnitudes(packets[p].direction));
-        mask lanes = lanes_of(*set, p) & (size.x + size.y + size.z < 1e18F);
-        sound |= set_of(lanes, p);
-        triples origin = spoil3(~lanes, packets[p].origin);
-        triples direction = spoil3(~lanes, packets[p].direction);
-        low = (rays){minimum3(origin, low.origin), minimum3(direction, low.direction)};
-        high = (rays){maximum3(origin, high.origin), maximum3(direction, high.direction)};
-        limit = maximum(keep(lanes, distances[p]), limit);
+    ranges r = find_ranges(packets, *set, distances);
+    floats farthest = maximum(largest_of(r.high.origin), -smallest_of(r.low.origin));
+    floats fastest = maximum(largest_of(r.high.direction), -smallest_of(r.low.direction));
+    if (any(maximum(farthest, fastest) > LARGEST_RAY)) {
+        FOR_EACH_PACKET(p, *set) {
+            *set &= ~set_of(~(size_of(&packets[p]) <= LARGEST_RAY), p);
+        }
+        r = find_ranges(packets, *set, distances);
+        farthest = maximum(largest_of(r.high.origin), -smallest_of(r.low.origin));
     }
-    *set = sound;
+    rays low = r.low;
+    rays high = r.high;
     beam b;
-    b.limit = largest_lane(limit);
-    b.slack = SLACK * largest_lane(maximum(largest_of(high.origin), -smallest_of(low.origin)));
+    b.limit = largest_lane(r.limit);
+    b.slack = SLACK * largest_lane(farthest);
     bound_axis(&b, 0, low.origin.x, high.origin.x, low.direction.x, high.direction.x);
     bound_axis(&b, 1, low.origin.y, high.origin.y, low.direction.y, high.direction.y);
     bound_axis(&b, 2, low.origin.z, high.origin.z, low.direction.z, high.direction.z);
@@ -190,6 +222,22 @@ INLINE unsigned test_rays(const kr_bvh_node *node, const paces *rates, ray_set s
     return entered;
 }
 
+INLINE void fetch_ahead(const void *start, size_t size) {
+#pragma GCC unroll 5
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+}
+
+// A large mesh does not fit the cache.
+INLINE void fetch_child(const kr_bvh *bvh, kr_bvh_link link, walk_goal goal) {
+    if (goal.triangles) {
+        fetch_ahead(link.count ? (const void *)&goal.triangles[link.first / KR_BVH_WIDTH]
+                               : &bvh->nodes[link.first],
+                    sizeof(kr_bvh_node) + 1);
+    }
+}
+
 INLINE pending_child *push_child(pending_child *top, const pending_child *bottom,
                                  pending_child child, bool nearest_first) {
     pending_child *slot = top;
@@ -200,8 +248,8 @@ INLINE pending_child *push_child(pending_child *top, const pending_child *bottom
     return top + 1;
 }
 
-INLINE pending_child *open_node(pending_child *top, const kr_bvh_node *node, const beam *b,
-                                const paces *rates, ray_set set, walk_goal goal) {
+INLINE pending_child *open_node(pending_child *top, const kr_bvh *bvh, const kr_bvh_node *node,
+                                const beam *b, const paces *rates, ray_set set, walk_goal goal) {
     const pending_child *bottom = top;
     floats entries[NODE_VECTORS];
     int ray_count = count_of(set);
@@ -212,6 +260,7 @@ INLINE pending_child *open_node(pending_child *top, const kr_bvh_node *node, con
             FOR_EACH_BIT(i, entered, 1) {
                 pending_child child = {node->children[i], set, &node->planes[0][0][i],
                                        ((const float *)entries)[i]};
+                fetch_child(bvh, child.link, goal);
                 top = push_child(top, bottom, child, goal.nearest_first);
             }
             return top;
@@ -221,6 +270,7 @@ INLINE pending_child *open_node(pending_child *top, const kr_bvh_node *node, con
     FOR_EACH_BIT(i, test_rays(node, rates, set, goal.distances, b->slack, entries, &sets), 1) {
         pending_child child = {node->children[i], set_of_child(&sets, i), NULL,
                                ((const float *)entries)[i]};
+        fetch_child(bvh, child.link, goal);
         top = push_child(top, bottom, child, goal.nearest_first);
     }
     return top;
@@ -258,7 +308,7 @@ INLINE void walk(const kr_bvh *bvh, const rays *packets, ray_set set, walk_goal 
             set = rays_reaching(goal.distances, set, next.distance);
         }
         if (set && next.link.count == 0) {
-            top = open_node(top, &bvh->nodes[next.link.first], &b, rates, set, goal);
+            top = open_node(top, bvh, &bvh->nodes[next.link.first], &b, rates, set, goal);
         } else if (set) {
             visit(goal.context, packets, set, next.link);
         }
