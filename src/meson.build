@@ -19,6 +19,7 @@ foreach folder : [
   'format/ray',
   'format/shot',
   'anim',
+  'sim',
   'shot',
   'trace',
   'raster',

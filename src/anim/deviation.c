@@ -26,12 +26,13 @@ static void compare_keys(kr_affine got, kr_affine wanted, double *scale_error, d
 }
 
 // Returns the number of samples.
-static size_t measure_joint(const kr_rig *rig, const kr_rig *reference, kr_binding binding,
+static size_t measure_joint(const kr_rig *rig, const kr_rig *reference, uint32_t node,
                             double film_seconds, kr_deviation *d) {
+    kr_binding binding = rig->scene->nodes.items[node].binding;
     double step = film_seconds / SEGMENTS_WITHOUT_A_CLIP;
     size_t segments = SEGMENTS_WITHOUT_A_CLIP;
-    if (binding.track != KR_NO_TRACK && rig->clips[binding.clip].curve.key_count > 1) {
-        const kr_curve *curve = &rig->clips[binding.clip].curve;
+    if (binding.track != KR_NO_TRACK && rig->scene->clips.items[binding.clip].key_count > 1) {
+        const kr_curve *curve = &rig->clips[binding.clip].curves[rig->settings.wrap];
         step = curve->times[1];
         segments = (size_t)kr_clamp(ceil(film_seconds / step - 1e-6), 1,
                                     (double)(curve->key_count - (curve->wrap == KR_WRAP_CLAMP)));
@@ -40,8 +41,8 @@ static size_t measure_joint(const kr_rig *rig, const kr_rig *reference, kr_bindi
         double seconds = step * (double)i / SAMPLES_A_SEGMENT;
         double scale_error = 0;
         double degrees = 0;
-        kr_affine got = kr_rig_sample(rig, binding, seconds);
-        kr_affine wanted = kr_rig_sample(reference, binding, seconds);
+        kr_affine got = kr_rig_sample(rig, node, seconds);
+        kr_affine wanted = kr_rig_sample(reference, node, seconds);
         compare_keys(got, wanted, &scale_error, &degrees);
         d->largest_shift =
             kr_max(d->largest_shift, kr_vec3_distance(got.translation, wanted.translation));
@@ -67,7 +68,7 @@ kr_deviation kr_rig_measure_deviation(const kr_rig *rig, const kr_rig *reference
     for (size_t i = 0; i < count; i++) {
         kr_binding binding = rig->scene->nodes.items[joints[i]].binding;
         samples += kr_binding_moves(binding)
-                       ? measure_joint(rig, reference, binding, film_seconds, &deviation)
+                       ? measure_joint(rig, reference, joints[i], film_seconds, &deviation)
                        : 0;
     }
     free(joints);

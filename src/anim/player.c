@@ -81,6 +81,12 @@ kr_vec3 kr_player_value(const kr_player *player, uint32_t channel, double second
     kr_vec3 value = written->keys.count > 0
                         ? kr_cubics_value(&player->channels[channel].curve, clock)
                         : kr_vec3_splat(clock);
+    value = kr_vec3_add_scaled(value, written->spin, clock);
+    if (written->cycle_seconds > 0) {
+        double turns = clock / written->cycle_seconds + written->cycle_phase;
+        value =
+            kr_vec3_add_scaled(value, written->amplitude, sin(2 * KR_PI * (turns - floor(turns))));
+    }
     for (int i = 0; i < 3; i++) { // a curve may overshoot its keys
         value.at[i] = kr_clamp(value.at[i], info->least, info->most);
     }

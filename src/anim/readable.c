@@ -54,7 +54,8 @@ kr_readable_track kr_readable_track_create(const kr_rig *rig, kr_binding binding
     kr_vec3 values[3] = {0};
     for (size_t k = 0; k < count; k++) {
         bool comes_round = k == clip->key_count;
-        track.times[k] = comes_round ? clip->duration : rig->clips[binding.clip].times[k];
+        track.times[k] = comes_round ? clip->duration
+                                     : rig->clips[binding.clip].curves[rig->settings.wrap].times[k];
         track.shears |= take_apart(*kr_clip_key(clip, (size_t)binding.track, comes_round ? 0 : k),
                                    &run, track.order, values[ANGLES], values);
         for (int i = 0; i < 3; i++) {
@@ -78,6 +79,5 @@ void kr_readable_track_sample(const kr_readable_track *track, const kr_rig *rig,
     kr_vec3 near = track->values[ANGLES][key];
     kr_polar_run run = kr_polar_start_run();
     run.last_rotation = kr_euler_to_matrix(to_turns(near, track->order), track->order);
-    binding.subject = KR_NONE;
-    take_apart(kr_rig_sample(rig, binding, seconds), &run, track->order, near, values);
+    take_apart(kr_rig_sample_clip(rig, binding, seconds), &run, track->order, near, values);
 }

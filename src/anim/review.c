@@ -114,6 +114,29 @@ static bool **find_used_tracks(const kr_scene *scene) {
     return used;
 }
 
+static void mark_motions(const kr_motions *motions, bool *is_directed) {
+    for (size_t i = 0; i < motions->count; i++) {
+        if (motions->items[i].clip != KR_NONE) {
+            is_directed[motions->items[i].clip] = true;
+        }
+    }
+}
+
+// By clip: whether a layer or an action plays it, each in a way of its own.
+static bool *find_directed_clips(const kr_scene *scene) {
+    const kr_cast *cast = &scene->script.cast;
+    bool *is_directed = KR_NEW(bool, scene->clips.count);
+    mark_motions(&cast->actions, is_directed);
+    mark_motions(&cast->everyone.layers, is_directed);
+    for (size_t i = 0; i < cast->actors.count; i++) {
+        mark_motions(&cast->actors.items[i].layers, is_directed);
+    }
+    for (size_t i = 0; i < cast->timed_tracks.count; i++) {
+        is_directed[cast->timed_tracks.items[i].clip] = true;
+    }
+    return is_directed;
+}
+
 static bool is_overridden(const kr_scene *scene, bool *const *used, const char *name) {
     for (size_t c = 0; c < scene->clips.count; c++) {
         int32_t track = kr_clip_find_track(&scene->clips.items[c], name, true);
@@ -128,6 +151,7 @@ void kr_rig_review(const kr_rig *rig, kr_log *log) {
     const kr_scene *scene = rig->scene;
     bool **used = find_used_tracks(scene);
     const char **still_joints = list_still_joints(scene);
+    bool *is_directed = find_directed_clips(scene);
     size_t unused = 0;
     for (size_t c = 0; c < scene->clips.count; c++) {
         const kr_clip *clip = &scene->clips.items[c];
@@ -136,7 +160,8 @@ void kr_rig_review(const kr_rig *rig, kr_log *log) {
             const kr_track *track = &clip->tracks[t];
             if (used[c][t]) {
                 inspect_track(rig, clip, t, &found);
-            } else if (!is_overridden(scene, used, track->name)) {
+            } else if (is_directed[c] ? kr_scene_find_joint(scene, track->name) == 0
+                                      : !is_overridden(scene, used, track->name)) {
                 char *hint =
                     unused++ < KR_MOST_OF_A_KIND ? kr_suggest(track->name, still_joints, "") : NULL;
                 kr_log_warning(log, track->place, "no joint uses the keys of '%s'%s", track->name,
@@ -150,5 +175,6 @@ void kr_rig_review(const kr_rig *rig, kr_log *log) {
         free(used[c]);
     }
     free(used);
+    free(is_directed);
     free(still_joints);
 }

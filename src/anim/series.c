@@ -108,22 +108,29 @@ static void add_channel(collector *c, const kr_subject *subject, uint32_t index)
     for (size_t i = 0; channel->driver == KR_NONE && i < channel->keys.count; i++) {
         KR_PUSH(keys, channel->keys.items[i].at);
     }
-    for (size_t i = 0; channel->driver == KR_NONE && i < curve->pieces.count; i++) {
+    for (size_t i = 0;
+         channel->driver == KR_NONE && channel->cycle_seconds == 0 && i < curve->pieces.count;
+         i++) {
         KR_PUSH(joins, curve->pieces.items[i].controls[0]);
         KR_PUSH(joins, curve->pieces.items[i].controls[3]);
     }
+    for (int quarter = 0; channel->cycle_seconds > 0 && quarter < 4; quarter++) {
+        KR_PUSH(joins, (kr_point){.time = channel->cycle_seconds * quarter / 4});
+    }
+    keys.count = channel->cycle_seconds > 0 ? 0 : keys.count; // the sine passes them by
     kr_value_shape shape = kr_channel_shape(channel);
     kr_series series = {
         kr_text_format("%s.%s", subject->name, kr_properties[channel->property].name),
         .components = shape == KR_THREE_NUMBERS || shape == KR_ONE_OR_THREE ? 3 : 1};
     source s = {c->rig, channel->property == KR_VALUE ? KR_NONE : (int32_t)index,
                 .subject = subject};
-    add_series(c, &s, series, keys, joins, channel->style.period);
+    add_series(c, &s, series, keys, joins,
+               channel->cycle_seconds > 0 ? channel->cycle_seconds : channel->style.period);
 }
 
 static void add_clip_track(collector *c, const kr_node *joint, const char *property) {
     kr_readable_track readable = kr_readable_track_create(c->rig, joint->binding);
-    const kr_curve *curve = &c->rig->clips[joint->binding.clip].curve;
+    const kr_curve *curve = &c->rig->clips[joint->binding.clip].curves[c->rig->settings.wrap];
     for (int part = 0; part < 3; part++) {
         const char *own = kr_properties[KR_TRANSLATE + part].name;
         if (property && strcmp(property, own) != 0) {

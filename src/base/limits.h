@@ -28,6 +28,14 @@ enum {
     KR_MAX_SHOT_BYTES = 16 << 20,
     KR_MAX_SHOT_NAMES = 10000, // of one kind: joints, variables, ...
     KR_MAX_SHOT_KEYS = 1000000,
+    KR_MAX_CUES = 100000,
+    KR_MAX_LANES = 16,
+    KR_MAX_TAKES = 2000000,      // steps and passes of actions, of all actors
+    KR_MAX_PAIRINGS = 100000000, // of a motion with a node that it might move
+    KR_MAX_COLLIDING_SHAPES = 4000000,
+    KR_MAX_PARTICLES = 2000000,   // alive at once
+    KR_MAX_SPRING_MASSES = 40000, // in one chain or sheet
+    KR_MAX_STEPS = 1000000,       // of the simulation
     KR_MAX_PATH_POINTS = 10000,
     KR_MAX_PLOT_POINTS = 1000000
 };

@@ -95,20 +95,27 @@ void kr_staged_file_discard(kr_staged_file *file) {
     }
 }
 
+bool kr_staged_file_append(kr_staged_file *file, const void *bytes, size_t size, kr_log *log) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file->descriptor, (const char *)bytes + done, size - done);
+        if (written >= 0) {
+            done += (size_t)written;
+        } else if (errno != EINTR) {
+            report_failure(log, file->path, strerror(errno));
+            return false;
+        }
+    }
+    return true;
+}
+
 bool kr_staged_file_write(const char *path, const void *bytes, size_t size, kr_log *log) {
     kr_staged_file file;
     if (!kr_staged_file_open(&file, path, log)) {
         return false;
     }
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(file.descriptor, (const char *)bytes + done, size - done);
-        if (written >= 0) {
-            done += (size_t)written;
-        } else if (errno != EINTR) {
-            report_failure(log, path, strerror(errno));
-            kr_staged_file_discard(&file);
-            return false;
-        }
+    if (!kr_staged_file_append(&file, bytes, size, log)) {
+        kr_staged_file_discard(&file);
+        return false;
     }
     return kr_staged_file_commit(&file, log);
 }

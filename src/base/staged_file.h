@@ -12,10 +12,11 @@ typedef struct {
 
 // Creates missing folders. On success, end with commit or discard.
 bool kr_staged_file_open(kr_staged_file *file, const char *path, kr_log *log);
+bool kr_staged_file_append(kr_staged_file *file, const void *bytes, size_t size, kr_log *log);
 bool kr_staged_file_commit(kr_staged_file *file, kr_log *log);
 void kr_staged_file_discard(kr_staged_file *file);
 
-// All three steps at once.
+// All the steps at once.
 bool kr_staged_file_write(const char *path, const void *bytes, size_t size, kr_log *log);
 
 #endif

@@ -31,14 +31,20 @@ kr_length kr_project_length(const kr_project *project) {
     const kr_options *options = project->options;
     const kr_subjects *cameras = &project->scene.script.subjects[KR_SUBJECT_CAMERA];
     kr_length length = kr_scene_length(&project->scene);
+    const kr_cue *end = kr_cast_find_end(&project->scene.script.cast);
+    if (end) {
+        return (kr_length){.seconds = end->time};
+    }
+    length.closed = kr_max(length.closed, project->cued_seconds);
+    length.seconds = kr_max(length.seconds, length.closed);
     length.closed = options->motion.wrap == KR_WRAP_CLAMP ? length.seconds : length.closed;
     bool flies = options->camera_path != NULL;
     for (size_t i = 0; i < cameras->count; i++) {
         flies |= cameras->items[i].path.count > 0;
     }
-    if (length.seconds == 0 &&
-        (flies || (options->camera && find_built_in(options->camera) == ORBIT))) {
-        length = (kr_length){TOUR_SECONDS, flies ? TOUR_SECONDS : 0};
+    if (length.seconds == 0 && (flies || length.is_endless ||
+                                (options->camera && find_built_in(options->camera) == ORBIT))) {
+        length = (kr_length){TOUR_SECONDS, flies ? TOUR_SECONDS : 0, false};
     }
     return length;
 }

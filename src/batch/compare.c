@@ -1,7 +1,9 @@
 // One animation under several factors or splines, side by side.
 #include "anim/deviation.h"
+#include "batch/direction.h"
 #include "batch/layout.h"
 #include "batch/outputs.h"
+#include "batch/simulation.h"
 #include "media/lettering.h"
 
 enum { SHEET_MOMENTS = 5, MOST_SHEET_MOMENTS = 12, GAP = 2, SMALLEST_PANEL = 8 };
@@ -9,6 +11,7 @@ enum { SHEET_MOMENTS = 5, MOST_SHEET_MOMENTS = 12, GAP = 2, SMALLEST_PANEL = 8 }
 typedef struct {
     char *name;
     kr_rig rig;
+    kr_bake bake;
     kr_shot shot;
     kr_deviation deviation;
 } variant;
@@ -40,6 +43,7 @@ static void make_variants(comparison *c) {
     kr_motion_settings settings = options->motion;
     settings.factor = KR_FACTOR_SLERP;
     kr_rig reference = kr_rig_create(&c->project->scene, settings);
+    kr_project_direct_rig(c->project, &reference, &c->project->log);
     for (size_t i = 0; i < factors.count * splines.count; i++) {
         settings.factor = (kr_factor)factors.items[i % factors.count];
         settings.spline = (kr_spline)splines.items[i / factors.count];
@@ -47,6 +51,7 @@ static void make_variants(comparison *c) {
                                     by_factor && by_spline ? ", " : "",
                                     by_spline ? kr_spline_names[settings.spline] : ""),
                      kr_rig_create(&c->project->scene, settings), .shot = c->project->shot};
+        kr_project_direct_rig(c->project, &v.rig, &c->project->log);
         v.deviation =
             kr_rig_measure_deviation(&v.rig, &reference, c->project->shot.defaults.film_seconds);
         KR_PUSH(c->variants, v);
@@ -55,6 +60,20 @@ static void make_variants(comparison *c) {
         c->variants.items[i].shot.rig = &c->variants.items[i].rig;
     }
     kr_rig_release(&reference);
+}
+
+// Particles follow the motion, so each variant has its own.
+static kr_status simulate(comparison *c, kr_observer observer) {
+    kr_status status = c->project->log.errors == 0 ? KR_OK : KR_ERROR_INPUT;
+    for (size_t i = 0; status == KR_OK && c->project->bake.count > 0 && i < c->variants.count;
+         i++) {
+        variant *v = &c->variants.items[i];
+        v->bake = kr_bake_create(&v->rig);
+        v->shot.bake = &v->bake;
+        status = kr_project_extend_bake(c->project, &v->bake, kr_project_last_seconds(c->project),
+                                        observer);
+    }
+    return status;
 }
 
 // The frames asked for, or else the way from key to key where the variants differ most.
@@ -135,6 +154,7 @@ static char *make_table(const comparison *c) {
 static void release(comparison *c) {
     for (size_t i = 0; i < c->variants.count; i++) {
         free(c->variants.items[i].name);
+        kr_bake_release(&c->variants.items[i].bake);
         kr_rig_release(&c->variants.items[i].rig);
     }
     for (size_t i = 0; i < c->labels.count; i++) {
@@ -148,6 +168,10 @@ static void release(comparison *c) {
 }
 
 kr_status kr_project_compare(kr_project *project, kr_observer observer, char **table) {
+    if (kr_options_are_live(project->options)) {
+        kr_log_error(&project->log, KR_NOWHERE, "compare takes cues from a file, not live");
+        return KR_ERROR_USAGE;
+    }
     comparison c = {.project = project};
     kr_timeline film = project->timeline;
     kr_text_list named = project->options->output_paths;
@@ -157,13 +181,16 @@ kr_status kr_project_compare(kr_project *project, kr_observer observer, char **t
     char *sheet_path = project->options->sheet_path;
     project->options->sheet_path = project->shot_names_outputs ? NULL : sheet_path;
     make_variants(&c);
+    kr_status status = simulate(&c, observer);
     if (film.chosen_count > 1 && kr_outputs_are_stills(&project->options->output_paths)) {
         choose_moments(&c);
         project->timeline = (kr_timeline){film.rate, kr_timeline_seconds(&film, 0),
                                           .film_frames = 1, .chosen_count = 1};
     }
-    kr_status status =
-        lay_out(&c) ? kr_project_render_layout(project, &c.layout, observer) : KR_ERROR_USAGE;
+    if (status == KR_OK) {
+        status =
+            lay_out(&c) ? kr_project_render_layout(project, &c.layout, observer) : KR_ERROR_USAGE;
+    }
     *table = status == KR_OK ? make_table(&c) : NULL;
     project->timeline = film;
     project->options->output_paths = named;

@@ -1,8 +1,8 @@
-// Any animation to a strict .key file, and .key files to readable keys.
+// Any animation to a strict .key file, .key files to readable keys, and a simulation to a file.
 #include "anim/readable.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "batch/project.h"
+#include "batch/simulation.h"
 #include "format/key_writer.h"
 
 #include <string.h>
@@ -18,17 +18,43 @@ static const kr_node *joint_at(const conversion *c, size_t index) {
     return &c->project->scene.nodes.items[c->joints[index]];
 }
 
+// Such a channel shows in the joints' matrices.
+static bool is_steering(const kr_script *script, size_t channel) {
+    bool steers = script->channels.items[channel].property == KR_WEIGHT;
+    for (size_t i = 0; i < script->cast.constraints.count; i++) {
+        const kr_constraint *constraint = &script->cast.constraints.items[i];
+        steers |= constraint->point == (int32_t)channel || constraint->along == (int32_t)channel;
+    }
+    return steers;
+}
+
 static void warn_of_losses(kr_project *project) {
     const kr_script *script = &project->scene.script;
     for (size_t i = 0; i < script->channels.count; i++) {
         const kr_channel *channel = &script->channels.items[i];
-        if (channel->place.source && channel->property > KR_SCALE) {
+        if (channel->place.source && channel->property > KR_SCALE && !is_steering(script, i)) {
             kr_log_warning(
                 &project->log, channel->place,
                 "a key file holds only the joints' matrices, so this and any like it are left out");
             return;
         }
     }
+}
+
+// Constraints act in world space, so their joints' keys are worked back from the whole pose.
+static void sample_joints(const conversion *c, double seconds, kr_affine *keys) {
+    const kr_rig *rig = &c->project->rig;
+    kr_affine *world = rig->scene->script.cast.ties.count > 0 ? kr_rig_pose(rig, seconds) : NULL;
+    for (size_t j = 0; j < c->count; j++) {
+        const kr_node *joint = joint_at(c, j);
+        kr_affine socket =
+            world ? kr_affine_compose(world[joint->parent], joint->offset) : (kr_affine){0};
+        keys[j] =
+            world && joint->binding.constraint_count > 0 && !kr_mat3_is_singular(socket.linear)
+                ? kr_affine_compose(kr_affine_inverse(socket), world[c->joints[j]])
+                : kr_rig_sample(rig, c->joints[j], seconds);
+    }
+    free(world);
 }
 
 // Key k is frame k. A loop ends one frame short of its start, and a clamped clip on its end.
@@ -52,10 +78,9 @@ static char *bake(const conversion *c) {
     for (size_t j = 0; j < c->count; j++) {
         clip.tracks[j] =
             (kr_track){kr_text_format("%s", joint_at(c, j)->name), joint_at(c, j)->place};
-        for (size_t k = 0; k < frames; k++) {
-            clip.keys[k * c->count + j] = kr_rig_sample(&project->rig, joint_at(c, j)->binding,
-                                                        seconds * (double)k / intervals);
-        }
+    }
+    for (size_t k = 0; k < frames; k++) {
+        sample_joints(c, seconds * (double)k / intervals, &clip.keys[k * c->count]);
     }
     warn_of_losses(project);
     char *text = kr_key_write(&clip, &project->log);
@@ -100,17 +125,15 @@ static char *make_readable(const conversion *c, const char *path) {
     return text;
 }
 
-static kr_status write_output(const conversion *c, const char *path) {
+static kr_status write_keys(const conversion *c, const char *path, bool readable) {
     kr_project *project = c->project;
-    bool readable = strcasecmp(kr_path_ending(path), "json") == 0;
-    if (!readable && strcasecmp(kr_path_ending(path), "key") != 0) {
-        kr_log_error(&project->log, KR_NOWHERE, "--out '%s' must end in key or json", path);
-        return KR_ERROR_USAGE;
-    }
-    if (readable && (project->scene.clips.count == 0 ||
+    const kr_cast *cast = &project->scene.script.cast;
+    if (readable && (project->scene.clips.count == 0 || kr_cast_moves_joints(cast) ||
+                     cast->timed_tracks.count > 0 ||
                      project->scene.script.subjects[KR_SUBJECT_JOINT].count > 0)) {
         kr_log_error(&project->log, KR_NOWHERE,
-                     "readable keys are made from key files alone; convert a shot to a .key first");
+                     "readable keys are made from looping key files alone; convert a shot or "
+                     "layers to a .key first");
         return KR_ERROR_USAGE;
     }
     char *text = readable ? make_readable(c, path) : bake(c);
@@ -142,6 +165,43 @@ static bool names_are_distinct(const conversion *c) {
     return distinct;
 }
 
+static kr_status convert_joints(kr_project *project, const char *path, bool readable) {
+    conversion c = {.project = project};
+    c.joints = kr_scene_list_distinct_joints(&project->scene, &c.count);
+    if (c.count == 0) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "the scene has no joints, so there are no keys to write");
+    }
+    kr_status status =
+        c.count > 0 && names_are_distinct(&c) ? write_keys(&c, path, readable) : KR_ERROR_INPUT;
+    free(c.joints);
+    return status;
+}
+
+static kr_status write_output(kr_project *project, const char *path, kr_observer observer) {
+    const char *ending = kr_path_ending(path);
+    bool is_table = strcasecmp(ending, "csv") == 0;
+    if (strcasecmp(ending, "key") == 0 || strcasecmp(ending, "json") == 0) {
+        return convert_joints(project, path, strcasecmp(ending, "json") == 0);
+    }
+    if (!is_table && strcasecmp(ending, "bake") != 0) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "--out '%s' must end in key or json, or for particles in csv or bake", path);
+        return KR_ERROR_USAGE;
+    }
+    if (project->bake.count == 0) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "there are no particles or springs to write to '%s'", path);
+        return KR_ERROR_USAGE;
+    }
+    kr_status status = kr_project_judge(project);
+    status = status == KR_OK ? kr_project_simulate(project, observer) : status;
+    if (status == KR_OK && is_table) {
+        return kr_project_write_trajectories(project, path, observer);
+    }
+    return status != KR_OK || kr_project_save_bake(project, path) ? status : KR_ERROR_OUTPUT;
+}
+
 kr_status kr_project_convert(kr_project *project, kr_observer observer) {
     const kr_text_list *paths = &project->options->output_paths;
     if (paths->count == 0 || project->shot_names_outputs) {
@@ -149,19 +209,12 @@ kr_status kr_project_convert(kr_project *project, kr_observer observer) {
                      "name the file to write with --out FILE.key or FILE.json");
         return KR_ERROR_USAGE;
     }
-    conversion c = {.project = project};
-    c.joints = kr_scene_list_distinct_joints(&project->scene, &c.count);
-    if (c.count == 0) {
-        kr_log_error(&project->log, KR_NOWHERE,
-                     "the scene has no joints, so there are no keys to write");
-    }
-    kr_status status = c.count > 0 && names_are_distinct(&c) ? KR_OK : KR_ERROR_INPUT;
+    kr_status status = KR_OK;
     for (size_t i = 0; status == KR_OK && i < paths->count; i++) {
-        status = write_output(&c, paths->items[i]);
+        status = write_output(project, paths->items[i], observer);
     }
     for (size_t i = 0; status == KR_OK && observer.wrote && i < paths->count; i++) {
         observer.wrote(paths->items[i], observer.context);
     }
-    free(c.joints);
     return status;
 }

@@ -36,7 +36,7 @@ static const char courses[] = "The courses' flags";
 // clang-format off
 static const kr_option table[] = {
     {{"in", "FILE", "the .ray scene", input, NULL, false}, kr_option_read_text, INTO(scene_path)},
-    {{"key", "FILE", "keys in place of the scene's; a later one overrides the joints it names",
+    {{"key", "FILE", "keys in place of the scene's; a later one plays over the joints it names",
       input, NULL, true}, kr_option_add_text, INTO(key_paths)},
     {{"key-map", "FILE", "renames the keys' joints: a key's name and a scene's on each line",
       input, NULL, false}, kr_option_read_text, INTO(key_map_path)},
@@ -57,6 +57,14 @@ static const kr_option table[] = {
      CHOICE(motion.wrap, kr_wrap_names)},
     {{"euler-order", "AXES", "the axes as they are applied (default xyz)", motion, NULL, false},
      CHOICE(motion.euler_order, kr_euler_order_names)},
+    {{"cues", "FILE", "cues for the shot's actors; - takes them live from standard input",
+      motion, NULL, false}, kr_option_read_text, INTO(cues_path)},
+    {{"save-cues", "FILE", "keep the live cues with their times, for --cues to replay",
+      motion, NULL, false}, kr_option_read_text, INTO(save_cues_path)},
+    {{"no-particles", NULL, "neither simulate nor draw particles and springs", motion, NULL, false},
+     kr_option_turn_off, INTO(particles)},
+    {{"bake", "FILE", "keep the simulation in this .bake file, and reuse it while it is current",
+      motion, NULL, false}, kr_option_read_text, INTO(bake_path)},
 
     {{"fps", "RATE", "frames a second: 24, 29.97 or 30000/1001 (default 30)", frames, NULL, false},
      kr_option_read_rate, INTO(rate)},
@@ -185,6 +193,7 @@ const kr_option_info *kr_option_at(size_t index) {
 kr_options *kr_options_create(void) {
     kr_options *options = KR_NEW(kr_options, 1);
     *options = (kr_options){.motion.spline = KR_SPLINE_LINEAR,
+                            .particles = true,
                             .rate = {30, 1},
                             .duration = NAN,
                             .time = NAN,
@@ -228,6 +237,9 @@ void kr_options_destroy(kr_options *options) {
         free(options->encoder);
         kr_text_list_release(&options->encoder_options);
         free(options->root);
+        free(options->cues_path);
+        free(options->save_cues_path);
+        free(options->bake_path);
         free(options->key_map_path);
         free(options->sky_path);
         free(options->frames.items);

@@ -33,7 +33,8 @@ struct kr_options {
     kr_overrides overrides;
     kr_text_list key_paths, output_paths;
     char *root, *key_map_path;
-    bool strict;
+    char *cues_path, *save_cues_path, *bake_path;
+    bool strict, particles;
 
     kr_motion_settings motion;
     kr_rate rate;

@@ -2,7 +2,9 @@
 
 #include "base/limits.h"
 #include "batch/cameras.h"
+#include "batch/direction.h"
 #include "batch/shot_file.h"
+#include "batch/simulation.h"
 #include "batch/textures.h"
 #include "format/loader.h"
 #include "format/report.h"
@@ -63,9 +65,13 @@ static kr_status load(kr_project *project) {
     project->shot.rig = &project->rig;
     project->shot.background =
         isnan(options->background.x) ? project->scene.setting.background : options->background;
-    kr_status status =
-        kr_timeline_plan(&project->timeline, options, kr_project_length(project), log);
-    return status == KR_OK ? kr_project_choose_camera(project) : status;
+    kr_status status = kr_project_direct(project);
+    status = status == KR_OK ? kr_project_choose_camera(project) : status;
+    status = status == KR_OK ? kr_project_finish_directing(project) : status;
+    if (status == KR_OK) {
+        status = kr_timeline_plan(&project->timeline, options, kr_project_length(project), log);
+    }
+    return status == KR_OK ? kr_project_prepare_simulation(project) : status;
 }
 
 kr_project *kr_project_create_empty(kr_reporter reporter) {
@@ -92,6 +98,7 @@ void kr_project_destroy(kr_project *project) {
         kr_log_close(&project->log);
         kr_timeline_release(&project->timeline);
         kr_shot_release(&project->shot);
+        kr_bake_release(&project->bake);
         kr_rig_release(&project->rig);
         kr_options_destroy(project->options);
         kr_scene_release(&project->scene);
@@ -139,9 +146,11 @@ static char *describe_overrides(const kr_project *project) {
 char *kr_project_describe(const kr_project *project, kr_description what) {
     switch (what) {
     case KR_DESCRIBE_SUMMARY:
-        return kr_report_summary(&project->scene, project->timeline.film_frames);
+        return kr_report_summary(&project->scene, kr_project_length(project).seconds,
+                                 project->timeline.film_frames);
     case KR_DESCRIBE_SUMMARY_JSON:
-        return kr_report_summary_json(&project->scene, project->timeline.film_frames);
+        return kr_report_summary_json(&project->scene, kr_project_length(project).seconds,
+                                      project->timeline.film_frames);
     case KR_DESCRIBE_TREE:
         return kr_report_tree(&project->scene);
     case KR_DESCRIBE_DOT:

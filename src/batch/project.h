@@ -12,6 +12,9 @@ struct kr_project {
     kr_log log;
     kr_scene scene;
     kr_rig rig;
+    double cued_seconds;            // until the last action has ended
+    const kr_source *replayed_cues; // saved from a live film; the scene owns it
+    kr_bake bake;
     kr_shot shot;
     kr_timeline timeline;
 };

@@ -1,6 +1,9 @@
 // A whole render, from planning its outputs to finishing them.
 #include "batch/advice.h"
+#include "batch/direction.h"
+#include "batch/live.h"
 #include "batch/pipeline.h"
+#include "batch/simulation.h"
 
 static kr_status draw_and_write(kr_renderer *renderer, kr_outputs *outputs, size_t threads,
                                 kr_observer observer) {
@@ -9,11 +12,20 @@ static kr_status draw_and_write(kr_renderer *renderer, kr_outputs *outputs, size
     if (status != KR_OK) {
         return status;
     }
-    if (observer.progress) {
+    bool is_live = kr_options_are_live(project->options);
+    if (observer.progress && !is_live) {
         observer.progress(0, project->timeline.chosen_count, observer.context);
     }
-    bool saw_something = false;
-    status = kr_pipeline_run(renderer, outputs, threads, observer, &saw_something);
+    bool saw_something = is_live;
+    if (renderer->layout->panels.items[0].shot == &project->shot) { // others bring their own bakes
+        project->shot.bake = &project->bake;
+        status = is_live ? KR_OK : kr_project_simulate(project, observer);
+    }
+    if (status != KR_OK) {
+        return status;
+    }
+    status = is_live ? kr_live_run(renderer, outputs, threads, observer)
+                     : kr_pipeline_run(renderer, outputs, threads, observer, &saw_something);
     if (status == KR_OK && !saw_something) {
         kr_advise_of_empty_view(project);
     }
@@ -46,6 +58,15 @@ kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
 }
 
 kr_status kr_project_render(kr_project *project, kr_observer observer) {
+    bool is_live = kr_options_are_live(project->options);
+    if (project->options->save_cues_path && !is_live) {
+        kr_log_error(&project->log, KR_NOWHERE,
+                     "--save-cues keeps what is typed live, so it needs --cues -");
+        return KR_ERROR_USAGE;
+    }
+    if (is_live && !kr_live_check(project)) {
+        return KR_ERROR_USAGE;
+    }
     kr_panel whole = {.shot = &project->shot, .seconds = NAN};
     kr_layout layout = {.panels = {&whole, 1, 1}, .draw = project->options->draw};
     return kr_project_render_layout(project, &layout, observer);

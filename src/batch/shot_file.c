@@ -44,7 +44,7 @@ static char *resolve_value(const kr_finder *finder, const kr_shot_option *option
     const char *name = option->name;
     if (strcmp(name, "in") == 0 || strcmp(name, "key") == 0 || strcmp(name, "camera-path") == 0 ||
         strcmp(name, "audio") == 0 || strcmp(name, "key-map") == 0 ||
-        strcmp(name, "sky-picture") == 0) {
+        strcmp(name, "sky-picture") == 0 || strcmp(name, "cues") == 0) {
         return kr_finder_find(finder, option->value, option->value_place);
     }
     // Encoders have options that name files.
@@ -53,7 +53,8 @@ static char *resolve_value(const kr_finder *finder, const kr_shot_option *option
                      "under --root, only the command line can give --%s", name);
         return NULL;
     }
-    if ((strcmp(name, "out") == 0 || strcmp(name, "sheet") == 0) &&
+    if ((strcmp(name, "out") == 0 || strcmp(name, "sheet") == 0 || strcmp(name, "bake") == 0 ||
+         strcmp(name, "save-cues") == 0) &&
         !kr_finder_may_write(finder, option->value)) {
         kr_log_error(finder->log, option->value_place, "'%s' is not inside --root %s",
                      option->value, finder->root);

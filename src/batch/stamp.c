@@ -13,6 +13,10 @@ static void add_text(kr_digest *digest, const char *text) {
 #define ADD_NUMBERS(digest, ...)                                                                   \
     kr_digest_add(digest, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
 
+static void add_points(kr_digest *digest, const kr_point_list *points) {
+    kr_digest_add(digest, points->items, points->count * sizeof(kr_vec3));
+}
+
 // Contents, and never paths, so that machines which mount a folder differently agree.
 static void add_inputs(kr_digest *digest, const kr_scene *scene) {
     for (size_t i = 0; i < scene->sources.count; i++) {
@@ -26,10 +30,25 @@ static void add_inputs(kr_digest *digest, const kr_scene *scene) {
     for (size_t i = 0; i < scene->nodes.count; i++) { // the order of --key decides these
         kr_digest_add(digest, &scene->nodes.items[i].binding, sizeof(kr_binding));
     }
-    const kr_subjects *cameras = &scene->script.subjects[KR_SUBJECT_CAMERA];
-    for (size_t i = 0; i < cameras->count; i++) {
-        kr_digest_add(digest, cameras->items[i].path.items,
-                      cameras->items[i].path.count * sizeof(kr_vec3));
+    const kr_cast *cast = &scene->script.cast;
+    for (size_t i = 0; i < cast->constraints.count; i++) {
+        add_points(digest, &cast->constraints.items[i].path);
+    }
+    for (size_t i = 0; i < cast->cues.count; i++) { // where a pixel falls depends on the camera
+        add_points(digest, &cast->cues.items[i].points);
+    }
+}
+
+void kr_stamp_add_motion(kr_digest *digest, const kr_project *project, kr_motion_settings motion) {
+    const kr_options *options = project->options;
+    add_text(digest, kr_version());
+    add_inputs(digest, &project->scene);
+    ADD_NUMBERS(digest, motion.factor, motion.euler_order, motion.spline, motion.wrap);
+    for (size_t i = 0; i < options->overrides.count; i++) {
+        const kr_override *override = &options->overrides.items[i];
+        add_text(digest, override->name);
+        ADD_NUMBERS(digest, override->property, override->value.x, override->value.y,
+                    override->value.z);
     }
 }
 
@@ -42,18 +61,16 @@ static void add_options(kr_digest *digest, const kr_project *project,
                 gl ? draw->complexity : draw->light_samples,
                 gl ? (double)draw->gl_context : draw->cutoff);
     ADD_NUMBERS(digest, options->rate.frames, options->rate.seconds, isnan(options->time),
-                isnan(options->time) ? 0 : options->time, options->half_angle);
+                isnan(options->time) ? 0 : options->time, options->half_angle, options->particles);
     kr_digest_add(digest, &project->shot.background, sizeof(kr_vec3));
     ADD_NUMBERS(digest, draw->shutter, draw->moments, draw->softness, draw->occlusion, draw->glow,
                 draw->light_samples, options->aperture, options->focus, options->zenith.x,
                 options->zenith.y, options->zenith.z, options->sky_path != NULL);
     add_text(digest, options->camera);
     add_text(digest, options->look_at);
-    for (size_t i = 0; i < options->overrides.count; i++) {
-        const kr_override *override = &options->overrides.items[i];
-        add_text(digest, override->name);
-        ADD_NUMBERS(digest, override->property, override->value.x, override->value.y,
-                    override->value.z);
+    const kr_subjects *cameras = &project->scene.script.subjects[KR_SUBJECT_CAMERA];
+    for (size_t i = 0; i < cameras->count; i++) {
+        add_points(digest, &cameras->items[i].path);
     }
     // A longer film keeps its frames, unless the camera was fitted to its length.
     ADD_NUMBERS(digest,
@@ -67,8 +84,7 @@ kr_stamp kr_stamp_make(const kr_project *project, const kr_layout *layout) {
             stamp.backdrop << 8 | kr_level_from_float((float)project->shot.background.at[c]);
     }
     kr_digest *digest = kr_digest_start();
-    add_text(digest, kr_version());
-    add_inputs(digest, &project->scene);
+    kr_stamp_add_motion(digest, project, project->rig.settings);
     add_options(digest, project, &layout->draw);
     kr_digest_add(digest, layout->backdrop.pixels, kr_picture_bytes(&layout->backdrop));
     for (size_t i = 0; i < layout->panels.count; i++) {

@@ -12,6 +12,9 @@ typedef struct {
     unsigned backdrop; // 0xRRGGBB: what a video shows behind a frame with alpha
 } kr_stamp;
 
+// All that decides how things move, and so a bake.
+void kr_stamp_add_motion(kr_digest *digest, const kr_project *project, kr_motion_settings motion);
+
 // For frame 0.
 kr_stamp kr_stamp_make(const kr_project *project, const kr_layout *layout);
 

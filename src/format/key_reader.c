@@ -7,30 +7,36 @@
 
 #include <string.h>
 
-enum { DOFS, DURATION, FRAMES, HEADER_COUNT };
+enum { DOFS, DURATION, FRAMES, START, FADE, HEADER_COUNT }; // the last two may be left out
 enum { MATRIX_NUMBERS = 16 };
 
-static const char *const header_names[] = {"#DOFS", "#DURATION", "#FRAMES", NULL};
+static const char *const header_names[] = {"#DOFS",  "#DURATION", "#FRAMES",
+                                           "#START", "#FADE",     NULL};
 
 typedef struct {
     kr_lexer lexer;
     kr_log *log;
     double values[HEADER_COUNT];
     kr_place places[HEADER_COUNT]; // of the values; without a source until they are read
+    double fade_out;
     KR_ARRAY(kr_track) tracks;
     KR_ARRAY(double) numbers; // grows with what is there, not with what a header claims
     kr_place body;
 } key_reader;
 
-static bool check_header(key_reader *r, int header) {
-    static const double limits[] = {KR_MAX_KEY_JOINTS, 1e9, KR_MAX_KEYS};
-    double value = r->values[header];
-    if (value <= 0 || (header != DURATION && value != floor(value))) {
+static bool check_header(key_reader *r, int header, double value) {
+    static const double limits[] = {KR_MAX_KEY_JOINTS, KR_MAX_SECONDS, KR_MAX_KEYS, KR_MAX_SECONDS,
+                                    KR_MAX_SECONDS};
+    if (header == FADE && value < 0) {
+        kr_log_error(r->log, r->places[header], "a fade cannot last less than 0 seconds");
+        return false;
+    }
+    if (header < START && (value <= 0 || (header != DURATION && value != floor(value)))) {
         kr_log_error(r->log, r->places[header], "%s must be a %s above 0", header_names[header],
                      header == DURATION ? "number of seconds" : "whole number");
         return false;
     }
-    if (value > limits[header]) {
+    if (fabs(value) > limits[header]) {
         kr_log_error(r->log, r->places[header], "%s is past the limit of %.0f",
                      header_names[header], limits[header]);
         return false;
@@ -62,9 +68,18 @@ static void report_unknown_header(key_reader *r) {
     char *word = kr_text_format("%.*s", KR_TOKEN_TEXT(r->lexer.token));
     char *hint = kr_suggest(word, header_names, "");
     kr_log_error(r->log, kr_lexer_here(&r->lexer), "unknown header '%s'%s", word,
-                 *hint ? hint : "; a key file has #DOFS, #DURATION and #FRAMES");
+                 *hint ? hint : "; a key file has #DOFS, #DURATION, #FRAMES, #START and #FADE");
     free(hint);
     free(word);
+}
+
+static bool read_fade_out(key_reader *r) {
+    if (!kr_lexer_at_number(&r->lexer)) {
+        kr_log_error(r->log, r->places[FADE], "two numbers must follow #FADE: seconds in, and out");
+        return false;
+    }
+    r->places[FADE] = kr_lexer_here(&r->lexer);
+    return kr_lexer_take_number(&r->lexer, &r->fade_out) && check_header(r, FADE, r->fade_out);
 }
 
 static bool read_header(key_reader *r) {
@@ -87,8 +102,9 @@ static bool read_header(key_reader *r) {
         return false;
     }
     r->places[header] = kr_lexer_here(&r->lexer);
-    return kr_lexer_take_number(&r->lexer, &r->values[header]) && check_header(r, header) &&
-           (header != DOFS || read_names(r));
+    return kr_lexer_take_number(&r->lexer, &r->values[header]) &&
+           check_header(r, header, r->values[header]) && (header != DOFS || read_names(r)) &&
+           (header != FADE || read_fade_out(r));
 }
 
 static bool read_headers(key_reader *r) {
@@ -105,7 +121,10 @@ static bool read_headers(key_reader *r) {
         }
     }
     r->body = kr_lexer_here(&r->lexer);
-    for (int header = 0; header < HEADER_COUNT; header++) {
+    if (r->places[FADE].source && !r->places[START].source) {
+        kr_log_warning(r->log, r->places[FADE], "#FADE does nothing without a #START");
+    }
+    for (int header = 0; header < START; header++) {
         if (!r->places[header].source) {
             kr_log_error(r->log, r->body,
                          "expected %s; a key file starts with #DOFS, #DURATION and #FRAMES",
@@ -210,7 +229,10 @@ static void warn_of_repeated_names(const kr_clip *clip, kr_log *log) {
 
 bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
     size_t errors = log->errors;
-    key_reader r = {.lexer = kr_lexer_start(source, log), .log = log};
+    key_reader r = {.lexer = kr_lexer_start(source, log),
+                    .log = log,
+                    .values[FADE] = KR_DEFAULT_FADE,
+                    .fade_out = KR_DEFAULT_FADE};
     bool good = read_headers(&r);
     size_t key_count = good ? (size_t)r.values[FRAMES] : 0;
     good = good && read_body(&r, key_count * r.tracks.count) && log->errors == errors;
@@ -218,7 +240,11 @@ bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
                       .tracks = r.tracks.items,
                       .track_count = r.tracks.count,
                       .key_count = key_count,
-                      .duration = r.values[DURATION]};
+                      .duration = r.values[DURATION],
+                      .is_timed = r.places[START].source != NULL,
+                      .start = r.values[START],
+                      .fade_in = r.values[FADE],
+                      .fade_out = r.fade_out};
     if (good) {
         clip->keys = make_keys(&r, key_count * r.tracks.count);
         kr_clip_index_names(clip);

@@ -1,5 +1,7 @@
 library_sources += files(
   'clip_reader.c',
+  'cue_reader.c',
+  'cue_writer.c',
   'encoding.c',
   'finder.c',
   'json.c',

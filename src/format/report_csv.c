@@ -5,8 +5,7 @@
 
 enum { DIGITS = 10 };
 
-// Quoted, and with a mark before what a spreadsheet would run as a formula.
-static char *quote(const char *name) {
+char *kr_csv_quote(const char *name) {
     char *printable = kr_text_printable(name, strlen(name));
     kr_text text = {0};
     kr_text_append(&text, "\"%s", *printable && strchr("=+-@ ", *printable) ? "'" : "");
@@ -18,9 +17,17 @@ static char *quote(const char *name) {
     return kr_text_take(&text);
 }
 
+void kr_csv_finish_row(kr_text *text, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        kr_text_append_bytes(text, ",", 1);
+        kr_number_append(text, numbers[i], DIGITS);
+    }
+    kr_text_append_bytes(text, "\n", 1);
+}
+
 static void append_rows(kr_text *text, const kr_series *series, const char *kind,
                         const kr_points *points) {
-    char *name = quote(series->name);
+    char *name = kr_csv_quote(series->name);
     for (size_t i = 0; i < points->count; i++) {
         kr_text_append(text, "%s,%s,", name, kind);
         kr_number_append(text, points->items[i].time, DIGITS);

@@ -31,7 +31,7 @@ static char *finish(cJSON *root) {
     return text;
 }
 
-char *kr_report_summary_json(const kr_scene *scene, size_t frame_count) {
+char *kr_report_summary_json(const kr_scene *scene, double seconds, size_t frame_count) {
     cJSON *root = kr_require_memory(cJSON_CreateObject());
     cJSON *shapes = add(root, "shapes", cJSON_CreateObject());
     for (int kind = 0; kind < KR_SOLID_KINDS; kind++) {
@@ -49,7 +49,7 @@ char *kr_report_summary_json(const kr_scene *scene, size_t frame_count) {
         add_count(entry, "keys", clip->key_count);
         add(entry, "duration", cJSON_CreateNumber(clip->duration));
     }
-    add(root, "duration", cJSON_CreateNumber(kr_scene_length(scene).seconds));
+    add(root, "duration", cJSON_CreateNumber(seconds));
     add_count(root, "frames", frame_count);
     return finish(root);
 }

@@ -33,7 +33,7 @@ static void append_shapes(kr_text *text, const kr_shape_counts *counts) {
     kr_text_append(text, "%s\n", total > 0 ? ")" : "");
 }
 
-char *kr_report_summary(const kr_scene *scene, size_t frame_count) {
+char *kr_report_summary(const kr_scene *scene, double seconds, size_t frame_count) {
     kr_text text = {0};
     append_shapes(&text, &scene->counts);
     kr_text_append(&text, "joints  %zu\nlights  %zu\nclips   %zu\n", kr_scene_joint_count(scene),
@@ -46,8 +46,8 @@ char *kr_report_summary(const kr_scene *scene, size_t frame_count) {
                        kr_plural(clip->track_count), clip->key_count, kr_plural(clip->key_count),
                        clip->duration);
     }
-    kr_text_append(&text, "length  %g s, %zu frame%s\n", kr_scene_length(scene).seconds,
-                   frame_count, kr_plural(frame_count));
+    kr_text_append(&text, "length  %g s, %zu frame%s\n", seconds, frame_count,
+                   kr_plural(frame_count));
     return kr_text_take(&text);
 }
 

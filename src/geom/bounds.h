@@ -31,6 +31,11 @@ static inline bool kr_bounds_is_empty(kr_bounds bounds) {
              bounds.low.z <= bounds.high.z);
 }
 
+static inline bool kr_bounds_overlap(kr_bounds a, kr_bounds b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y &&
+           b.low.y <= a.high.y && a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
 static inline kr_bounds kr_bounds_join(kr_bounds a, kr_bounds b) {
     for (int i = 0; i < 3; i++) {
         a.low.at[i] = kr_min(a.low.at[i], b.low.at[i]);

@@ -1,6 +1,7 @@
 library_sources += files(
   'bounds.c',
   'bvh.c',
+  'collider.c',
   'csg.c',
   'mesh.c',
   'outline.c',

@@ -7,16 +7,40 @@ static kr_binding find_binding(const kr_module_node *joint, kr_clip_choice clips
     for (int ignore_case = 0; ignore_case < 2; ignore_case++) {
         for (size_t i = 0; i < clips.chosen_count; i++) {
             uint32_t clip = clips.chosen[backwards ? clips.chosen_count - 1 - i : i];
+            if (clips.all[clip].is_timed) {
+                continue;
+            }
             int32_t track = kr_clip_find_track(&clips.all[clip], joint->name, ignore_case);
             if (track == KR_NO_TRACK && clips.layered) { // a layer overrides in any letter case
                 track = kr_clip_find_track(&clips.all[clip], joint->name, true);
             }
             if (track != KR_NO_TRACK) {
-                return (kr_binding){clip, track, KR_NONE};
+                kr_binding binding = KR_UNBOUND;
+                binding.clip = clip;
+                binding.track = track;
+                return binding;
             }
         }
     }
     return KR_UNBOUND;
+}
+
+// From the last clip back to the one that is bound, which overrides all before it.
+static void add_timed_tracks(kr_module_node *joint, kr_clip_choice clips) {
+    kr_cast *cast = &clips.script->cast;
+    kr_binding *binding = &joint->binding;
+    for (size_t i = clips.chosen_count; i-- > 0;) {
+        const kr_clip *clip = &clips.all[clips.chosen[i]];
+        if (clips.layered && binding->track != KR_NO_TRACK && clips.chosen[i] == binding->clip) {
+            break;
+        }
+        int32_t track = kr_clip_find_track(clip, joint->name, false);
+        track = track == KR_NO_TRACK ? kr_clip_find_track(clip, joint->name, true) : track;
+        if (clip->is_timed && track != KR_NO_TRACK) {
+            KR_PUSH(cast->timed_tracks, (kr_timed_track){clips.chosen[i], track, binding->timed});
+            binding->timed = (int32_t)cast->timed_tracks.count - 1;
+        }
+    }
 }
 
 static char *suggest_track(const char *name, kr_clip_choice clips) {
@@ -35,6 +59,9 @@ static char *suggest_track(const char *name, kr_clip_choice clips) {
 
 void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
     const kr_subjects *scripted = &clips.script->subjects[KR_SUBJECT_JOINT];
+    bool is_directed = kr_cast_moves_joints(&clips.script->cast);
+    bool is_scripted = scripted->count > 0 || clips.script->ignores_scene_keys ||
+                       clips.script->physics.systems.count > 0;
     size_t unbound = 0;
     for (size_t i = 0; i < module->nodes.count; i++) {
         kr_module_node *joint = &module->nodes.items[i];
@@ -43,8 +70,9 @@ void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
         }
         joint->binding = find_binding(joint, clips);
         joint->binding.subject = kr_subjects_find(scripted, joint->name);
-        if (joint->may_rest || kr_binding_moves(joint->binding) ||
-            (clips.chosen_count == 0 && scripted->count > 0)) {
+        add_timed_tracks(joint, clips);
+        if (joint->may_rest || kr_binding_moves(joint->binding) || is_directed ||
+            (clips.chosen_count == 0 && is_scripted)) {
             continue;
         }
         if (clips.chosen_count == 0) {

@@ -7,6 +7,8 @@
 
 enum { KR_NO_TRACK = -1 };
 
+#define KR_DEFAULT_FADE 0.25
+
 typedef struct {
     char *name;
     kr_place place;
@@ -19,7 +21,9 @@ typedef struct {
     const kr_track **by_name; // sorted ignoring case, then in file order
     size_t key_count;         // of each track
     double duration;          // seconds
-    kr_affine *keys;          // [key * track_count + track]
+    bool is_timed;            // it plays once, over earlier clips, rather than looping from zero
+    double start, fade_in, fade_out; // seconds, if so
+    kr_affine *keys;                 // [key * track_count + track]
 } kr_clip;
 
 static inline const kr_affine *kr_clip_key(const kr_clip *clip, size_t track, size_t key) {

@@ -9,16 +9,52 @@ static void add_subject_length(const kr_script *script, const kr_subject *subjec
         if (channel->driver != KR_NONE || !channel->place.source) { // flags' tracks fit the film
             continue;
         }
-        length->seconds = kr_max(length->seconds, channel->style.period);
+        length->seconds =
+            kr_max(length->seconds, kr_max(channel->style.period, channel->cycle_seconds));
+        length->is_endless |= kr_vec3_largest(channel->spin) > 0;
         if (channel->style.period == 0 && channel->keys.count > 1) {
             length->closed = kr_max(length->closed, KR_LAST(channel->keys).at.time);
         }
     }
 }
 
+static void add_layer_length(const kr_motion *layer, double offset, kr_length *length) {
+    double pass = kr_motion_pass_seconds(layer);
+    if (isnan(layer->start)) {
+        length->seconds = kr_max(length->seconds, pass);
+    } else {
+        length->closed = kr_max(length->closed, layer->start + pass * layer->repeats - offset);
+    }
+}
+
+static void add_cast_length(const kr_scene *scene, kr_length *length) {
+    const kr_cast *cast = &scene->script.cast;
+    for (size_t i = 0; i < cast->timed_tracks.count; i++) {
+        kr_motion layer =
+            kr_motion_of_timed_clip(scene->clips.items, cast->timed_tracks.items[i].clip);
+        add_layer_length(&layer, 0, length);
+    }
+    for (size_t p = 0; p < cast->performers.count; p++) {
+        const kr_performer *performer = &cast->performers.items[p];
+        for (size_t i = 0; i < performer->actor->layers.count; i++) {
+            add_layer_length(&performer->actor->layers.items[i], performer->offset, length);
+        }
+    }
+    for (size_t i = 0; i < cast->constraints.count; i++) {
+        const kr_constraint *constraint = &cast->constraints.items[i];
+        uint32_t channels[] = {(uint32_t)constraint->along, (uint32_t)constraint->point};
+        for (size_t c = 0; c < KR_COUNT(channels); c++) {
+            kr_subject tracks = {.channels = {&channels[c], channels[c] != (uint32_t)KR_NONE, 1}};
+            add_subject_length(&scene->script, &tracks, length);
+        }
+    }
+}
+
 kr_length kr_scene_length(const kr_scene *scene) {
     const kr_script *script = &scene->script;
-    kr_length length = {0, script->cuts.count > 0 ? KR_LAST(script->cuts).time : 0};
+    kr_length length = {0, script->cuts.count > 0 ? KR_LAST(script->cuts).time : 0,
+                        script->physics.systems.count > 0};
+    add_cast_length(scene, &length);
     for (int kind = 0; kind < KR_SUBJECT_KINDS; kind++) {
         for (size_t i = 0; i < script->subjects[kind].count; i++) {
             if (script->subjects[kind].items[i].is_bound) {

@@ -63,8 +63,9 @@ uint32_t *kr_scene_list_distinct_joints(const kr_scene *scene, size_t *count);
 
 // In seconds; both are 0 for a still scene.
 typedef struct {
-    double seconds; // until the last clip or track ends
-    double closed;  // likewise, of the tracks that do not loop, whose last keys are to be seen
+    double seconds;  // until the last clip or track ends
+    double closed;   // likewise, of the tracks that do not loop, whose last keys are to be seen
+    bool is_endless; // something spins or is simulated, and has no length of its own
 } kr_length;
 
 kr_length kr_scene_length(const kr_scene *scene);

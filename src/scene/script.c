@@ -45,6 +45,9 @@ const kr_property_info kr_properties[KR_PROPERTY_COUNT] = {
     [KR_DISTANCE] = {"distance", CAMERAS, KR_ONE_NUMBER, FROM(0)},
     [KR_APERTURE] = {"aperture", CAMERAS, KR_ONE_NUMBER, FROM(0)},
     [KR_FOCUS] = {"focus", CAMERAS, KR_ONE_NUMBER, FROM(1e-9)},
+    [KR_WEIGHT] = {"weight", 0, KR_ONE_NUMBER, 0, 1},
+    [KR_ALONG] = {"along", 0, KR_ONE_NUMBER, ANY},
+    [KR_RATE] = {"rate", 0, KR_ONE_NUMBER, FROM(0)},
 };
 
 const char *const kr_subject_plurals[KR_SUBJECT_KINDS] = {"variables", "joints", "lights",
@@ -55,7 +58,19 @@ void kr_channel_release(kr_channel *channel) {
     free(channel->pivots.items);
 }
 
+void *kr_script_keep(kr_script *script, void *memory) {
+    KR_PUSH(script->kept, memory);
+    return memory;
+}
+
 void kr_script_release(kr_script *script) {
+    for (size_t i = 0; i < script->kept.count; i++) {
+        free(script->kept.items[i]);
+    }
+    free(script->kept.items);
+    free(script->clip_files.items);
+    free(script->scene_files.items);
+    kr_cast_release(&script->cast);
     for (int kind = 0; kind < KR_SUBJECT_KINDS; kind++) {
         for (size_t i = 0; i < script->subjects[kind].count; i++) {
             kr_subject *subject = &script->subjects[kind].items[i];

@@ -2,19 +2,51 @@
 
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "scene/select.h"
 
 #include <string.h>
 #include <strings.h>
 
 bool kr_scene_link_joint(const kr_scene *scene, kr_joint_link *link, kr_log *log) {
-    link->node = link->name ? kr_scene_find_joint(scene, link->name) : 0;
-    if (link->name && link->node == 0) {
-        char *hint = kr_scene_suggest_joint(scene, link->name);
-        kr_log_error(log, link->place, "the scene has no joint '%s'%s", link->name, hint);
-        free(hint);
-        return false;
+    kr_node_list found = link->name ? kr_scene_select_some(scene, link, log) : (kr_node_list){0};
+    link->node = found.count > 0 ? found.items[0] : 0;
+    free(found.items);
+    return link->node != 0 || !link->name;
+}
+
+void kr_scene_warn_of_missing_joint(const kr_scene *scene, const kr_subject *joint, kr_log *log) {
+    bool may_show = log->warnings + log->errors < KR_MOST_OF_A_KIND;
+    char *hint = may_show ? kr_scene_suggest_joint(scene, joint->name) : NULL;
+    if (joint->place.source) {
+        kr_log_warning(log, joint->place,
+                       "the scene has no joint '%s', so these tracks do nothing%s", joint->name,
+                       hint ? hint : "");
+    } else {
+        kr_log_error(log, KR_NOWHERE, "--set: the scene has no joint '%s'%s", joint->name,
+                     hint ? hint : "");
     }
-    return true;
+    free(hint);
+}
+
+static uint32_t *find_subtree_ends(const kr_scene *scene) {
+    uint32_t *ends = KR_NEW(uint32_t, scene->nodes.count);
+    for (uint32_t i = (uint32_t)scene->nodes.count; i-- > 0;) {
+        uint32_t parent = scene->nodes.items[i].parent;
+        ends[i] = ends[i] ? ends[i] : i + 1;
+        ends[parent] = ends[parent] ? ends[parent] : ends[i];
+    }
+    return ends;
+}
+
+// Tracks under a selector take the place of those under the plain name.
+static void bind_selected_joints(kr_scene *scene, int32_t subject) {
+    const char *name = scene->script.subjects[KR_SUBJECT_JOINT].items[subject].name;
+    kr_node_list found = kr_scene_select(scene, name, 0, (uint32_t)scene->nodes.count);
+    for (size_t i = 0; i < found.count; i++) {
+        scene->nodes.items[found.items[i]].binding.subject = subject;
+        scene->script.subjects[KR_SUBJECT_JOINT].items[subject].is_bound = true;
+    }
+    free(found.items);
 }
 
 static void bind_joints(kr_scene *scene, kr_log *log) {
@@ -24,20 +56,12 @@ static void bind_joints(kr_scene *scene, kr_log *log) {
             joints->items[scene->nodes.items[i].binding.subject].is_bound = true;
         }
     }
-    for (size_t i = 0, missing = 0; i < joints->count; i++) {
-        const kr_subject *joint = &joints->items[i];
-        if (!joint->is_bound) {
-            char *hint =
-                missing++ < KR_MOST_OF_A_KIND ? kr_scene_suggest_joint(scene, joint->name) : NULL;
-            if (joint->place.source) {
-                kr_log_warning(log, joint->place,
-                               "the scene has no joint '%s', so these tracks do nothing%s",
-                               joint->name, hint ? hint : "");
-            } else {
-                kr_log_error(log, KR_NOWHERE, "--set: the scene has no joint '%s'%s", joint->name,
-                             hint ? hint : "");
-            }
-            free(hint);
+    for (int32_t i = 0; i < (int32_t)joints->count; i++) {
+        if (!joints->items[i].is_bound && strpbrk(joints->items[i].name, "/[")) {
+            bind_selected_joints(scene, i);
+        }
+        if (!joints->items[i].is_bound) {
+            kr_scene_warn_of_missing_joint(scene, &joints->items[i], log);
         }
     }
 }
@@ -142,7 +166,11 @@ static void bind_materials(kr_scene *scene, kr_log *log) {
 
 bool kr_scene_bind_script(kr_scene *scene, kr_log *log) {
     size_t errors = log->errors;
+    scene->script.cast.ends = find_subtree_ends(scene);
     bind_joints(scene, log);
+    kr_scene_bind_cast(scene, log);
+    kr_scene_bind_constraints(scene, log);
+    kr_scene_bind_physics(scene, log);
     bind_lights(scene, log);
     bind_materials(scene, log);
     kr_subjects *cameras = &scene->script.subjects[KR_SUBJECT_CAMERA];
@@ -159,6 +187,9 @@ void kr_scene_warn_of_idle_clips(const kr_scene *scene, const uint32_t *given, s
     for (size_t i = 0; i < scene->nodes.count; i++) {
         kr_binding binding = scene->nodes.items[i].binding;
         used[binding.clip] |= binding.track != KR_NO_TRACK;
+    }
+    for (size_t i = 0; i < scene->script.cast.timed_tracks.count; i++) {
+        used[scene->script.cast.timed_tracks.items[i].clip] = true;
     }
     for (size_t i = 0; i < count; i++) {
         if (!used[given[i]]) {

@@ -12,6 +12,15 @@ bool kr_scene_bind_script(kr_scene *scene, kr_log *log);
 // Finds the link's node, or reports an error.
 bool kr_scene_link_joint(const kr_scene *scene, kr_joint_link *link, kr_log *log);
 
+// The parts of kr_scene_bind_script, each in a file of its own.
+void kr_scene_bind_cast(kr_scene *scene, kr_log *log);
+void kr_scene_bind_constraints(kr_scene *scene, kr_log *log);
+void kr_scene_bind_physics(kr_scene *scene, kr_log *log);
+void kr_scene_warn_of_missing_joint(const kr_scene *scene, const kr_subject *joint, kr_log *log);
+
+// The nodes after these are of scenes that only particles show.
+uint32_t kr_scene_own_node_count(const kr_scene *scene);
+
 // Of those clips, warns of each that moves no joint.
 void kr_scene_warn_of_idle_clips(const kr_scene *scene, const uint32_t *given, size_t count,
                                  kr_log *log);

@@ -18,6 +18,9 @@ static double moment_time(size_t moment, double duration) {
 static kr_bounds *measure_subtrees(const kr_rig *rig, double seconds) {
     kr_affine *world = kr_rig_pose(rig, seconds);
     kr_bounds *bounds = kr_scene_node_bounds(rig->scene, world);
+    for (size_t i = rig->own_nodes; i < rig->scene->nodes.count; i++) {
+        bounds[i] = kr_bounds_empty();
+    }
     for (size_t i = rig->scene->nodes.count - 1; i > 0; i--) {
         kr_bounds *parent = &bounds[rig->scene->nodes.items[i].parent];
         *parent = kr_bounds_join(*parent, bounds[i]);

@@ -3,10 +3,12 @@
 #define KR_SHOT_SHOT_H
 
 #include "shot/camera.h"
+#include "sim/bake.h"
 
 // A copy with another rig of the same scene is a shot too; only the original is released.
 typedef struct {
     const kr_rig *rig; // borrowed
+    kr_bake *bake;     // of that rig; borrowed. NULL to draw no particles or springs
     kr_camera_defaults defaults;
     kr_vec3 background;
     kr_sky sky;

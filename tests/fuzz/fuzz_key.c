@@ -8,7 +8,7 @@ static void blend(kr_clip *clip, size_t choice) {
     for (kr_factor factor = KR_FACTOR_MATRIX; factor <= KR_FACTOR_SLERP; factor++) {
         kr_rig rig = kr_rig_create(
             &scene, (kr_motion_settings){factor, choice % 6, choice / 6 % 6, choice / 36 % 2});
-        kr_affine key = kr_rig_sample(&rig, (kr_binding){0, 0, KR_NONE}, 0.37 * clip->duration);
+        kr_affine key = kr_rig_sample_clip(&rig, (kr_binding){0}, 0.37 * clip->duration);
         if (!kr_affine_is_within(&key, 1e40)) {
             abort();
         }

@@ -26,20 +26,19 @@ static bool read_driver(const kr_json *json, const cJSON *name, const kr_subject
     return channel->driver != KR_NONE;
 }
 
-static bool read_axis(const kr_json *json, const cJSON *axis, kr_channel *channel) {
-    static const char *const names[] = {"x", "y", "z", NULL};
+bool kr_track_read_axis(const kr_json *json, const cJSON *value, kr_vec3 *axis) {
+    static const char *const names[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
     int named = 0;
-    if (cJSON_IsString(axis) && kr_json_read_choice(json, axis, names, &named)) {
-        channel->axis.at[named] = 1;
+    if (cJSON_IsString(value) && kr_json_read_choice(json, value, names, &named)) {
+        *axis = kr_vec3_splat(0);
+        axis->at[named % 3] = named < 3 ? 1 : -1;
         return true;
     }
-    if (!axis || cJSON_IsString(axis) ||
-        !kr_json_read_vector(json, axis, -MOST, MOST, &channel->axis)) {
-        return !axis;
+    if (!value || cJSON_IsString(value) || !kr_json_read_vector(json, value, -MOST, MOST, axis)) {
+        return !value;
     }
-    channel->axis = kr_vec3_unit(channel->axis);
-    return kr_json_expect(json, axis, kr_vec3_largest(channel->axis) > 0,
-                          "an axis that is not zero");
+    *axis = kr_vec3_unit(*axis);
+    return kr_json_expect(json, value, kr_vec3_largest(*axis) > 0, "an axis that is not zero");
 }
 
 static bool read_mask(const kr_json *json, const cJSON *mask, kr_curve_style *style) {
@@ -98,10 +97,36 @@ static void read_style(const kr_json *json, const cJSON *track, kr_channel *chan
                           cJSON_IsTrue(keeps);
 }
 
+// A change of the value, and so of any size or sign.
+static void read_change(const kr_json *json, const cJSON *value, const kr_channel *channel,
+                        kr_vec3 *change) {
+    kr_value_shape shape = kr_channel_shape(channel);
+    double number = 0;
+    if (shape == KR_THREE_NUMBERS || (shape == KR_ONE_OR_THREE && cJSON_IsArray(value))) {
+        kr_json_read_vector(json, value, -MOST, MOST, change);
+    } else if (kr_json_read_number(json, value, -MOST, MOST, &number)) {
+        *change = kr_vec3_splat(number);
+    }
+}
+
+static void read_endless_motion(const kr_json *json, const cJSON *track, kr_channel *channel) {
+    bool has_numbers = channel->property != KR_VISIBLE;
+    const cJSON *amplitude = setting(json, track, "oscillate", has_numbers, "numbers");
+    read_change(json, setting(json, track, "spin", has_numbers, "numbers"), channel,
+                &channel->spin);
+    read_change(json, amplitude, channel, &channel->amplitude);
+    channel->cycle_seconds = amplitude != NULL;
+    kr_json_read_number(json, setting(json, track, "period", amplitude, "\"oscillate\""), 1e-6,
+                        KR_MAX_SECONDS, &channel->cycle_seconds);
+    kr_json_read_number(json, setting(json, track, "phase", amplitude, "\"oscillate\""), -MOST,
+                        MOST, &channel->cycle_phase);
+}
+
 static bool read_settings(const kr_json *json, const cJSON *track, const kr_subjects *variables,
                           kr_channel *channel) {
     static const char *const keys[] = {"keys",        "value",  "curve", "loop",  "tension", "mask",
-                                       "interpolate", "driver", "axis",  "order", "pivot",   NULL};
+                                       "interpolate", "driver", "axis",  "order", "pivot",   "spin",
+                                       "oscillate",   "period", "phase", NULL};
     const cJSON *ease = kr_json_member(track, "ease");
     if (ease) {
         kr_log_error(
@@ -115,7 +140,8 @@ static bool read_settings(const kr_json *json, const cJSON *track, const kr_subj
     read_driver(json, kr_json_member(track, "driver"), variables, channel);
     bool turns = channel->property == KR_ROTATE;
     const cJSON *axis = setting(json, track, "axis", turns, "\"rotate\"");
-    read_axis(json, axis, channel);
+    kr_track_read_axis(json, axis, &channel->axis);
+    read_endless_motion(json, track, channel);
     int order = KR_EULER_XYZ;
     kr_json_read_choice(json,
                         setting(json, track, "order", turns && !axis, "\"rotate\" by three angles"),
@@ -158,8 +184,14 @@ bool kr_track_read(const kr_json *json, const cJSON *track, kr_property property
     }
     const cJSON *keys = kr_json_member(track, "keys");
     const cJSON *value = kr_json_member(track, "value");
-    if (!read_settings(json, track, variables, channel) ||
-        !kr_json_expect(json, track, !keys != !value,
+    if (!read_settings(json, track, variables, channel)) {
+        return false;
+    }
+    if (!keys && !value && (kr_json_member(track, "spin") || kr_json_member(track, "oscillate"))) {
+        KR_PUSH(channel->keys, (kr_key){.at.value = kr_vec3_splat(property == KR_SCALE)});
+        return true;
+    }
+    if (!kr_json_expect(json, track, !keys != !value,
                         "either \"keys\" or \"value\" in this track")) {
         return false;
     }

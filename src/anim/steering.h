@@ -1,0 +1,53 @@
+// Turns a cue into takes, one at a time: the passes of an action, or the turn and the steps of a
+// journey.
+#ifndef KR_ANIM_STEERING_H
+#define KR_ANIM_STEERING_H
+
+#include "anim/takes.h"
+#include "base/log.h"
+
+// A cue that waits in a lane, or is under way.
+typedef struct {
+    const kr_cue *cue;
+    kr_verb verb;
+    int32_t action;
+    double left; // passes or steps; for a journey, NAN until it has set out
+    bool has_turned;
+    double steps;  // of a whole journey
+    uint32_t path; // among the plan's
+} kr_order;
+
+typedef struct {
+    kr_sampler *sampler;
+    const kr_performer *performer;
+    kr_plan *plan;
+    kr_log *log;
+} kr_driver;
+
+static inline kr_gait_source kr_driver_source(const kr_driver *driver, int32_t action) {
+    return (kr_gait_source){driver->sampler, driver->performer, driver->plan, action};
+}
+
+// What a take starts from, and leads to.
+typedef struct {
+    double now;
+    kr_placement at;
+    const kr_take *before; // NULL if the lane has been at rest
+    double steps_waiting;  // after this order
+    bool travel_follows;   // an action that travels is next
+} kr_situation;
+
+static inline bool kr_verb_takes_steps(kr_verb verb) {
+    return verb == KR_CUE_STEP || verb == KR_CUE_BACK || verb == KR_CUE_GO || verb == KR_CUE_FOLLOW;
+}
+
+kr_order kr_order_make(const kr_driver *driver, const kr_cue *cue);
+// Measures it the first time.
+const kr_gait *kr_driver_gait(const kr_driver *driver, int32_t action);
+
+// All but the take's fade and its halt. False if there is nothing to do, or with an error. The
+// order is done when none of it is left.
+bool kr_order_next_take(const kr_driver *driver, kr_order *order, kr_situation situation,
+                        kr_take *take);
+
+#endif

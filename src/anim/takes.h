@@ -1,0 +1,17 @@
+// Plays a performer's plan.
+#ifndef KR_ANIM_TAKES_H
+#define KR_ANIM_TAKES_H
+
+#include "anim/gait.h"
+
+// In its action. Past its end a take stands still, unless it `runs_on`.
+double kr_take_phase(const kr_take *take, double seconds, bool runs_on);
+// The source's action is not used.
+kr_placement kr_take_placement(kr_gait_source source, const kr_take *take, double seconds);
+
+// Puts every lane over the joint's matrix so far.
+kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr_affine under);
+// Carries the key of the performer's own joint to where the performer then is.
+kr_affine kr_plan_place(kr_gait_source source, double seconds, kr_affine key);
+
+#endif

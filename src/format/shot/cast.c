@@ -1,0 +1,281 @@
+// Layers, actions, actors and their cues.
+#include "format/cue_reader.h"
+#include "format/shot/parts.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define MOST KR_MAX_SHOT_NUMBER
+#define MOTION_KEYS                                                                                \
+    "key", "joints", "duration", "speed", "repeats", "reverse", "additive", "weight", "mask",      \
+        "fade", "cycle", "hold"
+
+// Tracks last until their last key, or for one lap of their longest loop.
+static void measure_tracks(kr_shot_reader *r, const kr_subject *joint, kr_motion *motion) {
+    for (size_t i = 0; i < joint->channels.count; i++) {
+        const kr_channel *channel = &r->script->channels.items[joint->channels.items[i]];
+        double lap = kr_max(channel->style.period, channel->cycle_seconds);
+        if (channel->property == KR_VISIBLE) {
+            kr_log_error(
+                r->json.log, channel->place,
+                "\"visible\" cannot be blended, so it belongs in the shot's own \"joints\"");
+        }
+        motion->is_cycle |= lap > 0;
+        if (channel->driver == KR_NONE && channel->keys.count > 0) {
+            motion->duration =
+                kr_max(motion->duration, lap > 0 ? lap : KR_LAST(channel->keys).at.time);
+        }
+    }
+}
+
+static void read_tracks(kr_shot_reader *r, const cJSON *all, kr_motion *motion) {
+    KR_JSON_FOR_EACH(member, kr_shot_check_collection(r, all, false) ? all : NULL) {
+        kr_subject joint = {kr_script_keep(r->script, kr_text_format("%s", member->string)),
+                            .place = kr_json_key_place(&r->json, member)};
+        kr_shot_read_subject(r, member, KR_SUBJECT_JOINT, &joint);
+        KR_SHOT_KEEP(r, joint.channels);
+        measure_tracks(r, &joint, motion);
+        KR_PUSH(motion->joints, joint);
+    }
+    KR_SHOT_KEEP(r, motion->joints);
+    motion->duration = motion->duration > 0 ? motion->duration : 1;
+}
+
+// A key file's name alone will do.
+static kr_motion read_motion(kr_shot_reader *r, const cJSON *object, const char *const *keys) {
+    kr_motion motion = kr_motion_default(kr_json_key_place(&r->json, object));
+    const cJSON *file = cJSON_IsString(object) ? object : kr_json_member(object, "key");
+    motion.file = kr_shot_read_file(r, file, &r->script->clip_files);
+    if (cJSON_IsString(object) || !kr_json_check_object(&r->json, object, keys)) {
+        return motion;
+    }
+    kr_shot_check_pair(r, object, "joints", "key", false);
+    if (!file) {
+        read_tracks(r, kr_json_member(object, "joints"), &motion);
+    }
+    kr_shot_read_number(r, object, "duration", 1e-3, KR_MAX_SECONDS, &motion.duration);
+    kr_shot_read_number(r, object, "speed", 1e-3, 1e3, &motion.speed);
+    kr_shot_read_number(r, object, "repeats", 1e-3, KR_MAX_TAKES, &motion.repeats);
+    kr_shot_read_pair(r, object, "fade", 0, KR_MAX_SECONDS, &motion.fade_in, &motion.fade_out);
+    kr_shot_read_flag(r, object, "reverse", &motion.is_reversed);
+    kr_shot_read_flag(r, object, "additive", &motion.is_additive);
+    kr_shot_read_flag(r, object, "cycle", &motion.is_cycle);
+    kr_shot_read_channel(r, object, "weight", KR_WEIGHT, &motion.weight);
+    kr_shot_read_names(r, object, "mask", &motion.mask);
+    return motion;
+}
+
+static void read_layers(kr_shot_reader *r, const cJSON *all, kr_motions *layers) {
+    static const char *const keys[] = {MOTION_KEYS, "start", NULL};
+    KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, all, true) ? all : NULL) {
+        kr_motion layer = read_motion(r, object, keys);
+        if (kr_json_member(object, "repeats") || kr_json_member(object, "hold")) {
+            layer.start = 0;
+        }
+        kr_shot_read_number(r, object, "start", -KR_MAX_SECONDS, KR_MAX_SECONDS, &layer.start);
+        kr_shot_read_flag(r, object, "hold", &layer.holds);
+        KR_PUSH(*layers, layer);
+    }
+    KR_SHOT_KEEP(r, *layers);
+}
+
+static uint32_t read_lane(kr_shot_reader *r, const cJSON *object) {
+    kr_cast *cast = &r->script->cast;
+    kr_joint_link name = {0};
+    kr_shot_read_name(r, object, "lane", &name);
+    int32_t lane = name.name ? kr_cast_find_lane(cast, name.name) : KR_MAIN_LANE;
+    if (lane == KR_NONE && cast->lanes.count == KR_MAX_LANES) {
+        kr_log_error(r->json.log, name.place, "the shot passes the limit of %d lanes",
+                     KR_MAX_LANES);
+        return KR_MAIN_LANE;
+    }
+    if (lane == KR_NONE) {
+        lane = (int32_t)cast->lanes.count;
+        KR_PUSH(cast->lanes, name.name);
+    }
+    return (uint32_t)lane;
+}
+
+// Cues are words, so a name must be one, and none that means something else there.
+static const char *read_word(kr_shot_reader *r, const cJSON *member, kr_verb first_reserved) {
+    const char *name = member->string;
+    bool is_reserved = false;
+    for (kr_verb verb = first_reserved; kr_verb_names[verb]; verb++) {
+        is_reserved |= strcasecmp(name, kr_verb_names[verb]) == 0;
+    }
+    if (is_reserved || !kr_cue_is_name(name)) {
+        kr_log_error(r->json.log, kr_json_key_place(&r->json, member), "'%s' %s", name,
+                     is_reserved ? "is a cue's own word; choose another name"
+                                 : "cannot be typed in a cue; a name is one word, and no number");
+    }
+    return kr_shot_keep_text(r, name);
+}
+
+static void read_action(kr_shot_reader *r, const cJSON *object) {
+    static const char *const keys[] = {MOTION_KEYS, "lane", "travel", "turn", "on_contact", NULL};
+    kr_motion action = read_motion(r, object, keys);
+    action.name = read_word(r, object, KR_CUE_GO);
+    action.lane = read_lane(r, object);
+    action.holds = action.lane == KR_MAIN_LANE && !action.is_cycle;
+    kr_shot_read_flag(r, object, "hold", &action.holds);
+    const cJSON *travel = kr_json_member(object, "travel");
+    kr_shot_read_pair(r, object, "travel", -MOST, MOST, &action.travel.x, &action.travel.z);
+    action.travel.x = cJSON_IsArray(travel) ? action.travel.x : 0;
+    kr_shot_read_number(r, object, "turn", -MOST, MOST, &action.turn);
+    action.turn = kr_radians(action.turn);
+    if (action.lane != KR_MAIN_LANE) {
+        kr_shot_check_pair(r, object, "travel", "lane", false);
+        kr_shot_check_pair(r, object, "turn", "lane", false);
+        kr_shot_check_pair(r, object, "on_contact", "lane", false);
+    }
+    KR_PUSH(r->script->cast.actions, action);
+}
+
+static void read_action_name(kr_shot_reader *r, const cJSON *object, const char *key,
+                             int32_t *action) {
+    kr_joint_link name = {0};
+    kr_shot_read_name(r, object, key, &name);
+    if (name.name) {
+        *action = kr_cue_find_action(&r->script->cast, name.name, name.place, r->json.log);
+    }
+}
+
+// A contact that leads back to its own action would cue it for ever, with no time passing.
+static void check_reactions(kr_shot_reader *r) {
+    const kr_motions *actions = &r->script->cast.actions;
+    for (int32_t first = 0; first < (int32_t)actions->count; first++) {
+        int32_t next = actions->items[first].on_contact;
+        for (size_t i = 0; next != KR_NONE && next != first && i < actions->count; i++) {
+            next = actions->items[next].on_contact;
+        }
+        if (next == first) {
+            kr_log_error(r->json.log, actions->items[first].place,
+                         "\"on_contact\" leads back to this action");
+            return;
+        }
+    }
+}
+
+static void read_actions(kr_shot_reader *r, const cJSON *all) {
+    kr_cast *cast = &r->script->cast;
+    KR_PUSH(cast->lanes, "body");
+    all = kr_shot_check_collection(r, all, false) ? all : NULL;
+    KR_JSON_FOR_EACH(object, all) {
+        read_action(r, object);
+    }
+    size_t index = 0;
+    KR_JSON_FOR_EACH(object, all) {
+        read_action_name(r, object, "on_contact", &cast->actions.items[index++].on_contact);
+    }
+    check_reactions(r);
+    KR_SHOT_KEEP(r, cast->lanes);
+    KR_SHOT_KEEP(r, cast->actions);
+}
+
+static kr_actor make_actor(const kr_cast *cast, const char *name, kr_place place) {
+    kr_actor actor = {name,
+                      .joint.place = place,
+                      .at = kr_vec3_splat(NAN),
+                      .facing = NAN,
+                      .forward = kr_vec3_make(0, 0, 1),
+                      .speed = 1,
+                      .turn_speed = kr_radians(120),
+                      .slowest = NAN,
+                      .fastest = NAN};
+    for (int kind = 0; kind < KR_GAIT_KINDS; kind++) {
+        int32_t action = kr_cast_find_action(cast, kr_gait_names[kind]);
+        action =
+            action == KR_NONE && kind == KR_GAIT_STEP ? kr_cast_find_action(cast, "walk") : action;
+        actor.gaits[kind] = action != KR_NONE && cast->actions.items[action].lane == KR_MAIN_LANE
+                                ? action
+                                : KR_NONE;
+    }
+    return actor;
+}
+
+static void read_gaits(kr_shot_reader *r, const cJSON *object, kr_actor *actor) {
+    for (int kind = 0; kind < KR_GAIT_KINDS; kind++) {
+        const cJSON *name = kr_json_member(object, kr_gait_names[kind]);
+        int32_t *action = &actor->gaits[kind];
+        if (cJSON_IsNull(name)) {
+            *action = KR_NONE;
+        } else if (name) {
+            read_action_name(r, object, kr_gait_names[kind], action);
+            kr_json_expect(&r->json, name,
+                           *action == KR_NONE ||
+                               r->script->cast.actions.items[*action].lane == KR_MAIN_LANE,
+                           "an action in the lane \"body\"");
+        }
+    }
+    double degrees = kr_degrees(actor->turn_speed);
+    kr_shot_read_number(r, object, "turn_speed", 1e-3, MOST, &degrees);
+    actor->turn_speed = kr_radians(degrees);
+    kr_shot_read_number(r, object, "speed", 1e-9, MOST, &actor->speed);
+    kr_shot_read_pair(r, object, "pace", 0, 100, &actor->slowest, &actor->fastest);
+    if (!isnan(actor->fastest)) {
+        kr_json_expect(&r->json, kr_json_member(object, "pace"),
+                       actor->fastest >= kr_max(actor->slowest, 0.01),
+                       "the slowest pace and then the fastest, which is above 0");
+    }
+}
+
+static void read_actor(kr_shot_reader *r, const cJSON *object) {
+    static const char *const keys[] = {
+        "joint", "layers", "offset",     "stagger", "at",    "facing", "forward", "step", "back",
+        "turn",  "speed",  "turn_speed", "pace",    "floor", "walls",  "padding", NULL};
+    kr_json_check_object(&r->json, object, keys);
+    kr_actor actor = make_actor(&r->script->cast, read_word(r, object, KR_CUE_STEP),
+                                kr_json_key_place(&r->json, object));
+    if (kr_cast_find_action(&r->script->cast, actor.name) != KR_NONE) {
+        kr_log_error(r->json.log, actor.joint.place, "'%s' is an action's name too", actor.name);
+    }
+    actor.joint.name = kr_script_keep(r->script, kr_text_format("%s", actor.name));
+    kr_shot_read_name(r, object, "joint", &actor.joint);
+    read_layers(r, kr_json_member(object, "layers"), &actor.layers);
+    kr_shot_read_number(r, object, "offset", -KR_MAX_SECONDS, KR_MAX_SECONDS, &actor.offset);
+    kr_shot_read_number(r, object, "stagger", -KR_MAX_SECONDS, KR_MAX_SECONDS, &actor.stagger);
+    kr_shot_read_vector(r, object, "at", &actor.at);
+    kr_shot_read_number(r, object, "facing", -MOST, MOST, &actor.facing);
+    actor.facing = kr_radians(actor.facing);
+    kr_shot_read_direction(r, object, "forward", &actor.forward);
+    read_gaits(r, object, &actor);
+    kr_shot_read_number(r, object, "floor", -MOST, MOST, &actor.floor);
+    kr_shot_read_names(r, object, "walls", &actor.walls);
+    kr_shot_read_number(r, object, "padding", 0, MOST, &actor.padding);
+    kr_shot_check_pair(r, object, "padding", "walls", true);
+    KR_PUSH(r->script->cast.actors, actor);
+}
+
+static void read_cues(kr_shot_reader *r, const cJSON *all) {
+    if (!all || cJSON_IsString(all) ||
+        !kr_json_expect(&r->json, all, cJSON_IsArray(all), "a list of cues, or a file's path")) {
+        return;
+    }
+    double time = 0;
+    KR_JSON_FOR_EACH(item, all) {
+        kr_place place = kr_json_place(&r->json, item);
+        place.offset++; // past the quote
+        kr_cue cue;
+        if (kr_json_expect(&r->json, item, cJSON_IsString(item),
+                           "a cue in quotes, as in \"1.5 wave\"") &&
+            kr_cue_parse(&r->script->cast, item->valuestring, place, &time, r->json.log, &cue)) {
+            kr_cast_add_cue(&r->script->cast, cue);
+        }
+    }
+}
+
+void kr_shot_read_cast(kr_shot_reader *r) {
+    kr_cast *cast = &r->script->cast;
+    const cJSON *actions = kr_json_member(r->json.root, "actions");
+    const cJSON *actors = kr_json_member(r->json.root, "actors");
+    read_layers(r, kr_json_member(r->json.root, "layers"), &cast->everyone.layers);
+    read_actions(r, actions);
+    KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, actors, false) ? actors : NULL) {
+        read_actor(r, object);
+    }
+    if (cast->actions.count > 0 && cast->actors.count == 0) {
+        KR_PUSH(cast->actors, make_actor(cast, "actor", kr_json_key_place(&r->json, actions)));
+    }
+    KR_SHOT_KEEP(r, cast->actors);
+    read_cues(r, kr_json_member(r->json.root, "cues"));
+}

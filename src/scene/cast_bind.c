@@ -1,0 +1,195 @@
+// Finds each actor's performers, and the tracks that their motions have for their joints.
+#include "base/limits.h"
+#include "scene/script_bind.h"
+#include "scene/select.h"
+
+#include <string.h>
+
+static void bind_motions(kr_scene *scene, const kr_motions *motions, kr_log *log) {
+    for (size_t i = 0; i < motions->count; i++) {
+        kr_motion *motion = &motions->items[i];
+        const kr_clip *clip = NULL;
+        if (motion->file != KR_NONE) {
+            motion->clip = (int32_t)scene->script.clip_files.items[motion->file].target;
+            clip = &scene->clips.items[motion->clip];
+            motion->duration = motion->duration > 0 ? motion->duration : clip->duration;
+        }
+        bool inherits = clip && clip->is_timed;
+        motion->start = isnan(motion->start) && inherits ? clip->start : motion->start;
+        if (isnan(motion->fade_in)) {
+            motion->fade_in = inherits ? clip->fade_in : KR_DEFAULT_FADE;
+            motion->fade_out = inherits ? clip->fade_out : KR_DEFAULT_FADE;
+        }
+        for (size_t m = 0; m < motion->mask.count; m++) {
+            kr_scene_link_joint(scene, &motion->mask.items[m], log);
+        }
+    }
+}
+
+static int32_t find_track(const kr_scene *scene, const kr_motion *motion, const char *name) {
+    if (motion->clip == KR_NONE) {
+        return kr_subjects_find(&motion->joints, name);
+    }
+    const kr_clip *clip = &scene->clips.items[motion->clip];
+    int32_t track = kr_clip_find_track(clip, name, false);
+    return track == KR_NO_TRACK ? kr_clip_find_track(clip, name, true) : track;
+}
+
+// `row` starts at the performer's node. Returns whether the motion moves any joint there.
+static bool fill_row(kr_scene *scene, const kr_performer *performer, const kr_motion *motion,
+                     int32_t *row) {
+    bool *allowed = KR_NEW(bool, performer->end - performer->node);
+    for (size_t m = 0; m < motion->mask.count; m++) {
+        kr_node_list tops =
+            kr_scene_select(scene, motion->mask.items[m].name, performer->node, performer->end);
+        for (size_t i = 0; i < tops.count; i++) {
+            memset(&allowed[tops.items[i] - performer->node], true,
+                   scene->script.cast.ends[tops.items[i]] - tops.items[i]);
+        }
+        free(tops.items);
+    }
+    bool moves = false;
+    for (uint32_t i = 0; i < performer->end - performer->node; i++) {
+        const kr_node *node = &scene->nodes.items[performer->node + i];
+        bool may_move = node->kind == KR_NODE_JOINT && (allowed[i] || motion->mask.count == 0);
+        row[i] = may_move ? find_track(scene, motion, node->name) : KR_NO_TRACK;
+        moves |= row[i] != KR_NO_TRACK;
+    }
+    free(allowed);
+    return moves;
+}
+
+static size_t count_rows(const kr_cast *cast, const kr_actor *actor) {
+    return actor->layers.count + (actor == &cast->everyone ? 0 : cast->actions.count);
+}
+
+static void fill_tracks(kr_scene *scene, int32_t index, kr_log *log) {
+    const kr_cast *cast = &scene->script.cast;
+    kr_performer *performer = &cast->performers.items[index];
+    const kr_motions *layers = &performer->actor->layers;
+    size_t width = performer->end - performer->node;
+    size_t rows = count_rows(cast, performer->actor);
+    performer->tracks = KR_NEW(int32_t, rows * width);
+    for (size_t row = 0; row < rows; row++) {
+        bool is_layer = row < layers->count;
+        const kr_motion *motion =
+            is_layer ? &layers->items[row] : &cast->actions.items[row - layers->count];
+        if (!fill_row(scene, performer, motion, &performer->tracks[row * width]) && is_layer) {
+            kr_log_warning(log, motion->place, "this layer moves no joint");
+        }
+    }
+    for (uint32_t i = performer->node; i < performer->end; i++) {
+        bool belongs = performer->actor != &cast->everyone;
+        for (size_t row = 0; row < rows && !belongs; row++) {
+            belongs = kr_performer_track(performer, row, i) != KR_NO_TRACK;
+        }
+        if (belongs && scene->nodes.items[i].kind == KR_NODE_JOINT) {
+            scene->nodes.items[i].binding.performer = index;
+        }
+    }
+}
+
+static bool add_performers(kr_scene *scene, const kr_actor *actor, double *pairings, kr_log *log) {
+    kr_cast *cast = &scene->script.cast;
+    kr_node_list joints = {0};
+    if (actor == &cast->everyone) {
+        KR_PUSH(joints, 0);
+    } else if (actor->joint.name) {
+        joints = kr_scene_select_some(scene, &actor->joint, log);
+    } else {
+        for (uint32_t i = 0; i < scene->nodes.count && joints.count == 0; i++) {
+            if (scene->nodes.items[i].kind == KR_NODE_JOINT) {
+                KR_PUSH(joints, i);
+            }
+        }
+        if (joints.count == 0) {
+            kr_log_error(log, actor->joint.place, "the scene has no joint for actions to move");
+        }
+    }
+    for (size_t i = 0; i < joints.count; i++) {
+        uint32_t node = joints.items[i];
+        KR_PUSH(cast->performers, (kr_performer){actor, node, cast->ends[node], KR_NONE,
+                                                 actor->offset + actor->stagger * (double)i, NULL});
+        *pairings += (double)(count_rows(cast, actor) + 1) * (cast->ends[node] - node);
+    }
+    free(joints.items);
+    if (*pairings > KR_MAX_PAIRINGS) {
+        kr_log_error(log, actor->joint.place,
+                     "the actors' joints times their motions pass the limit of %d",
+                     KR_MAX_PAIRINGS);
+    }
+    return *pairings <= KR_MAX_PAIRINGS;
+}
+
+static int compare_performers(const void *left, const void *right) {
+    const kr_performer *a = left;
+    const kr_performer *b = right;
+    return a->node != b->node ? (a->node < b->node ? -1 : 1)
+                              : (a->actor > b->actor) - (a->actor < b->actor);
+}
+
+static void nest_performers(kr_cast *cast) {
+    kr_performer *all = cast->performers.items;
+    if (cast->performers.count > 1) {
+        qsort(all, cast->performers.count, sizeof *all, compare_performers);
+    }
+    for (int32_t i = 1; i < (int32_t)cast->performers.count; i++) {
+        int32_t outer = i - 1;
+        while (outer != KR_NONE && all[outer].end <= all[i].node) {
+            outer = all[outer].outer;
+        }
+        all[i].outer = outer;
+        all[i].offset += outer == KR_NONE ? 0 : all[outer].offset;
+    }
+}
+
+static void warn_of_unknown_joints(const kr_scene *scene, const kr_motions *motions, kr_log *log) {
+    for (size_t m = 0; m < motions->count; m++) {
+        const kr_motion *motion = &motions->items[m];
+        for (size_t i = 0; i < motion->joints.count; i++) {
+            if (kr_scene_find_joint(scene, motion->joints.items[i].name) == 0) {
+                kr_scene_warn_of_missing_joint(scene, &motion->joints.items[i], log);
+            }
+        }
+    }
+}
+
+static void warn_of_idle_actions(const kr_cast *cast, kr_log *log) {
+    for (int32_t action = 0; action < (int32_t)cast->actions.count; action++) {
+        const kr_motion *motion = &cast->actions.items[action];
+        bool moves = motion->clip == KR_NONE;
+        for (size_t p = 0; p < cast->performers.count && !moves; p++) {
+            const kr_performer *performer = &cast->performers.items[p];
+            for (uint32_t i = performer->node; performer->node > 0 && i < performer->end; i++) {
+                moves |= kr_performer_action_track(performer, action, i) != KR_NO_TRACK;
+            }
+        }
+        if (!moves) {
+            kr_log_warning(log, motion->place, "this action moves no joint of any actor");
+        }
+    }
+}
+
+void kr_scene_bind_cast(kr_scene *scene, kr_log *log) {
+    kr_cast *cast = &scene->script.cast;
+    size_t errors = log->errors;
+    double pairings = 0;
+    bind_motions(scene, &cast->actions, log);
+    warn_of_unknown_joints(scene, &cast->actions, log);
+    for (size_t i = cast->everyone.layers.count == 0; i <= cast->actors.count; i++) {
+        const kr_actor *actor = i == 0 ? &cast->everyone : &cast->actors.items[i - 1];
+        bind_motions(scene, &actor->layers, log);
+        warn_of_unknown_joints(scene, &actor->layers, log);
+        kr_scene_check_surfaces(scene, &actor->walls, log);
+        if (!add_performers(scene, actor, &pairings, log)) {
+            return;
+        }
+    }
+    if (log->errors == errors) {
+        nest_performers(cast);
+        for (int32_t i = 0; i < (int32_t)cast->performers.count; i++) {
+            fill_tracks(scene, i, log);
+        }
+        warn_of_idle_actions(cast, log);
+    }
+}

@@ -1,0 +1,23 @@
+// Picks joints and materials by name. A selector is a name, or a path such as "herd[1]/Head":
+// each part is looked for below those before it, and [N] keeps only the Nth found, from 0.
+#ifndef KR_SCENE_SELECT_H
+#define KR_SCENE_SELECT_H
+
+#include "base/log.h"
+#include "scene/scene.h"
+
+typedef KR_ARRAY(uint32_t) kr_node_list;
+
+// The joints among the nodes from `first` up to `end`, in order. The caller frees the items.
+kr_node_list kr_scene_select(const kr_scene *scene, const char *selector, uint32_t first,
+                             uint32_t end);
+// Likewise in the whole scene, with an error if there is none.
+kr_node_list kr_scene_select_some(const kr_scene *scene, const kr_joint_link *link, kr_log *log);
+
+// The first material of that name, or KR_NONE.
+int32_t kr_scene_find_material(const kr_scene *scene, const char *name);
+
+// Reports each name that is neither a joint's nor a material's.
+void kr_scene_check_surfaces(const kr_scene *scene, const kr_joint_links *names, kr_log *log);
+
+#endif

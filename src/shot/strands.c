@@ -1,0 +1,117 @@
+#include "shot/strands.h"
+
+#include "base/limits.h"
+
+enum { SIDES = 12, RINGS_A_LINK = 4 };
+
+// Vertices in rows, which triangles join.
+typedef struct {
+    size_t rows, columns;
+    kr_vec3 *positions;
+    kr_mesh mesh;
+} grid;
+
+static grid make_grid(size_t rows, size_t columns) {
+    return (grid){rows,
+                  columns,
+                  KR_NEW(kr_vec3, rows * columns),
+                  {.vertices = KR_NEW(kr_vertex, rows * columns), .vertex_count = rows * columns}};
+}
+
+static void set_vertex(grid *g, size_t row, size_t column, kr_vec3 position, kr_vec3 normal) {
+    kr_vertex *vertex = &g->mesh.vertices[row * g->columns + column];
+    g->positions[row * g->columns + column] = position;
+    kr_vec3_to_floats(normal, vertex->normal);
+    vertex->uv[0] = (float)row / (float)(g->rows - 1);
+    vertex->uv[1] = (float)column / (float)(g->columns - 1);
+}
+
+// Takes over the grid. Its front is where the way along the rows crosses that along a row.
+static void add_grid(kr_snapshot *snapshot, grid *g, kr_shades shades) {
+    kr_mesh *mesh = &g->mesh;
+    uint32_t width = (uint32_t)g->columns;
+    mesh->triangles = KR_NEW(kr_triangle, 2 * (g->rows - 1) * (width - 1));
+    bool is_finite = true;
+    for (uint32_t row = 0; row + 1 < g->rows; row++) {
+        uint32_t material = kr_shade_at(shades, (row + 0.5) / (double)(g->rows - 1));
+        for (uint32_t i = row * width; i + 1 < (row + 1) * width; i++) {
+            mesh->triangles[mesh->triangle_count++] =
+                (kr_triangle){{i, i + width, i + width + 1}, material};
+            mesh->triangles[mesh->triangle_count++] =
+                (kr_triangle){{i, i + width + 1, i + 1}, material};
+        }
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        is_finite &= kr_vec3_length(g->positions[i]) < KR_MAX_MAGNITUDE;
+    }
+    if (is_finite) {
+        kr_body body = {KR_BODY_OWN_MESH, (uint32_t)snapshot->own_meshes.count,
+                        kr_mesh_set_positions(mesh, g->positions)};
+        snapshot->bounds =
+            kr_bounds_join(snapshot->bounds, kr_bounds_transform(&body.frame, mesh->bounds));
+        KR_PUSH(snapshot->own_meshes, *mesh);
+        KR_PUSH(snapshot->bodies, body);
+    } else {
+        kr_mesh_release(mesh);
+    }
+    free(g->positions);
+}
+
+static grid weave(const kr_lattice *lattice, const kr_particle *masses) {
+    grid g = make_grid(lattice->rows, lattice->columns);
+    for (size_t i = 0; i < g.mesh.vertex_count; i++) {
+        set_vertex(&g, i / g.columns, i % g.columns, masses[i].position,
+                   kr_lattice_normal(lattice, masses, i));
+    }
+    return g;
+}
+
+// A smooth line through the masses; `links` counts from the first.
+static kr_vec3 trace_strand(const kr_curve *curve, const kr_particle *masses, double links) {
+    kr_span span = kr_curve_span(curve, links);
+    kr_vec3 point = kr_vec3_splat(0);
+    for (int k = 0; k < KR_SPAN_KEYS; k++) {
+        point = kr_vec3_add_scaled(point, masses[span.keys[k]].position, span.weights[k]);
+    }
+    return point;
+}
+
+// One more ring at either end, of no width, closes the tube.
+static grid spin_tube(const kr_model *model, const kr_particle *masses) {
+    size_t links = model->system->lattice.rows - 1;
+    double *times = KR_NEW(double, links + 1);
+    kr_curve_space_evenly(times, links + 1, 1, KR_WRAP_CLAMP);
+    kr_curve curve = {times, links + 1, 1, KR_SPLINE_CATMULL_ROM, KR_WRAP_CLAMP};
+    double gap = 1 / (double)(links * RINGS_A_LINK);
+    grid g = make_grid(links * RINGS_A_LINK + 3, SIDES + 1);
+    kr_vec3 out = kr_vec3_splat(0);
+    for (size_t row = 0; row < g.rows; row++) {
+        double share = kr_clamp(((double)row - 1) * gap, 0, 1);
+        kr_vec3 ahead =
+            kr_vec3_unit(kr_vec3_subtract(trace_strand(&curve, masses, share + gap / 2),
+                                          trace_strand(&curve, masses, share - gap / 2)));
+        out = kr_vec3_unit(
+            kr_vec3_add_scaled(out, ahead, -kr_vec3_dot(out, ahead))); // so it never twists
+        out = kr_vec3_largest(out) > 0 ? out : kr_vec3_upright(ahead);
+        double cap = (row == g.rows - 1) - (row == 0);
+        for (size_t column = 0; column <= SIDES; column++) {
+            double angle = 2 * KR_PI * (double)(column % SIDES) / SIDES;
+            kr_vec3 normal = cap != 0 ? kr_vec3_scale(ahead, cap)
+                                      : kr_vec3_add_scaled(kr_vec3_scale(out, cos(angle)),
+                                                           kr_vec3_cross(out, ahead), sin(angle));
+            double radius = kr_ramp_read(model->ramp.radii, share) * (cap != 0 ? 0.6 : 1);
+            set_vertex(&g, row, column,
+                       kr_vec3_add_scaled(trace_strand(&curve, masses, share), normal, radius),
+                       normal);
+        }
+    }
+    free(times);
+    return g;
+}
+
+void kr_stage_lattice(kr_snapshot *snapshot, const kr_model *model, const kr_particle *masses,
+                      kr_shades shades) {
+    const kr_lattice *lattice = &model->system->lattice;
+    grid g = lattice->columns > 1 ? weave(lattice, masses) : spin_tube(model, masses);
+    add_grid(snapshot, &g, shades);
+}

@@ -1,0 +1,191 @@
+#include "sim/emitter.h"
+
+#include "base/limits.h"
+#include "base/random.h"
+#include "sim/collide.h"
+
+// A contact ends only this many times as high as it began, so that a tremble is one contact.
+#define RELEASE 2.0
+
+typedef struct {
+    uint64_t seed, drawn;
+} dice;
+
+static double roll(dice *d) {
+    return kr_random_fraction(d->seed, d->drawn++);
+}
+
+static double roll_within(dice *d, kr_range range) {
+    return range.least + (range.most - range.least) * roll(d);
+}
+
+// A unit vector, evenly among those whose cosine with the axis is from `least` to `most`.
+static kr_vec3 roll_direction(dice *d, kr_vec3 axis, double least, double most) {
+    double along = roll_within(d, (kr_range){least, most});
+    double out = sqrt(kr_max(0, 1 - along * along));
+    double angle = 2 * KR_PI * roll(d);
+    kr_vec3 first = kr_vec3_upright(axis);
+    return kr_vec3_add_scaled(
+        kr_vec3_add_scaled(kr_vec3_scale(axis, along), first, out * cos(angle)),
+        kr_vec3_cross(axis, first), out * sin(angle));
+}
+
+// Smoke and scenes touch with their centres.
+static double radius_of(const kr_model *model, const kr_particle *particle, double seconds) {
+    kr_look_kind kind = model->system->look.kind;
+    return kind == KR_LOOK_SMOKE || kind == KR_LOOK_SCENE
+               ? 0
+               : kr_ramp_read(model->ramp.radii, kr_particle_age(particle, seconds));
+}
+
+static kr_vec3 accelerate(const kr_interval *interval, kr_vec3 position) {
+    const kr_system *system = interval->model->system;
+    return kr_vec3_add_scaled(kr_forces_sum(interval, position), interval->wind,
+                              system->drag / system->mass);
+}
+
+// `share` is of the interval.
+static void give_birth(kr_interval *interval, double share, kr_state *state) {
+    const kr_system *system = interval->model->system;
+    const kr_emitter *e = &system->emitter;
+    uint32_t id = state->emission.births++;
+    dice d = {kr_random_bits(interval->model->seed, id), 0};
+    kr_vec3 axis =
+        e->shape == KR_EMIT_SPHERE ? roll_direction(&d, e->direction, -1, 1) : e->direction;
+    kr_vec3 offset = e->shape == KR_EMIT_SPHERE ? axis : roll_direction(&d, axis, 0, 0);
+    double out = e->radius * (e->shape == KR_EMIT_SPHERE ? cbrt(roll(&d)) : sqrt(roll(&d)));
+    kr_vec3 local = kr_vec3_add_scaled(e->at, offset, out);
+    const kr_affine *mounts = interval->mounts[KR_MOUNT_FRAME];
+    kr_affine mount = kr_affine_mix(&mounts[0], &mounts[1], share);
+    kr_vec3 way =
+        kr_vec3_unit(kr_mat3_apply(&mount.linear, roll_direction(&d, axis, cos(e->spread), 1)));
+    kr_vec3 carried =
+        kr_vec3_subtract(kr_affine_apply(&mounts[1], local), kr_affine_apply(&mounts[0], local));
+    kr_particle born = {kr_affine_apply(&mount, local),
+                        kr_vec3_add_scaled(kr_vec3_scale(way, roll_within(&d, e->speed)), carried,
+                                           e->inherit / interval->seconds),
+                        interval->start + interval->seconds * share, .id = id};
+    born.life = (float)roll_within(&d, e->life);
+    double end = interval->start + interval->seconds;
+    state->overflows |= state->particles.count == KR_MAX_PARTICLES;
+    if (born.birth + born.life > end && !state->overflows) {
+        kr_particle_move(
+            interval, kr_flight_make(system->drag / system->mass, interval->seconds * (1 - share)),
+            accelerate(interval, born.position), radius_of(interval->model, &born, end), &born);
+        KR_PUSH(state->particles, born);
+    }
+}
+
+static void burst(kr_interval *interval, double share, double count, kr_state *state) {
+    for (size_t i = 0; i < (size_t)count && !state->overflows; i++) {
+        give_birth(interval, share, state);
+    }
+}
+
+static void burst_on_contact(kr_interval *interval, bool is_first, kr_state *state) {
+    const kr_system *system = interval->model->system;
+    const kr_emitter *e = &system->emitter;
+    bool touched = state->emission.touches;
+    state->emission.touches = kr_interval_finds_ground(
+        interval, kr_affine_apply(&interval->mounts[KR_MOUNT_FRAME][0], e->at),
+        e->contact_height * (touched ? RELEASE : 1), system->mount.node);
+    if (state->emission.touches && !touched && !is_first && interval->mount_shows) {
+        burst(interval, 0, e->contact_count, state);
+    }
+}
+
+// Births are numbered in order of time, so a step that is cut short has the whole step's first.
+static void emit(kr_interval *interval, kr_state *state) {
+    const kr_model *model = interval->model;
+    const kr_physics *physics = &model->rig->scene->script.physics;
+    const kr_emitter *e = &model->system->emitter;
+    double rate = kr_rig_read(model->rig, e->rate, interval->start + 0.5 / physics->rate, 0).x;
+    double step = kr_step_at(physics, interval->start);
+    size_t next = 0;
+    while (next < e->bursts.count && (kr_step_at(physics, e->bursts.items[next].time) < step ||
+                                      e->bursts.items[next].time < kr_step_time(physics, 0))) {
+        next++;
+    }
+    double due = rate * interval->seconds;
+    double paid = 0;
+    while (!state->overflows) {
+        double flow_share = due > 0 ? (paid + 1 - state->emission.owed) / due : (double)INFINITY;
+        bool is_now =
+            next < e->bursts.count && kr_step_at(physics, e->bursts.items[next].time) == step;
+        double burst_share =
+            is_now ? kr_max(0, e->bursts.items[next].time - interval->start) / interval->seconds
+                   : (double)INFINITY;
+        if (kr_min(flow_share, burst_share) > 1) {
+            break;
+        }
+        if (burst_share <= flow_share) {
+            burst(interval, burst_share, e->bursts.items[next++].count, state);
+        } else {
+            give_birth(interval, flow_share, state);
+            paid++;
+        }
+    }
+    state->emission.owed = kr_clamp(state->emission.owed + due - paid, 0, 1);
+}
+
+static void move_all(kr_interval *interval, kr_state *state) {
+    const kr_model *model = interval->model;
+    const kr_system *system = model->system;
+    kr_flight flight = kr_flight_make(system->drag / system->mass, interval->seconds);
+    bool is_uniform = kr_forces_are_uniform(system);
+    kr_vec3 uniform = accelerate(interval, kr_vec3_splat(0));
+    double end = interval->start + interval->seconds;
+    size_t kept = 0;
+    for (size_t i = 0; i < state->particles.count; i++) {
+        kr_particle particle = state->particles.items[i];
+        if (particle.birth + particle.life <= end) {
+            continue;
+        }
+        // A force that varies is taken halfway, which keeps orbits from gaining energy.
+        kr_vec3 acceleration =
+            is_uniform
+                ? uniform
+                : accelerate(interval, kr_vec3_add_scaled(particle.position, particle.velocity,
+                                                          interval->seconds / 2));
+        kr_particle_move(interval, flight, acceleration, radius_of(model, &particle, end),
+                         &particle);
+        state->particles.items[kept] = particle;
+        kept += kr_vec3_length(particle.position) < KR_MAX_SHOT_NUMBER;
+    }
+    state->particles.count = kept;
+}
+
+void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, kr_state *state) {
+    kr_interval_set(interval, step, 0, 1);
+    move_all(interval, state);
+    if (interval->model->system->emitter.contact_count > 0) {
+        burst_on_contact(interval, is_first, state);
+    }
+    if (interval->mount_shows) {
+        emit(interval, state);
+    }
+}
+
+double kr_emitter_estimate_count(const kr_model *model, double seconds) {
+    const kr_physics *physics = &model->rig->scene->script.physics;
+    const kr_emitter *e = &model->system->emitter;
+    size_t steps = (size_t)kr_step_at(physics, seconds) + 1;
+    double *births = KR_NEW(double, steps);
+    for (size_t i = 0; i < e->bursts.count; i++) {
+        double step = kr_step_at(physics, e->bursts.items[i].time);
+        births[(size_t)kr_min(step, (double)steps - 1)] +=
+            step < (double)steps ? e->bursts.items[i].count : 0;
+    }
+    size_t life = (size_t)kr_clamp(ceil(e->life.most * physics->rate), 1, (double)steps);
+    double alive = 0;
+    double most = 0;
+    for (size_t i = 0; i < steps; i++) {
+        births[i] +=
+            kr_rig_read(model->rig, e->rate, kr_step_time(physics, i) + 0.5 / physics->rate, 0).x /
+            physics->rate;
+        alive += births[i] - (i >= life ? births[i - life] : 0);
+        most = kr_max(most, alive);
+    }
+    free(births);
+    return most;
+}
