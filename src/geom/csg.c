@@ -127,3 +127,16 @@ size_t kr_csg_cross(const kr_csg *csg, kr_ray line, kr_csg_scratch *scratch) {
     }
     return kept;
 }
+
+void kr_csg_tabulate(const kr_csg *csg, kr_csg_scratch *scratch, uint32_t *table) {
+    uint32_t count = 1U << csg->leaf_count;
+    uint32_t holding = 0;
+    uint32_t inside = 0;
+    for (uint32_t step = 1; step <= count; step++) { // a Gray code, which ends where it began
+        uint32_t leaf = (uint32_t)__builtin_ctz(step) - (step == count);
+        holding ^= 1U << leaf;
+        inside ^= changes_root(
+            csg, (kr_csg_crossing){.leaf = leaf, .enters_leaf = holding >> leaf & 1}, scratch);
+        table[holding / 32] |= inside << holding % 32;
+    }
+}

@@ -55,4 +55,8 @@ void kr_csg_scratch_release(kr_csg_scratch *scratch);
 // Leaves the whole line's crossings in scratch->crossings, in rising order; returns their count.
 size_t kr_csg_cross(const kr_csg *csg, kr_ray line, kr_csg_scratch *scratch);
 
+// For a tree of a few leaves. Sets bit i of the zeroed table if a point is inside the tree when it
+// is inside just the leaves whose bits are in i.
+void kr_csg_tabulate(const kr_csg *csg, kr_csg_scratch *scratch, uint32_t *table);
+
 #endif

@@ -124,21 +124,43 @@ static kr_bounds bound_kept_leaves(const kr_csg *csg) {
     return kr_bounds_is_empty(bounds) ? csg->bounds : bounds;
 }
 
+static kr_trace_small_csg prepare_small_csg(const kr_csg *csg, kr_csg_scratch *scratch) {
+    bool small = csg->leaf_count <= KR_TRACE_SMALL_CSG;
+    for (size_t i = 0; small && i < csg->leaf_count; i++) {
+        small = csg->leaves[i].solid.kind != KR_TORUS;
+    }
+    if (!small) {
+        return (kr_trace_small_csg){0};
+    }
+    kr_trace_small_csg prepared = {KR_NEW(kr_trace_solid, csg->leaf_count), csg->leaf_count,
+                                   .size = (float)kr_bounds_radius(csg->bounds)};
+    for (size_t i = 0; i < csg->leaf_count; i++) {
+        kr_bvh_box unused;
+        prepared.leaves[i] = kr_trace_solid_prepare(&csg->leaves[i].solid, &unused);
+    }
+    kr_csg_tabulate(csg, scratch, prepared.inside);
+    return prepared;
+}
+
 static void prepare_csgs(kr_trace_frame *frame, const kr_snapshot *snapshot,
                          const kr_affine *inward, kr_bvh_box *boxes) {
     frame->csg_count = snapshot->csg_trees.count;
     frame->csg_node_count = snapshot->assets->csg_nodes.count;
     frame->csgs = KR_NEW(kr_csg, frame->csg_count);
+    frame->small_csgs = KR_NEW(kr_trace_small_csg, frame->csg_count);
+    kr_csg_scratch scratch = kr_csg_scratch_create(frame->csg_node_count, 0);
     for (size_t i = 0; i < frame->csg_count; i++) {
         kr_csg_range range = snapshot->csg_trees.items[i];
         frame->csgs[i] =
             kr_csg_prepare(snapshot->assets->csg_nodes.items,
                            &snapshot->csg_leaves.items[range.first], range.count, inward);
         boxes[i] = kr_bvh_box_around(bound_kept_leaves(&frame->csgs[i]));
+        frame->small_csgs[i] = prepare_small_csg(&frame->csgs[i], &scratch);
         if (range.count > frame->most_csg_leaves) {
             frame->most_csg_leaves = range.count;
         }
     }
+    kr_csg_scratch_release(&scratch);
 }
 
 kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
@@ -179,12 +201,14 @@ void kr_trace_frame_destroy(kr_trace_frame *frame) {
     }
     for (size_t i = 0; i < frame->csg_count; i++) {
         kr_csg_release(&frame->csgs[i]);
+        free(frame->small_csgs[i].leaves);
     }
     kr_trace_group_release(&frame->top);
     kr_trace_cloud_release(&frame->smoke);
     kr_trace_cloud_release(&frame->sparks);
     free(frame->own_groups);
     free(frame->csgs);
+    free(frame->small_csgs);
     free(frame->bodies);
     free(frame->materials);
     free(frame->lights);

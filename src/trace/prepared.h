@@ -33,6 +33,16 @@ typedef struct {
     const kr_trace_group *group;
 } kr_trace_body;
 
+enum { KR_TRACE_SMALL_CSG = 8 };
+
+// A CSG tree of a few convex leaves.
+typedef struct {
+    kr_trace_solid *leaves;
+    size_t leaf_count;                               // 0 for any other tree
+    uint32_t inside[(1 << KR_TRACE_SMALL_CSG) / 32]; // as kr_csg_tabulate gives it
+    float size;
+} kr_trace_small_csg;
+
 typedef struct {
     float emitted[3], ambient[3], diffuse[3], specular[3], transparent[3];
     float shininess, refraction;
@@ -81,6 +91,7 @@ struct kr_trace_frame {
     kr_trace_group top;
     kr_trace_body *bodies;
     kr_csg *csgs;
+    kr_trace_small_csg *small_csgs; // as many
     uint32_t first_body, first_csg;
     size_t csg_count, csg_node_count, most_csg_leaves;
 

@@ -1,6 +1,6 @@
 // What a bundle meets: the nearest surfaces, or all that lies between it and a light.
 // A ray's result never depends on the other rays, nor on the order in which leaves are visited.
-#include "trace/kernel/shapes.h"
+#include "trace/kernel/csg.h"
 #include "trace/kernel/torus.h"
 #include "trace/kernel/walk.h"
 
@@ -75,7 +75,6 @@ static void meet_torus(search *s, const rays *packets, ray_set set, const kr_tra
     }
 }
 
-// geom crosses CSG one ray at a time, in doubles, so that coincident faces cancel.
 static void meet_crossing(search *s, size_t ray, kr_crossing crossing, bool entering,
                           int32_t primitive, uint32_t material) {
     mask lanes = lane_numbers() == (int32_t)(ray % LANES);
@@ -87,6 +86,38 @@ static void meet_crossing(search *s, size_t ray, kr_crossing crossing, bool ente
     }
 }
 
+// Returns the rays that it cannot decide.
+static ray_set meet_small_csg(search *s, const rays *packets, ray_set set,
+                              const kr_trace_small_csg *csg) {
+    ray_set doubtful = 0;
+    FOR_EACH_PACKET(p, set) {
+        csg_chords all;
+        cross_csg_leaves(csg, &packets[p], &all);
+        doubtful |= set_of(find_close_crossings(&all, csg->leaf_count), p);
+        for (size_t i = 0; i < 2 * csg->leaf_count; i++) {
+            const chords *own = &all.leaves[i / 2];
+            bool leaving = i % 2;
+            floats distance = leaving ? own->out : own->in;
+            mask lanes = lanes_of(set & ~doubtful, p) & (distance > 0) & (distance <= s->limits[p]);
+            if (!any(lanes)) {
+                continue;
+            }
+            mask alike;
+            lanes &= crosses_whole(csg, &all, i / 2, distance, &alike);
+            uint32_t material = csg->leaves[i / 2].material;
+            if (!s->distances) {
+                dim_light(s, p, lanes, distance, material);
+                continue;
+            }
+            lanes &= hides_back_faces(s, material) ? (leaving ? ~alike : alike) : lanes;
+            record_hits(s, p, lanes, distance, (int32_t)(i / 2),
+                        (leaving ? own->out_face : own->in_face) + (~alike & FLIPPED_FACE));
+        }
+    }
+    return set & doubtful;
+}
+
+// geom crosses a tree one ray at a time, in doubles, so that coincident faces cancel.
 static void meet_csg(search *s, const rays *packets, ray_set set, const kr_csg *csg) {
     FOR_EACH_RAY(ray, set) {
         size_t count =
@@ -243,6 +274,8 @@ INLINE void meet_item(search *s, const rays *packets, ray_set set, kr_bvh_link l
     } else if (item < frame->first_csg) {
         visit_body(s, packets, set);
     } else {
+        const kr_trace_small_csg *small = &frame->small_csgs[item - frame->first_csg];
+        set = small->leaf_count > 0 ? meet_small_csg(s, packets, set, small) : set;
         meet_csg(s, packets, set, &frame->csgs[item - frame->first_csg]);
     }
 }

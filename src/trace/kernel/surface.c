@@ -115,8 +115,12 @@ INLINE patch describe_body(const kr_trace_body *body, triples point, const hits 
     return p;
 }
 
-static patch describe_csg(const kr_csg *csg, const triples *point, const hits *found, mask lanes) {
-    patch p = {.normal = grey(splat(1))}; // of no size, since it is crossed in doubles
+static patch describe_csg(const kr_trace_frame *frame, size_t index, const triples *point,
+                          const hits *found, mask lanes) {
+    const kr_csg *csg = &frame->csgs[index];
+    const kr_trace_small_csg *small = &frame->small_csgs[index];
+    patch p = {.normal = grey(splat(1))};
+    triples reach = grey(splat(0)); // none if it is crossed in doubles
     FOR_EACH_LANE(lane, lanes) {
         const kr_solid *solid = &csg->leaves[found->primitive[lane]].solid;
         const kr_affine *inverse = &csg->inverses[found->primitive[lane]];
@@ -126,7 +130,12 @@ static patch describe_csg(const kr_csg *csg, const triples *point, const hits *f
         kr_vec3 outward = kr_vec3_unit(kr_mat3_apply(&unmap, kr_solid_normal(solid, local, face)));
         set_lane(&p.normal, lane, kr_vec3_scale(outward, found->face[lane] == face ? 1 : -1));
         p.material[lane] = (int32_t)solid->material;
+        if (small->leaf_count > 0) {
+            set_lane(&reach, lane,
+                     kr_vec3_from_floats(small->leaves[found->primitive[lane]].reach));
+        }
     }
+    p.size = dot(magnitudes(p.normal), add(reach, magnitudes(*point)));
     p.true_normal = p.normal;
     return p;
 }
@@ -144,7 +153,7 @@ INLINE patch describe_packet(const kr_trace_frame *frame, triples point, const h
             p = describe_body(&frame->bodies[item - frame->first_body], point, found, lanes);
         } else {
             triples copy = point; // so that the point can stay in registers
-            p = describe_csg(&frame->csgs[item - frame->first_csg], &copy, found, lanes);
+            p = describe_csg(frame, item - frame->first_csg, &copy, found, lanes);
         }
         all = first ? p : pick_patch(lanes, p, all);
         active &= ~lanes;
