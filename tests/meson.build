@@ -18,15 +18,20 @@ settings = {
 
 # Paths from here, without their endings.
 c_tests = [
+  'anim/test_constraints',
+  'anim/test_cues',
   'anim/test_factors',
+  'anim/test_layers',
   'anim/test_tracks',
   'base/test_text',
   'curve/test_cubics',
   'curve/test_curve',
   'math/test_rotations',
   'shot/test_cameras',
+  'sim/test_physics',
 ]
 python_tests = [
+  'cli/test_actors',
   'cli/test_batch',
   'cli/test_check',
   'cli/test_formats',
@@ -35,6 +40,7 @@ python_tests = [
   'cli/test_limits',
   'cli/test_loading',
   'cli/test_outputs',
+  'cli/test_particles',
   'cli/test_shots',
   'cli/test_tools',
   'cli/test_usage',

@@ -34,6 +34,8 @@ kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
         order.left *= motion_of(d, order.action)->repeats;
     } else if (cue->verb == KR_CUE_GO || cue->verb == KR_CUE_FOLLOW) {
         order.left = NAN;
+    } else if (cue->verb == KR_CUE_TURN || cue->verb == KR_CUE_FACE) {
+        order.left = 1;
     }
     return order;
 }
@@ -133,6 +135,7 @@ static kr_take turn_by(const kr_driver *d, int32_t action, double angle, kr_situ
     kr_take take = start_take(
         d, action, motion && motion->is_cycle ? seconds / kr_motion_pass_seconds(motion) : 1, s);
     take.length = seconds;
+    take.end = take.start + seconds;
     take.weight = shuffles && motion ? SHUFFLE : 1;
     take.way = KR_WAY_TURN;
     take.to.heading += angle;

@@ -4,18 +4,22 @@
 
 enum { SIDES = 12, RINGS_A_LINK = 4 };
 
+#define CLOTH_THICKNESS 0.05 // of a link's length
+
 // Vertices in rows, which triangles join.
 typedef struct {
     size_t rows, columns;
     kr_vec3 *positions;
     kr_mesh mesh;
+    bool is_inside_out;
 } grid;
 
 static grid make_grid(size_t rows, size_t columns) {
     return (grid){rows,
                   columns,
                   KR_NEW(kr_vec3, rows * columns),
-                  {.vertices = KR_NEW(kr_vertex, rows * columns), .vertex_count = rows * columns}};
+                  {.vertices = KR_NEW(kr_vertex, rows * columns), .vertex_count = rows * columns},
+                  false};
 }
 
 static void set_vertex(grid *g, size_t row, size_t column, kr_vec3 position, kr_vec3 normal) {
@@ -31,14 +35,16 @@ static void add_grid(kr_snapshot *snapshot, grid *g, kr_shades shades) {
     kr_mesh *mesh = &g->mesh;
     uint32_t width = (uint32_t)g->columns;
     mesh->triangles = KR_NEW(kr_triangle, 2 * (g->rows - 1) * (width - 1));
+    uint32_t ahead = g->is_inside_out ? width + 1 : 0; // the ends of each square's diagonal
+    uint32_t behind = width + 1 - ahead;
     bool is_finite = true;
     for (uint32_t row = 0; row + 1 < g->rows; row++) {
         uint32_t material = kr_shade_at(shades, (row + 0.5) / (double)(g->rows - 1));
         for (uint32_t i = row * width; i + 1 < (row + 1) * width; i++) {
             mesh->triangles[mesh->triangle_count++] =
-                (kr_triangle){{i, i + width, i + width + 1}, material};
+                (kr_triangle){{i + ahead, i + width, i + behind}, material};
             mesh->triangles[mesh->triangle_count++] =
-                (kr_triangle){{i, i + width + 1, i + 1}, material};
+                (kr_triangle){{i + ahead, i + behind, i + 1}, material};
         }
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -57,12 +63,18 @@ static void add_grid(kr_snapshot *snapshot, grid *g, kr_shades shades) {
     free(g->positions);
 }
 
-static grid weave(const kr_lattice *lattice, const kr_particle *masses) {
+// Only a triangle's front is lit, so cloth has two faces, a little apart. `side` is 1 or -1.
+static grid weave(const kr_lattice *lattice, const kr_particle *masses, double side) {
     grid g = make_grid(lattice->rows, lattice->columns);
+    double gap =
+        CLOTH_THICKNESS * kr_min(kr_vec3_distance(masses[0].position, masses[1].position),
+                                 kr_vec3_distance(masses[0].position, masses[g.columns].position));
     for (size_t i = 0; i < g.mesh.vertex_count; i++) {
-        set_vertex(&g, i / g.columns, i % g.columns, masses[i].position,
-                   kr_lattice_normal(lattice, masses, i));
+        kr_vec3 normal = kr_vec3_scale(kr_lattice_normal(lattice, masses, i), side);
+        set_vertex(&g, i / g.columns, i % g.columns,
+                   kr_vec3_add_scaled(masses[i].position, normal, gap / 2), normal);
     }
+    g.is_inside_out = side < 0;
     return g;
 }
 
@@ -112,6 +124,8 @@ static grid spin_tube(const kr_model *model, const kr_particle *masses) {
 void kr_stage_lattice(kr_snapshot *snapshot, const kr_model *model, const kr_particle *masses,
                       kr_shades shades) {
     const kr_lattice *lattice = &model->system->lattice;
-    grid g = lattice->columns > 1 ? weave(lattice, masses) : spin_tube(model, masses);
-    add_grid(snapshot, &g, shades);
+    for (int side = 1; side >= (lattice->columns > 1 ? -1 : 1); side -= 2) {
+        grid g = lattice->columns > 1 ? weave(lattice, masses, side) : spin_tube(model, masses);
+        add_grid(snapshot, &g, shades);
+    }
 }

@@ -4,6 +4,7 @@ enum { MOST_BOUNCES = 6 }; // in one interval; then the mass stays with what it 
 
 // The share of an obstacle's size that a mass keeps clear of it, for the sake of rounding.
 #define SKIN 1e-9
+#define FIRST_TILT 0.0015 // radians; four times as much at each try
 
 typedef struct {
     double share; // of the way
@@ -76,12 +77,14 @@ static kr_vec3 slide(double friction, const kr_flight *flight, kr_vec3 accelerat
 }
 
 // The share of the flight after which the mass has come `share` of its way towards a surface, its
-// speed towards it changing evenly.
+// speed towards it changing evenly. One that only sinks onto it keeps to its chord.
 static double time_impact(double share, double speed_before, double speed_after) {
     double depth = share * (speed_before + speed_after) / 2;
     double root =
         sqrt(kr_max(0, speed_before * speed_before + 2 * (speed_after - speed_before) * depth));
-    return speed_before + root > 0 ? kr_clamp(2 * depth / (speed_before + root), 0, 1) : share;
+    return speed_before > fabs(speed_after - speed_before)
+               ? kr_clamp(2 * depth / (speed_before + root), 0, 1)
+               : share;
 }
 
 typedef struct {
@@ -90,9 +93,9 @@ typedef struct {
     kr_vec3 position, velocity;
 } motion;
 
-// Takes the motion to the contact, and turns it back.
+// Takes the motion to the contact, and turns it back. `earlier` counts this interval's bounces.
 static void bounce(const kr_interval *interval, const contact *c, const motion *unhindered,
-                   double radius, motion *m) {
+                   double radius, int earlier, motion *m) {
     const kr_system *system = interval->model->system;
     kr_vec3 carried = kr_vec3_splat(0);
     if (c->obstacle && c->obstacle->moves) {
@@ -122,6 +125,11 @@ static void bounce(const kr_interval *interval, const contact *c, const motion *
                    rebound <= -kr_vec3_dot(m->acceleration, c->normal) * step;
     rebound = settles ? 0 : rebound;
     relative = brake(along_surface(relative, c->normal), system->friction * (impact + rebound));
+    if (settles && earlier > 0) { // in a hollow the tangent leads straight back in
+        double tilt = FIRST_TILT * (1 << 2 * (earlier - 1));
+        rebound = kr_vec3_length(relative) * sin(tilt);
+        relative = kr_vec3_scale(relative, cos(tilt));
+    }
     m->velocity = kr_vec3_add_scaled(kr_vec3_add(carried, relative), c->normal, rebound);
     if (settles && m->flight.first > 0) {
         m->acceleration =
@@ -153,7 +161,7 @@ void kr_particle_move(kr_interval *interval, kr_flight flight, kr_vec3 accelerat
             m = next;
             break;
         }
-        bounce(interval, &c, &next, radius, &m);
+        bounce(interval, &c, &next, radius, bounces, &m);
         if (bounces == MOST_BOUNCES) {
             m.position = c.obstacle ? kr_affine_apply(&c.obstacle->after, c.local) : m.position;
             break;

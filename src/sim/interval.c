@@ -68,9 +68,9 @@ void kr_interval_set(kr_interval *interval, const kr_step *step, double first, d
     }
     for (size_t i = 0; i < system->attractors.count; i++) {
         size_t frame = KR_FIRST_ATTRACTOR_FRAME + i;
-        kr_affine mount = kr_affine_mix(&before[frame], &after[frame], first);
+        kr_affine mount = kr_affine_mix(&before[frame], &after[frame], (first + last) / 2);
         interval->attractors[i] = kr_affine_apply(
-            &mount, kr_rig_read(model->rig, system->attractors.items[i].point, interval->start, 0));
+            &mount, kr_rig_read(model->rig, system->attractors.items[i].point, middle, 0));
     }
     interval->obstacles.count = 0;
     for (size_t i = 0; i < model->surfaces.nodes.count; i++) {
