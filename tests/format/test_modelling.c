@@ -183,11 +183,6 @@ TEST(each_fault_gets_one_message) {
         {"#module wheel #module_end #use whel", "did you mean 'wheel'?"},
         {"#repeat 2 " MATTE("1 1 1") "#end", "must stand outside every #module"},
         {"#repeat 9 #cone 1 #end", "#cone takes"},
-        {"#repeat 2e6 #repeat 2e6 /*                                                          "
-         "                                                           */ #begin at 0 0 0 /*    "
-         "                                                                                    "
-         "                                                           */ #end #end #end",
-         "limit of 64 MiB"},
         {"#repeat 99 #scale 1e9 #end", "limit of 1e30"},
         {"#joint j #lamp 0 0 0 #end", "outside every joint"},
         {"#view 0 0 0", "some other point"},
@@ -200,6 +195,13 @@ TEST(each_fault_gets_one_message) {
     expect_refusals("a.ray", faults, KR_COUNT(faults));
 }
 
+TEST(repeats_cannot_multiply_without_end) {
+    write_file("a.ray", "#repeat 2e6 #repeat 2e6 /*%9999s*/ #identity /*%9999s*/ #end #end", "",
+               "");
+    assert_null(try_to_load("a.ray", ""));
+    assert_said("pass the limit of 64 MiB");
+}
+
 RUN_TESTS(T(transforms_pile_up_and_identity_clears_only_its_own),
           T(a_parts_scale_stays_with_it_and_a_groups_is_handed_down),
           T(clauses_scale_then_turn_then_move), T(includes_repeats_and_prefixes_name_each_joint),
@@ -207,4 +209,5 @@ RUN_TESTS(T(transforms_pile_up_and_identity_clears_only_its_own),
           T(a_colour_is_handed_down_to_materials_without_one),
           T(a_checkered_floor_has_squares_of_the_size_asked_for),
           T(later_flat_shapes_cover_earlier_ones_in_both_renderers),
-          T(notes_in_course_files_stay_notes), T(each_fault_gets_one_message))
+          T(notes_in_course_files_stay_notes), T(each_fault_gets_one_message),
+          T(repeats_cannot_multiply_without_end))

@@ -18,7 +18,7 @@
 // What the process may spend: so much, and more for each byte of the files. Compressed glTF needs
 // the most.
 #define LEAST_SECONDS 5.0
-#define SECONDS_PER_BYTE 5e-6
+#define SECONDS_PER_BYTE 1e-6
 #define LEAST_MEMORY 2e9
 #define MEMORY_PER_BYTE 500.0
 
@@ -83,7 +83,7 @@ static double measure_memory(void) {
     return known ? (double)strtoull(text, NULL, 10) * (double)sysconf(_SC_PAGESIZE) : INFINITY;
 }
 
-static void set_limit(int resource, double amount) {
+static void set_limit(unsigned resource, double amount) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0 && amount < (double)limit.rlim_max) {
         limit.rlim_cur = (rlim_t)amount;

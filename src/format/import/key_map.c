@@ -44,6 +44,9 @@ bool kr_key_map_read(const kr_source *source, kr_log *log, kr_key_map *map) {
     kr_name_set targets = {0};
     kr_lexer lexer = kr_lexer_start(source, log);
     *map = (kr_key_map){0};
+    if (lexer.token.kind == KR_TOKEN_END) {
+        kr_log_warning(log, (kr_place){source, KR_WHOLE_FILE}, "the key map is empty");
+    }
     while (lexer.token.kind != KR_TOKEN_END && map->count < KR_MAX_KEY_JOINTS) {
         read_line(&lexer, &targets, map);
     }

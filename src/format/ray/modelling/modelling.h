@@ -72,8 +72,8 @@ struct kr_paint {
     const char *name;
     kr_place place;
     kr_material fixed, tinted;
-    bool has_colour;
     kr_vec3 colour;
+    bool has_colour;
     int32_t picture; // among the modelling's textures, or KR_NO_TEXTURE
     kr_checker checker;
 };
