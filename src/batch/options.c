@@ -35,7 +35,7 @@ static const char courses[] = "The courses' flags";
 
 // clang-format off
 static const kr_option table[] = {
-    {{"in", "FILE", "the .ray scene", input, NULL, false}, kr_option_read_text, INTO(scene_path)},
+    {{"in", "FILE", "a .ray scene, a mesh or a BVH file", input, NULL, false}, kr_option_read_text, INTO(scene_path)},
     {{"key", "FILE", "keys in place of the scene's; a later one plays over the joints it names",
       input, NULL, true}, kr_option_add_text, INTO(key_paths)},
     {{"key-map", "FILE", "renames the keys' joints: a key's name and a scene's on each line",
