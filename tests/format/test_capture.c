@@ -92,6 +92,16 @@ TEST(a_map_swaps_copies_and_drops_keys) {
     assert_said("map.txt:4:3: error: an earlier line gives keys to 'E'");
 }
 
+TEST(a_renamed_layer_keeps_its_start) {
+    write_file("a.ray", "#joint b #end");
+    write_file("a.key", "#DOFS 1 a #DURATION 2 #START 3 #FRAMES 1 1 0 0 0 0 1 0 0 0 0 1 0 7 0 0 1");
+    write_file("map.txt", "a b");
+    kr_project *project = try_to_load("a.ray", "key=a.key key-map=map.txt");
+    assert_joint_at(project, "b", 1, 0, 0, 0);
+    assert_joint_at(project, "b", 4, 7, 0, 0);
+    kr_project_destroy(project);
+}
+
 TEST(each_fault_gets_one_message) {
     static const char *const faults[][2] = {
         {"", "expected HIERARCHY"},
@@ -111,4 +121,4 @@ TEST(each_fault_gets_one_message) {
 
 RUN_TESTS(T(the_figure_follows_the_channels_in_their_order),
           T(a_figure_of_another_build_takes_the_same_pose), T(a_map_swaps_copies_and_drops_keys),
-          T(each_fault_gets_one_message))
+          T(a_renamed_layer_keeps_its_start), T(each_fault_gets_one_message))

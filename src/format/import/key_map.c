@@ -102,10 +102,11 @@ static void rename_tracks(kr_key_map *map, const kr_clip *clip, kr_clip *renamed
 
 uint32_t *kr_key_map_apply(kr_key_map *map, const kr_clip *clip, kr_log *log, kr_clip *renamed) {
     uint32_t *origins = KR_NEW(uint32_t, clip->track_count + map->count);
-    *renamed = (kr_clip){.place = clip->place,
-                         .tracks = KR_NEW(kr_track, clip->track_count + map->count),
-                         .key_count = clip->key_count,
-                         .duration = clip->duration};
+    *renamed = *clip; // for its timing
+    renamed->tracks = KR_NEW(kr_track, clip->track_count + map->count);
+    renamed->track_count = 0;
+    renamed->by_name = NULL;
+    renamed->keys = NULL;
     rename_tracks(map, clip, renamed, origins);
     size_t count = renamed->track_count;
     if ((count == 0 && clip->track_count > 0) || count * clip->key_count > KR_MAX_KEYS) {
