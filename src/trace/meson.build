@@ -6,6 +6,7 @@ library_sources += files(
 
 kernel_sources = files(
   'kernel/lighting.c',
+  'kernel/refine.c',
   'kernel/search.c',
   'kernel/shade.c',
   'kernel/soft_light.c',

@@ -1,4 +1,4 @@
-// The ray tracer. A pixel depends on the snapshot and the settings alone: not on the tiling, the
+// The ray tracer. A tile depends on the snapshot, the settings and its own place alone: not on the
 // threads or the instruction set.
 #ifndef KR_TRACE_TRACER_H
 #define KR_TRACE_TRACER_H

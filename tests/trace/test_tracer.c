@@ -80,13 +80,16 @@ enum { SOLIDS = 600, WIDTH = 96, HEIGHT = 72 };
 
 static void append_solid(kr_text *scene, const kr_solid *solid) {
     static const char *const shapes[] = {"sphere 0 0 0 0 1", "box 0 0 0 0 2 2 2",
-                                         "cylinder 0 0 0 0 1 2", "cone 0 0 0 0 1 2",
-                                         "torus 0 0 0 0 0.3 0.7"};
+                                         "cylinder 0 0 0 0 1 2", "cone 0 0 0 0 1 2"};
     kr_text_append(scene, "\n#static_affine");
     for (int entry = 0; entry < 16; entry++) {
         kr_text_append(scene, " %.17g", kr_affine_entry(&solid->frame, entry % 4, entry / 4));
     }
-    kr_text_append(scene, " #shape_%s", shapes[solid->kind]);
+    if (solid->kind == KR_TORUS) {
+        kr_text_append(scene, " #shape_torus 0 0 0 0 %.17g %.17g", solid->tube, 1 - solid->tube);
+    } else {
+        kr_text_append(scene, " #shape_%s", shapes[solid->kind]);
+    }
 }
 
 // Returns the distance to the nearest surface, and its normal.
@@ -152,6 +155,112 @@ TEST(packets_match_the_plain_crossings_under_any_affine_map) {
     }
 }
 
+// From hoops to tubes that overlap themselves.
+TEST(tori_of_any_thickness_match_the_plain_crossings) {
+    const double tubes[] = {0.004, 0.03, 0.2, 0.5, 0.7, 0.95};
+    for (size_t i = 0; i < KR_COUNT(tubes); i++) {
+        kr_solid tori[12];
+        kr_text scene = {0};
+        kr_text_append(&scene, FRONT_CAMERA MATTE("1 1 1") "#light_dir 1 1 1 -1 -2 -3");
+        for (size_t k = 0; k < KR_COUNT(tori); k++) {
+            tori[k] = (kr_solid){random_map(2), KR_TORUS, 0, tubes[i]};
+            append_solid(&scene, &tori[k]);
+        }
+        assert_near(
+            share_differing(render_text(scene.bytes, ""), draw_plainly(tori, KR_COUNT(tori)), 1), 0,
+            0.001);
+        free(scene.bytes);
+    }
+}
+
+static void append_tree(kr_text *scene, int leaves) {
+    static const char *const operations[] = {"union #shape_list_begin",
+                                             "intersection #shape_list_begin", "difference"};
+    if (leaves == 1) {
+        static const char *const shapes[] = {"sphere 0 %d %d %d 2", "box 0 %d %d %d 3 4 3",
+                                             "cylinder 0 %d %d %d 1 4", "cone 1 %d %d %d 2 4"};
+        kr_vec3 centre = random_vector(1.9); // on a grid, so that faces often coincide
+        kr_text_append(scene, " #shape_");
+        kr_text_append(scene, shapes[(int)random_between(0, 4)], (int)centre.x, (int)centre.y,
+                       (int)centre.z);
+        return;
+    }
+    int operation = (int)random_between(0, 4) % 3;
+    kr_text_append(scene, " #shape_%s", operations[operation]);
+    append_tree(scene, leaves / 2);
+    append_tree(scene, leaves - leaves / 2);
+    kr_text_append(scene, operation < 2 ? " #shape_list_end" : " ");
+}
+
+// Taking a distant torus from a tree leaves it to geom, in doubles.
+TEST(small_csg_trees_match_the_plain_crossings) {
+    for (int trial = 0; trial < 28; trial++) {
+        kr_text tree = {0};
+        append_tree(&tree, 2 + trial % 7);
+        kr_picture pictures[2];
+        for (int plain = 0; plain < 2; plain++) {
+            char *scene = kr_text_format(
+                "#camera 5 4 9 -5 -4 -9 0 1 0 0.7 #light_point 1 1 1 -3 9 7 1 0 0" MATTE(
+                    "1 1 1") "#material 0 0 .1 0 0 0 .3 0 0 .2 .2 .2 9 .5 .8 .5 1.2 -1 !! "
+                             "#shape_box 0 0 -4 0 20 1 20 %s %s %s",
+                plain ? "#shape_difference" : "", tree.bytes,
+                plain ? "#shape_torus 0 9 0 0 .1 .2" : "");
+            pictures[plain] = render_text(scene, trial % 2 ? "cull" : "");
+            free(scene);
+        }
+        assert_near(share_differing(pictures[0], pictures[1], 2), 0, 0.001);
+        free(tree.bytes);
+    }
+}
+
+// Rays run exactly through its vertices and edges, singly where it is fine and in packets where
+// not.
+TEST(no_ray_slips_through_a_mesh_or_meets_it_twice) {
+    for (int cells = 6; cells <= 96; cells *= 4) {
+        kr_text scene = {0};
+        kr_text_append(&scene, FRONT_CAMERA MATTE("1 1 1")
+                                   GLASS("0.5 0.5 0.5", "1") "#light_dir 1 1 1 0 0 -1" WALL(
+                                       "0", "9") "#shape_triangles_begin 1");
+        for (int i = 0; i < (cells + 1) * (cells + 1); i++) {
+            int row = i / (cells + 1);
+            kr_text_append(&scene, " #vertex %.9g %.9g 1 0 0 1 0 0",
+                           12.0 * (i % (cells + 1)) / cells - 6, 12.0 * row / cells - 6);
+        }
+        for (int i = 0; i < cells * cells; i++) {
+            int a = i + i / cells;
+            kr_text_append(&scene, " #shape_triangle %d %d %d #shape_triangle %d %d %d", a, a + 1,
+                           a + cells + 2, a, a + cells + 2, a + cells + 1);
+        }
+        kr_text_append(&scene, " #shape_triangles_end");
+        kr_picture picture = render_text(scene.bytes, "width=65 height=65 set=camera.size=4.0625");
+        for (int i = 0; i < 65 * 65; i++) {
+            assert_pixel(&picture, i % 65, i / 65, 0.25, 0.25, 0.25);
+        }
+        kr_picture_release(&picture);
+        free(scene.bytes);
+    }
+}
+
+// It is 0.4 pixels wide, and leans by a pixel in 20, so most rows have no centre on it.
+TEST(a_limb_thinner_than_a_pixel_does_not_break_up) {
+    for (int step = 0; step < 5; step++) {
+        char *scene = kr_text_format(
+            FRONT_CAMERA GLOWING("1 1 1") "#group_begin 1 0.05 0 %f 0 1 0 0 0 0 1 0 0 0 0 1 "
+                                          "#shape_box 0 0 0 0 0.04 9 0.001 #group_end",
+            step * 0.02);
+        kr_picture picture = render_text(scene, "adaptive height=60");
+        for (int y = 0; y < picture.height; y++) {
+            double width = 0;
+            for (int x = 0; x < picture.width; x++) {
+                width += kr_picture_at(&picture, x, y)[0] / 255.0;
+            }
+            assert_near(width, 0.4, 0.25); // four samples can miss a quarter of a pixel
+        }
+        kr_picture_release(&picture);
+        free(scene);
+    }
+}
+
 static char *make_busy_scene(void) {
     kr_text scene = {0};
     kr_text_append(&scene, "#camera 0 3 12 0 -3 -12 0 1 0 0.6 #light_point 1 1 1 4 8 9 1 0 0"
@@ -213,5 +322,9 @@ RUN_TESTS(T(facing_mirrors_sum_a_geometric_series), T(colours_are_clamped_at_eve
           T(total_internal_reflection_adds_nothing), T(a_sphere_light_casts_a_penumbra),
           T(csg_glass_tints_light_once_for_each_surface_of_the_whole),
           T(packets_match_the_plain_crossings_under_any_affine_map),
+          T(tori_of_any_thickness_match_the_plain_crossings),
+          T(small_csg_trees_match_the_plain_crossings),
+          T(no_ray_slips_through_a_mesh_or_meets_it_twice),
+          T(a_limb_thinner_than_a_pixel_does_not_break_up),
           T(pixels_are_the_same_for_any_threads_and_instruction_set),
           T(adaptive_sampling_comes_close_to_many_samples), T(endless_bounces_stop_with_a_warning))
