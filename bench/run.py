@@ -1,9 +1,14 @@
 #!/usr/bin/env python3
-"""Times keyrender beside Tachyon and POV-Ray, and prints Markdown tables."""
+"""Times keyrender beside Tachyon and POV-Ray, and prints Markdown tables.
+
+The exit status is 1 if a target is missed.
+"""
 import argparse
+import json
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -17,6 +22,17 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "out/bench"
 KEYRENDER = f"{ROOT}/build/keyrender"
 SCENES = ["robots", "mesh", "particles"]
+MANUAL = ROOT / "docs/performance.md"
+
+# The targets.
+AGAINST_TACHYON = {"robots": 16, "mesh": 8, "particles": 5}
+MOST_MEGABYTES, LEAST_PSNR = 250, 40
+MOST_ADAPTIVE_COST, LEAST_ADAPTIVE_PSNR, LEAST_SCALING = 2, 38, 1.8
+
+# POV-Ray reads the scene afresh for each frame, so a few frames tell the cost of all.
+POVRAY_FRAMES = 3
+DEFAULT_JOB = [KEYRENDER, "--in", f"{ROOT}/data/ray/scene.ray", "--out", "o/k%04d.png",
+               "--out", "o/film.mp4"]
 
 Command = list[str]
 
@@ -46,21 +62,28 @@ def run_in_turn(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
             for name in commands}
 
 
-def keyrender(scene: str, flags: str = "", seconds: int = 1) -> Command:
-    return [KEYRENDER, *(f"--in {scene}.ray --fps 24 --duration {seconds} --samples 1 --depth 5 "
-                         f"--threads 2 --out o/k%04d.png {flags}").split()]
+def keyrender(scene: str, flags: str = "", seconds: int = 1, samples: int | None = 1,
+              threads: int = 2) -> Command:
+    flags += f" --samples {samples}" if samples else ""
+    return [KEYRENDER, *(f"--in {scene}.ray --fps 24 --duration {seconds} --depth 5 "
+                         f"--threads {threads} --out o/k%04d.png {flags}").split()]
 
 
 def tachyon(scene: str, flags: str = "-camfile slide.cam -o o/t%04d.png") -> Command:
     return f"tachyon-nox {scene}.dat -numthreads 2 -shade_phong -format PNG {flags}".split()
 
 
-def povray(scene: str, flags: str = "+Oo/p.png +FN +KFF24 +KC") -> Command:
+def povray(scene: str, flags: str = f"+Oo/p.png +FN +KFF{POVRAY_FRAMES} +KC") -> Command:
     return f"povray +I{scene}.pov +W1280 +H720 +WT2 -D -V File_Gamma=1.0 -A {flags}".split()
 
 
+printed_rows: list[str] = []
+missed_targets: list[str] = []
+
+
 def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    printed_rows.append("| " + " | ".join(map(str, cells)) + " |")
+    print(printed_rows[-1], flush=True)
 
 
 def print_heading(*cells: str) -> None:
@@ -76,30 +99,90 @@ def cells_of(cost: Cost) -> list[str]:
 COSTS = ["Wall s", "CPU s", "Peak MB"]
 
 
+def judge(name: str, target: str, met: bool) -> str:
+    if not met:
+        missed_targets.append(f"{name}: {target}")
+    return f"{target}: {'met' if met else 'MISSED'}"
+
+
 def time_films(options: argparse.Namespace) -> None:
-    print_heading("Scene", "Program", *COSTS, "Against Tachyon, wall", "CPU")
+    """keyrender runs before, between and after the peers, and gets its median."""
+    print_heading("Scene", "Program", *COSTS, "Against Tachyon, wall", "CPU", "Targets")
     for scene in options.scenes:
-        commands = {"keyrender": keyrender(scene),
-                    "keyrender gl, no shadows": keyrender(scene, "--renderer gl --no-shadows"),
-                    "keyrender gl": keyrender(scene, "--renderer gl"),
-                    "Tachyon": tachyon(scene)}
-        if options.povray:
-            commands["POV-Ray"] = povray(scene)
-        costs = run_in_turn(commands, options.rounds)
-        peer = costs["Tachyon"]
-        for name, cost in costs.items():
+        runs = [run(keyrender(scene))]
+        peer = run(tachyon(scene))
+        runs.append(run(keyrender(scene)))
+        few = run(povray(scene))
+        runs.append(run(keyrender(scene)))
+        own = Cost(*map(median, zip(*runs)))
+        least = AGAINST_TACHYON[scene]
+        verdicts = [judge(scene, f"{least}x", peer.wall / own.wall >= least),
+                    judge(scene, f"under {MOST_MEGABYTES} MB", own.megabytes < MOST_MEGABYTES)]
+        whole = Cost(few.wall * 24 / POVRAY_FRAMES, few.cpu * 24 / POVRAY_FRAMES, few.megabytes)
+        for name, cost in (("keyrender", own), ("Tachyon", peer), ("POV-Ray", whole)):
             print_row(scene, name, *cells_of(cost), f"{peer.wall / cost.wall:.1f}x",
-                      f"{peer.cpu / cost.cpu:.1f}x")
+                      f"{peer.cpu / cost.cpu:.1f}x", "; ".join(verdicts) if cost is own else "")
+
+
+def time_opengl(options: argparse.Namespace) -> None:
+    print_heading("Scene", "Shadows", *COSTS)
+    for scene in options.scenes:
+        for name, flags in (("no", "--no-shadows"), ("yes", "")):
+            print_row(scene, name, *cells_of(run(keyrender(scene, f"--renderer gl {flags}"))))
+
+
+def measure_psnr(command: Command, reference: str) -> float:
+    """Of the command's first frame, as FFmpeg judges it."""
+    run([*command, "--frames", "0"])
+    report = subprocess.run(f"ffmpeg -i {reference} -i o/k0000.png -lavfi psnr -f null -".split(),
+                            cwd=FOLDER, check=True, capture_output=True, text=True).stderr
+    return float(re.findall(r"average:(\d+\.\d+|inf)", report)[0])
 
 
 def compare_pictures(options: argparse.Namespace) -> None:
-    print_heading("Scene", "PSNR against POV-Ray, dB")
+    print_heading("Scene", "PSNR against POV-Ray, dB", "Target")
     for scene in options.scenes:
         run(povray(scene, "+Ofirst.ppm +FP"))
-        run(keyrender(scene, "--frames 0"))
-        report = subprocess.run("ffmpeg -i first.ppm -i o/k0000.png -lavfi psnr -f null -".split(),
-                                cwd=FOLDER, check=True, capture_output=True, text=True).stderr
-        print_row(scene, re.findall(r"average:(\d+\.\d|inf)", report)[0])
+        psnr = measure_psnr(keyrender(scene), "first.ppm")
+        print_row(scene, f"{psnr:.1f}", judge(scene, f"over {LEAST_PSNR} dB", psnr > LEAST_PSNR))
+
+
+def time_antialiasing(options: argparse.Namespace) -> None:
+    print_heading("robots, samples", *COSTS, "Against 1, wall", "PSNR against 64, dB", "Targets")
+    run(keyrender("robots", "--frames 0 --out many.png", samples=64))
+    commands = {"1": keyrender("robots"), "adaptive": keyrender("robots", samples=None),
+                "4": keyrender("robots", samples=4)}
+    costs = run_in_turn(commands, options.rounds)
+    for name, cost in costs.items():
+        ratio, psnr = cost.wall / costs["1"].wall, measure_psnr(commands[name], "many.png")
+        verdicts = [] if name != "adaptive" else [
+            judge(name, f"at most {MOST_ADAPTIVE_COST}x", ratio <= MOST_ADAPTIVE_COST),
+            judge(name, f"over {LEAST_ADAPTIVE_PSNR} dB", psnr > LEAST_ADAPTIVE_PSNR)]
+        print_row(name, *cells_of(cost), f"{ratio:.2f}x", f"{psnr:.1f}", "; ".join(verdicts))
+
+
+def time_stages(_: argparse.Namespace) -> None:
+    print_heading("Stage", "CPU s", "Share")
+    (FOLDER / "o").mkdir(exist_ok=True)
+    lines = subprocess.run([*DEFAULT_JOB, *"--threads 2 --stats --json --quiet".split()],
+                           cwd=FOLDER, check=True, capture_output=True, text=True).stdout
+    stages = next(event["cpu_seconds"] for event in map(json.loads, lines.splitlines())
+                  if event["event"] == "stats")
+    for name, seconds in stages.items():
+        print_row(name, f"{seconds:.2f}", f"{seconds / sum(stages.values()):.1%}")
+
+
+def time_threads(options: argparse.Namespace) -> None:
+    print_heading("Job", "One thread, wall s", "Two", "Two, CPU s", "Speed-up", "Target")
+    large = "--frames 0 --width 7680 --height 4320"
+    jobs = {"the default job": [[*DEFAULT_JOB, "--threads", str(n)] for n in (1, 2)],
+            "robots, one frame of 7680x4320":
+            [keyrender("robots", large, samples=None, threads=n) for n in (1, 2)]}
+    for name, commands in jobs.items():
+        one, two = run_in_turn({"1": commands[0], "2": commands[1]}, options.rounds).values()
+        gain = one.wall / two.wall
+        print_row(name, f"{one.wall:.2f}", f"{two.wall:.2f}", f"{two.cpu:.2f}", f"{gain:.2f}x",
+                  judge(name, f"{LEAST_SCALING}x", gain >= LEAST_SCALING))
 
 
 def measure_memory(_: argparse.Namespace) -> None:
@@ -121,21 +204,37 @@ def time_loading(options: argparse.Namespace) -> None:
             print_row(f"{len(scene.faces):,}", name, *cells_of(cost))
 
 
-PARTS = {"films": time_films, "pictures": compare_pictures, "memory": measure_memory,
-         "loading": time_loading}
+USUAL_PARTS = {"films": time_films, "pictures": compare_pictures,
+               "antialiasing": time_antialiasing, "stages": time_stages, "threads": time_threads}
+PARTS = {**USUAL_PARTS, "gl": time_opengl, "memory": measure_memory, "loading": time_loading}
+
+
+def record(part: str) -> None:
+    """Replaces the table that follows the part's mark in the manual."""
+    mark = f"<!-- bench: {part} -->\n"
+    table = "".join(row + "\n" for row in printed_rows)
+    MANUAL.write_text(re.sub(mark + r"(\|.*\n)*", mark + table, MANUAL.read_text()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(USUAL_PARTS),
+                        help="default: " + " ".join(USUAL_PARTS))
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--povray", action="store_true", help="time its films too (slow)")
+    parser.add_argument("--rounds", type=int, default=3,
+                        help="for antialiasing, threads and loading")
+    parser.add_argument("--record", action="store_true",
+                        help="write the tables into docs/performance.md")
     options = parser.parse_args()
     write_all(FOLDER)
     for part in options.parts:
+        printed_rows.clear()
         PARTS[part](options)
+        if options.record:
+            record(part)
     shutil.rmtree(FOLDER / "o", ignore_errors=True)
+    if missed_targets:
+        sys.exit("\nMissed: " + "; ".join(missed_targets))
 
 
 if __name__ == "__main__":

@@ -79,6 +79,9 @@ typedef struct {
     void (*kept)(size_t frame, void *context); // under "resume", for each frame not drawn again
     void (*wrote)(const char *path, void *context); // once an output, when all is whole
     bool (*should_stop)(void *context);             // polled often
+    // CPU time of the library's threads, a piece at a time. The stages, whose names last, are
+    // "build", "pose", "draw", "save" and "encode".
+    void (*spent)(const char *stage, double seconds, void *context);
     void *context;
 } kr_observer;
 

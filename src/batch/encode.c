@@ -153,7 +153,8 @@ static kr_status write_frames(const encoding *e, const kr_outputs *outputs,
     if (status == KR_OK && e->observer.progress) {
         e->observer.progress(timeline->chosen_count, timeline->chosen_count, e->observer.context);
     }
-    return status != KR_OK || kr_outputs_finish(outputs, e->observer) ? status : KR_ERROR_OUTPUT;
+    status = status != KR_OK || kr_outputs_finish(outputs, e->observer) ? status : KR_ERROR_OUTPUT;
+    return kr_outputs_blame(outputs, status);
 }
 
 static kr_status encode_planned(encoding *e) {

@@ -95,7 +95,7 @@ static const kr_option table[] = {
      NUMBER(draw.cutoff, 0, 1)},
     {{"no-shadows", NULL, "cast no shadows", picture, NULL, false},
      kr_option_turn_off, INTO(draw.shadows)},
-    {{"light-samples", "N", "shadow rays to a sphere light (default 32)", picture, NULL, false},
+    {{"light-samples", "N", "rays from a pixel to each soft light (default 32)", picture, NULL, false},
      INTEGER(draw.light_samples, 1, KR_MAX_SAMPLES)},
     {{"cull", NULL, "hide opaque back faces, as the courses' viewer does", picture, NULL, false},
      kr_option_turn_on, INTO(draw.cull_back_faces)},

@@ -175,3 +175,11 @@ bool kr_outputs_finish(const kr_outputs *outputs, kr_observer observer) {
     }
     return true;
 }
+
+kr_status kr_outputs_blame(const kr_outputs *outputs, kr_status status) {
+    for (size_t i = 0; status == KR_ERROR_OUTPUT && i < outputs->all.count; i++) {
+        const kr_video *video = outputs->all.items[i].video;
+        status = video && kr_video_has_damaged_sound(video) ? KR_ERROR_INPUT : status;
+    }
+    return status;
+}

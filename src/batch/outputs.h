@@ -49,5 +49,7 @@ bool kr_outputs_save(const kr_outputs *outputs, size_t position, const kr_pictur
 // Adds the next frame to the videos.
 bool kr_outputs_append(const kr_outputs *outputs, const kr_picture *picture);
 bool kr_outputs_finish(const kr_outputs *outputs, kr_observer observer);
+// A failure to write is the input's, if a video's sound proved damaged. Other statuses pass.
+kr_status kr_outputs_blame(const kr_outputs *outputs, kr_status status);
 
 #endif

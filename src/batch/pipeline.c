@@ -2,6 +2,8 @@
 
 #include "base/threads.h"
 
+#include <time.h>
+
 // Beyond one for each thread, so that none waits while another encodes.
 enum { SPARE_SLOTS = 2, MOST_PICTURE_BYTES = 1 << 29 };
 
@@ -25,7 +27,7 @@ typedef struct {
     const kr_timeline *timeline;
     kr_observer observer;
     slot *slots;
-    size_t slot_count;
+    size_t slot_count, threads_a_frame;
     size_t oldest, next; // the positions in the ring are those from `oldest` up to `next`
     kr_status status;
     bool saw_something;
@@ -126,25 +128,53 @@ static bool try_encoding(pipeline *p) {
     return true;
 }
 
-static bool try_any_task(pipeline *p, size_t thread, kr_png_encoder *png) {
+// Returns the stage that the task belongs to, or NULL if there is none.
+static const char *try_any_task(pipeline *p, size_t thread, kr_png_encoder *png) {
     bool bound = p->renderer->bound_to_thread;
-    if (bound && thread == 0 && (try_drawing(p) || try_preparing(p))) {
-        return true; // no other thread can draw, so this one does nothing else while it can
+    if (bound &&
+        thread == 0) { // no other thread can draw, so this one does nothing else while it can
+        const char *stage = try_drawing(p) ? "draw" : try_preparing(p) ? "pose" : NULL;
+        if (stage) {
+            return stage;
+        }
     }
     // The oldest work comes first: it frees slots.
-    return try_encoding(p) || try_saving(p, png) || (!bound && try_drawing(p)) || try_preparing(p);
+    return try_encoding(p)            ? "encode"
+           : try_saving(p, png)       ? "save"
+           : !bound && try_drawing(p) ? "draw"
+           : try_preparing(p)         ? "pose"
+                                      : NULL;
+}
+
+void kr_observe_stage(kr_observer observer, const char *stage, double *since) {
+    if (!observer.spent) {
+        return;
+    }
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    if (stage) {
+        observer.spent(stage, now - *since, observer.context);
+    }
+    *since = now;
 }
 
 static void work(void *context, size_t thread) {
     pipeline *p = context;
-    kr_png_encoder *png = kr_png_encoder_create();
+    kr_png_encoder *png = kr_png_encoder_create_threaded(p->threads_a_frame);
+    double since = 0;
+    kr_observe_stage(p->observer, NULL, &since);
     pthread_mutex_lock(&p->lock);
     while (p->status == KR_OK && p->oldest < p->timeline->chosen_count) {
         if (p->observer.should_stop && p->observer.should_stop(p->observer.context)) {
             p->status = KR_INTERRUPTED;
-        } else if (!try_any_task(p, thread, png)) {
-            pthread_cond_wait(&p->changed, &p->lock);
-            continue;
+        } else {
+            const char *stage = try_any_task(p, thread, png);
+            if (!stage) {
+                pthread_cond_wait(&p->changed, &p->lock);
+                continue;
+            }
+            kr_observe_stage(p->observer, stage, &since);
         }
         pthread_cond_broadcast(&p->changed);
     }
@@ -163,6 +193,7 @@ kr_status kr_pipeline_run(kr_renderer *renderer, const kr_outputs *outputs, size
                   .timeline = &renderer->project->timeline,
                   .observer = observer,
                   .slot_count = (size_t)kr_clamp(affordable, 2, (double)threads + SPARE_SLOTS)};
+    p.threads_a_frame = (threads + p.timeline->chosen_count - 1) / p.timeline->chosen_count;
     p.slots = KR_NEW(slot, p.slot_count);
     kr_threads_run(threads, work, &p);
     for (size_t i = 0; i < p.slot_count; i++) {

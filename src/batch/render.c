@@ -30,7 +30,11 @@ static kr_status draw_and_write(kr_renderer *renderer, kr_outputs *outputs, size
         kr_advise_of_empty_view(project);
     }
     status = status == KR_OK ? kr_project_judge(project) : status;
-    return status != KR_OK || kr_outputs_finish(outputs, observer) ? status : KR_ERROR_OUTPUT;
+    double since = 0;
+    kr_observe_stage(observer, NULL, &since);
+    status = status != KR_OK || kr_outputs_finish(outputs, observer) ? status : KR_ERROR_OUTPUT;
+    kr_observe_stage(observer, "encode", &since);
+    return kr_outputs_blame(outputs, status);
 }
 
 kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
@@ -46,7 +50,10 @@ kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
         outputs.stamp = kr_stamp_make(project, layout);
         kr_renderer renderer;
         kr_advise_on_lights(project);
+        double since = 0;
+        kr_observe_stage(observer, NULL, &since);
         status = kr_renderer_open(&renderer, project, layout, threads);
+        kr_observe_stage(observer, "build", &since);
         status = status == KR_OK ? kr_project_judge(project) : status;
         if (status == KR_OK) {
             status = draw_and_write(&renderer, &outputs, threads, observer);

@@ -9,6 +9,7 @@ enum { MOST_NAMES = 128, LONGEST_NAME = 63 };
 const program_flag program_flags[] = {
     {"quiet", FLAG_QUIET, "no progress and no summary; warnings and errors stay"},
     {"json", FLAG_JSON, "print results, and a render's progress, as JSON"},
+    {"stats", FLAG_STATS, "render: print each stage's share of the CPU time"},
     {"tree", FLAG_TREE, "check: print the hierarchy"},
     {"dot", FLAG_DOT, "check: print the hierarchy for Graphviz"},
     {"help", FLAG_HELP, "print this"},

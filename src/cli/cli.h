@@ -13,7 +13,8 @@ enum {
     FLAG_TREE = 4,
     FLAG_DOT = 8,
     FLAG_HELP = 16,
-    FLAG_VERSION = 32
+    FLAG_VERSION = 32,
+    FLAG_STATS = 64
 };
 
 typedef struct {
@@ -81,6 +82,24 @@ progress_meter start_progress(void);
 void show_progress(progress_meter *meter, size_t done, size_t total);
 double seconds_elapsed(const progress_meter *meter);
 
+// stats.c
+enum { MOST_STAGES = 12 };
+
+typedef struct {
+    struct {
+        const char *name;
+        double seconds; // of CPU time
+    } stages[MOST_STAGES];
+    size_t count;
+    double total;
+} stage_times;
+
+void add_to_stage(stage_times *times, const char *name, double seconds);
+// Gives the stage all of the process's time that no other has.
+void end_stage(stage_times *times, const char *name);
+// As a line of JSON, or on standard error if `events` is NULL.
+void print_stages(const stage_times *times, FILE *events);
+
 // job.c
 typedef struct {
     const kr_options *options;
@@ -90,6 +109,7 @@ typedef struct {
     bool quiet, can_resume;
     FILE *events; // where lines of JSON go; NULL for text
     progress_meter meter;
+    stage_times times;
     const char *unit; // what the closing line counts, or NULL
     size_t done, count, kept, output_count;
     FILE *outputs; // their names, listed in memory

@@ -50,6 +50,10 @@ static void note_kept(size_t frame, void *context) {
     ((job *)context)->kept++;
 }
 
+static void note_time(const char *stage, double seconds, void *context) {
+    add_to_stage(&((job *)context)->times, stage, seconds);
+}
+
 static void note_output(const char *path, void *context) {
     job *run = context;
     char *quoted = run->events ? kr_text_to_json(path) : NULL;
@@ -118,11 +122,18 @@ int run_job(const invocation *call, const char *unit, job_work *work) {
                                  .kept = note_kept,
                                  .wrote = note_output,
                                  .should_stop = should_stop,
+                                 .spent = call->flags & FLAG_STATS ? note_time : NULL,
                                  .context = &run};
+    end_stage(&run.times, "start");
     int status = (int)work(&run);
     status += status == KR_INTERRUPTED ? caught_signal : 0;
     kr_project_destroy(run.project);
     (void)fclose(run.outputs);
+    if (run.observer.spent && status == KR_OK) {
+        end_stage(&run.times, "other");
+        show_status_line(NULL);
+        print_stages(&run.times, run.events);
+    }
     report_end(&run, status, outputs, results);
     free(outputs);
     free(run.results);
@@ -130,5 +141,7 @@ int run_job(const invocation *call, const char *unit, job_work *work) {
 }
 
 kr_status load_project(job *run) {
-    return kr_project_load(run->options, run->reporter, &run->project);
+    kr_status status = kr_project_load(run->options, run->reporter, &run->project);
+    end_stage(&run->times, "load");
+    return status;
 }

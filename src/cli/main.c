@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 const command commands[] = {
-    {"render", run_render, FLAG_QUIET | FLAG_JSON, "write frames and video (the default)", 0},
+    {"render", run_render, FLAG_QUIET | FLAG_JSON | FLAG_STATS,
+     "write frames and video (the default)", 0},
     {"check", run_check, FLAG_QUIET | FLAG_JSON | FLAG_TREE | FLAG_DOT,
      "load everything, report every problem, and render nothing", 0},
     {"pose", run_pose, FLAG_QUIET | FLAG_JSON, "print each joint's world matrix at --time", 0},

@@ -13,4 +13,5 @@ cli_sources = files(
   'pose.c',
   'progress.c',
   'render.c',
+  'stats.c',
 )

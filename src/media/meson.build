@@ -1,6 +1,7 @@
 library_sources += files(
   'container.c',
   'decode.c',
+  'deflate.c',
   'digest.c',
   'filter.c',
   'gif.c',
@@ -30,6 +31,7 @@ libraries += [
   dependency('cairo', include_type: 'system'),
   dependency('libdeflate', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
   # Only the headers: it is loaded at run time, if at all.
   dependency('libavfilter').partial_dependency(compile_args: true, includes: true),
 ]

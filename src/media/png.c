@@ -1,14 +1,18 @@
 #include "media/png.h"
 
 #include "base/memory.h"
+#include "base/threads.h"
+#include "media/deflate.h"
 
-#include <libdeflate.h>
 #include <png.h>
+#include <stdatomic.h>
 #include <string.h>
 
-// libpng writes the file, around pixels that libdeflate has compressed: on rendered frames its
-// fastest level takes half the time of zlib's, and gives smaller files.
-enum { DEFLATE_LEVEL = 1, FILTER_UP = 2 };
+// libpng writes the file, around pixels that media/deflate.c has compressed.
+enum { FILTER_UP = 2 };
+
+// A picture larger than 1920x1080 is compressed in strips, for threads to share.
+enum { MOST_WHOLE_PIXELS = 1 << 21, STRIPS = 16 };
 
 typedef struct {
     uint8_t *bytes;
@@ -16,21 +20,31 @@ typedef struct {
 } buffer;
 
 struct kr_png_encoder {
-    struct libdeflate_compressor *compressor;
-    buffer filtered, compressed, file;
+    size_t threads;
+    kr_deflate_part strips[STRIPS];
+    buffer file;
+
+    // Of the picture in hand.
+    const uint8_t *rows;
+    size_t row_bytes, row_count, strip_count;
+    atomic_size_t next_strip;
 };
 
 kr_png_encoder *kr_png_encoder_create(void) {
+    return kr_png_encoder_create_threaded(1);
+}
+
+kr_png_encoder *kr_png_encoder_create_threaded(size_t threads) {
     kr_png_encoder *encoder = KR_NEW(kr_png_encoder, 1);
-    encoder->compressor = kr_require_memory(libdeflate_alloc_compressor(DEFLATE_LEVEL));
+    encoder->threads = threads;
     return encoder;
 }
 
 void kr_png_encoder_destroy(kr_png_encoder *encoder) {
     if (encoder) {
-        libdeflate_free_compressor(encoder->compressor);
-        free(encoder->filtered.bytes);
-        free(encoder->compressed.bytes);
+        for (size_t i = 0; i < STRIPS; i++) {
+            kr_deflate_release(&encoder->strips[i]);
+        }
         free(encoder->file.bytes);
         free(encoder);
     }
@@ -51,25 +65,37 @@ static void subtract_rows(uint8_t *restrict out, const uint8_t *restrict row,
     }
 }
 
-// `rows` are `row_bytes` long, and have no padding.
-static void compress_rows(kr_png_encoder *encoder, const uint8_t *rows, size_t row_bytes,
-                          size_t count) {
-    resize(&encoder->filtered, (row_bytes + 1) * count);
-    for (size_t y = 0; y < count; y++) {
-        uint8_t *out = encoder->filtered.bytes + y * (row_bytes + 1);
-        const uint8_t *row = rows + y * row_bytes;
-        out[0] = FILTER_UP;
-        if (y == 0) {
-            memcpy(out + 1, row, row_bytes);
-        } else {
-            subtract_rows(out + 1, row, row - row_bytes, row_bytes);
+static void compress_strips(void *context, KR_UNUSED size_t thread) {
+    kr_png_encoder *e = context;
+    uint8_t *filtered = kr_reallocate(NULL, e->row_count / e->strip_count + 1, e->row_bytes + 1);
+    for (size_t strip = e->next_strip++; strip < e->strip_count; strip = e->next_strip++) {
+        uint8_t *out = filtered;
+        size_t end = (strip + 1) * e->row_count / e->strip_count;
+        for (size_t y = strip * e->row_count / e->strip_count; y < end; y++, out += e->row_bytes) {
+            const uint8_t *row = e->rows + y * e->row_bytes;
+            *out++ = FILTER_UP;
+            if (y == 0) {
+                memcpy(out, row, e->row_bytes);
+            } else {
+                subtract_rows(out, row, row - e->row_bytes, e->row_bytes);
+            }
         }
+        kr_deflate_compress(&e->strips[strip], filtered, (size_t)(out - filtered), strip == 0,
+                            strip + 1 == e->strip_count);
     }
-    buffer *compressed = &encoder->compressed;
-    resize(compressed, libdeflate_zlib_compress_bound(encoder->compressor, encoder->filtered.size));
-    compressed->size =
-        libdeflate_zlib_compress(encoder->compressor, encoder->filtered.bytes,
-                                 encoder->filtered.size, compressed->bytes, compressed->size);
+    free(filtered);
+}
+
+static void compress_picture(kr_png_encoder *e, const kr_picture *picture, unsigned backdrop) {
+    uint8_t *rgba = picture->alpha ? kr_picture_part_from_backdrop(picture, backdrop) : NULL;
+    e->rows = rgba ? rgba : picture->pixels;
+    e->row_bytes = (rgba ? 4 : 3) * (size_t)picture->width;
+    e->row_count = (size_t)picture->height;
+    e->strip_count = kr_picture_pixel_count(picture) > MOST_WHOLE_PIXELS ? STRIPS : 1;
+    e->next_strip = 0;
+    kr_threads_run(e->threads < e->strip_count ? e->threads : e->strip_count, compress_strips, e);
+    kr_deflate_finish(e->strips, e->strip_count);
+    free(rgba);
 }
 
 static void append(png_structp png, png_bytep bytes, size_t size) {
@@ -86,7 +112,7 @@ static void fail(png_structp png, KR_UNUSED png_const_charp message) {
 }
 
 static bool write_chunks(png_structp png, png_infop info, const kr_picture *picture,
-                         const char *stamp, const buffer *pixels) {
+                         const char *stamp, const kr_png_encoder *encoder) {
     if (setjmp(png_jmpbuf(png))) {
         return false;
     }
@@ -101,23 +127,23 @@ static bool write_chunks(png_structp png, png_infop info, const kr_picture *pict
                      1);
     }
     png_write_info(png, info);
-    png_write_chunk(png, (png_const_bytep) "IDAT", pixels->bytes, pixels->size);
+    for (size_t i = 0; i < encoder->strip_count; i++) {
+        png_write_chunk(png, (png_const_bytep) "IDAT", encoder->strips[i].bytes,
+                        encoder->strips[i].size);
+    }
     png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
     return true;
 }
 
 const void *kr_png_encode(kr_png_encoder *encoder, const kr_picture *picture, unsigned backdrop,
                           const char *stamp, size_t *size) {
-    uint8_t *rgba = picture->alpha ? kr_picture_part_from_backdrop(picture, backdrop) : NULL;
-    compress_rows(encoder, rgba ? rgba : picture->pixels, (rgba ? 4 : 3) * (size_t)picture->width,
-                  (size_t)picture->height);
-    free(rgba);
+    compress_picture(encoder, picture, backdrop);
     png_structp png =
         kr_require_memory(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL));
     png_infop info = kr_require_memory(png_create_info_struct(png));
     encoder->file.size = 0;
     png_set_write_fn(png, &encoder->file, append, flush);
-    bool written = write_chunks(png, info, picture, stamp, &encoder->compressed);
+    bool written = write_chunks(png, info, picture, stamp, encoder);
     png_destroy_write_struct(&png, &info);
     *size = encoder->file.size;
     return written ? encoder->file.bytes : NULL;

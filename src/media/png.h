@@ -8,6 +8,8 @@
 typedef struct kr_png_encoder kr_png_encoder;
 
 kr_png_encoder *kr_png_encoder_create(void);
+// It shares a large picture among this many threads. The bytes are the same.
+kr_png_encoder *kr_png_encoder_create_threaded(size_t threads);
 void kr_png_encoder_destroy(kr_png_encoder *encoder);
 
 // The keyword of the text chunk that holds a stamp.

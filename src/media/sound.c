@@ -23,7 +23,7 @@ struct kr_sound {
     AVFrame *decoded, *converted;
     kr_stream stream;
     int64_t to_skip, written; // samples
-    bool has_ended;
+    bool has_ended, is_damaged;
 };
 
 static int open_input(kr_sound *s) {
@@ -113,6 +113,7 @@ static int fill(kr_sound *s, int samples) {
         result = decode_more(s);
     }
     if (result < 0) {
+        s->is_damaged = true;
         kr_log_error(s->log, KR_NOWHERE, "the sound in '%s' is damaged: %s", s->path,
                      av_err2str(result));
     }
@@ -191,6 +192,10 @@ int kr_sound_write_until(kr_sound *sound, double seconds, bool is_end) {
     }
     return result >= 0 && is_end ? kr_container_send(sound->output, &sound->stream, NULL, 0)
                                  : result;
+}
+
+bool kr_sound_is_damaged(const kr_sound *sound) {
+    return sound->is_damaged;
 }
 
 void kr_sound_destroy(kr_sound *sound) {

@@ -12,6 +12,8 @@ kr_status kr_sound_open(const char *path, double start, const char *encoder,
                         AVFormatContext *container, kr_log *log, kr_sound **sound);
 // Returns 0, or one of libav's error codes.
 int kr_sound_write_until(kr_sound *sound, double seconds, bool is_end);
+// That has been reported, if so.
+bool kr_sound_is_damaged(const kr_sound *sound);
 void kr_sound_destroy(kr_sound *sound);
 
 #endif

@@ -41,8 +41,12 @@ struct kr_video {
     int64_t frame_count;
 };
 
+bool kr_video_has_damaged_sound(const kr_video *video) {
+    return video->sound && kr_sound_is_damaged(video->sound);
+}
+
 static bool check(const kr_video *video, int result) {
-    if (result < 0) {
+    if (result < 0 && !kr_video_has_damaged_sound(video)) {
         kr_log_error(video->log, KR_NOWHERE, "cannot write '%s': %s", video->label,
                      av_err2str(result));
     }

@@ -46,4 +46,7 @@ static inline bool kr_video_holds_sound(kr_video_format format) {
     return format != KR_VIDEO_GIF && format != KR_VIDEO_Y4M;
 }
 
+// Whether that is why it failed.
+bool kr_video_has_damaged_sound(const kr_video *video);
+
 #endif

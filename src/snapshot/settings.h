@@ -14,7 +14,7 @@ typedef struct {
     int samples;       // a pixel, or KR_ADAPTIVE_SAMPLES
     int depth;         // bounces; in gl, layers of glass to see through
     double cutoff;     // the weight below which a bounce is not followed
-    int light_samples; // shadow rays to a sphere light
+    int light_samples; // rays from a pixel to each soft light, and for occlusion
     int complexity;    // segments around a curved shape in gl
     double shutter;    // seconds that it is open, centred on the frame's time; 0 for no motion blur
     int moments;       // instants drawn while it is open

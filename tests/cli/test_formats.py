@@ -141,6 +141,17 @@ class Sound(Case):
         self.keyrender(*self.arm(), "--audio", self.write("c.aac", b"".join(parts)), "--out=a.mp4")
         self.assertGreater(self.loudness("a.mp4")[8], 2000)
 
+    def test_sound_that_is_damaged_midway_is_the_input_s_fault(self):
+        sound = self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=d=1", "-f", "adts",
+                          "-")
+        middle = len(sound) // 2
+        self.write("a.aac", sound[:middle] + bytes(range(200)) * 3 + sound[middle + 600:])
+        done = self.keyrender(*self.arm(), "--audio", "a.aac", "--out", "f%d.png", "--out", "a.mp4",
+                              status=3, says="the sound in 'a.aac' is damaged")
+        self.assertEqual(done.stderr.count("error"), 1)
+        self.assertIn("f0.png", self.files())
+        self.assertNotIn("a.mp4", self.files())
+
     def test_only_a_local_sound_file_is_opened(self):
         self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=duration=1", "a.wav")
         self.write("list.wav", "ffconcat version 1.0\nfile a.wav\n")
