@@ -55,11 +55,14 @@ def run(command: Command) -> Cost:
     return Cost(wall, user + system, kibibytes * 1024 / 1e6)
 
 
+def median_of(costs: list[Cost]) -> Cost:
+    return Cost(*(median(cost[i] for cost in costs) for i in range(3)))
+
+
 def run_in_turn(commands: dict[str, Command], rounds: int) -> dict[str, Cost]:
     """A machine's speed drifts, so the programs take turns, and each gets its median."""
     runs = [{name: run(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {name: Cost(*(median(costs[name][i] for costs in runs) for i in range(3)))
-            for name in commands}
+    return {name: median_of([costs[name] for costs in runs]) for name in commands}
 
 
 def keyrender(scene: str, flags: str = "", seconds: int = 1, samples: int | None = 1,
@@ -114,7 +117,7 @@ def time_films(options: argparse.Namespace) -> None:
         runs.append(run(keyrender(scene)))
         few = run(povray(scene))
         runs.append(run(keyrender(scene)))
-        own = Cost(*map(median, zip(*runs)))
+        own = median_of(runs)
         least = AGAINST_TACHYON[scene]
         verdicts = [judge(scene, f"{least}x", peer.wall / own.wall >= least),
                     judge(scene, f"under {MOST_MEGABYTES} MB", own.megabytes < MOST_MEGABYTES)]

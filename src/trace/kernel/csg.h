@@ -57,10 +57,11 @@ INLINE mask crosses_whole(const kr_trace_small_csg *csg, const csg_chords *all, 
                           floats distance, mask *alike) {
     ints holding = splat_int(0);
     for (size_t k = 0; k < csg->leaf_count; k++) {
-        holding |= (all->leaves[k].in < distance) & (distance < all->leaves[k].out) & 1 << k;
+        holding |=
+            (all->leaves[k].in < distance) & (distance < all->leaves[k].out) & splat_int(1 << k);
     }
-    *alike = look_up_inside(csg, holding | 1 << leaf);
-    return *alike ^ look_up_inside(csg, holding & ~(1 << leaf));
+    *alike = look_up_inside(csg, holding | splat_int(1 << leaf));
+    return *alike ^ look_up_inside(csg, holding & ~splat_int(1 << leaf));
 }
 
 #endif

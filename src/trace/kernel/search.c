@@ -203,7 +203,7 @@ INLINE void meet_triangle(search *s, const rays *packets, ray_set set, uint32_t 
 INLINE unsigned sort_rays_to_triangles(const search *s, ray_set set, const kr_trace_triangles *leaf,
                                        child_sets *sets) {
     unsigned met = 0;
-    for (int part = 0; part < NODE_VECTORS; part++) {
+    for (size_t part = 0; part < NODE_VECTORS; part++) {
         triples corners[] = {load_corners(leaf->corners[0], part),
                              load_corners(leaf->corners[1], part),
                              load_corners(leaf->corners[2], part)};

@@ -124,7 +124,7 @@ INLINE beam bound_rays(const rays *packets, ray_set *set, const floats *distance
 // Returns a bit for each child that the beam may enter.
 INLINE unsigned test_beam(const kr_bvh_node *node, const beam *b, floats *entries) {
     unsigned entered = 0;
-    for (int part = 0; part < NODE_VECTORS; part++) {
+    for (size_t part = 0; part < NODE_VECTORS; part++) {
         floats in = splat(0);
         floats out = b->limit;
 #pragma GCC unroll 6
@@ -170,7 +170,7 @@ INLINE ray_set test_packets(const float *planes, const paces *rates, ray_set set
     return set & entered;
 }
 
-INLINE triples load_corners(const float planes[3][KR_BVH_WIDTH], int part) {
+INLINE triples load_corners(const float planes[3][KR_BVH_WIDTH], size_t part) {
     return (triples){load_floats(&planes[0][part * LANES]), load_floats(&planes[1][part * LANES]),
                      load_floats(&planes[2][part * LANES])};
 }
@@ -199,7 +199,7 @@ INLINE unsigned test_rays(const kr_bvh_node *node, const paces *rates, ray_set s
                           const floats *distances, floats slack, floats *entries,
                           child_sets *sets) {
     unsigned entered = 0;
-    for (int part = 0; part < NODE_VECTORS; part++) {
+    for (size_t part = 0; part < NODE_VECTORS; part++) {
         boxes children = widen_boxes(load_corners(node->planes[0], part),
                                      load_corners(node->planes[1], part), slack);
         words low = {0};
