@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 
-enum { SIDES = 12, RINGS_A_LINK = 4 };
+enum { SIDES = 12, PARTS_A_LINK = 4, MOST_TO_REFINE = 2500 };
 
-#define CLOTH_THICKNESS 0.05 // of a link's length
+#define CLOTH_THICKNESS 0.15 // of a triangle's side
 
 // Vertices in rows, which triangles join.
 typedef struct {
@@ -63,6 +63,49 @@ static void add_grid(kr_snapshot *snapshot, grid *g, kr_shades shades) {
     free(g->positions);
 }
 
+// For a smooth line through `count` masses. The caller frees its times.
+static kr_curve make_curve(size_t count) {
+    double *times = KR_NEW(double, count);
+    kr_curve_space_evenly(times, count, 1, KR_WRAP_CLAMP);
+    return (kr_curve){times, count, 1, KR_SPLINE_CATMULL_ROM, KR_WRAP_CLAMP};
+}
+
+// The masses lie `stride` apart, and `share` is from 0 to 1.
+static kr_vec3 trace_line(const kr_curve *curve, const kr_particle *masses, size_t stride,
+                          double share) {
+    kr_span span = kr_curve_span(curve, share);
+    kr_vec3 point = kr_vec3_splat(0);
+    for (int k = 0; k < KR_SPAN_KEYS; k++) {
+        point = kr_vec3_add_scaled(point, masses[span.keys[k] * stride].position, span.weights[k]);
+    }
+    return point;
+}
+
+// A sheet with more points, so that its folds are round. Sets `fine`; the caller frees them.
+static kr_particle *refine(const kr_lattice *lattice, const kr_particle *masses, kr_lattice *fine) {
+    size_t parts = lattice->rows * lattice->columns < MOST_TO_REFINE ? PARTS_A_LINK : 1;
+    *fine = (kr_lattice){.rows = (lattice->rows - 1) * parts + 1,
+                         .columns = (lattice->columns - 1) * parts + 1};
+    kr_curve along = make_curve(lattice->rows);
+    kr_curve across = make_curve(lattice->columns);
+    kr_particle *points = KR_NEW(kr_particle, fine->rows * fine->columns);
+    kr_particle *line = KR_NEW(kr_particle, lattice->columns);
+    for (size_t row = 0; row < fine->rows; row++) {
+        for (size_t i = 0; i < lattice->columns; i++) {
+            line[i].position = trace_line(&along, &masses[i], lattice->columns,
+                                          (double)row / (double)(fine->rows - 1));
+        }
+        for (size_t i = 0; i < fine->columns; i++) {
+            points[row * fine->columns + i].position =
+                trace_line(&across, line, 1, (double)i / (double)(fine->columns - 1));
+        }
+    }
+    free(line);
+    free((double *)along.times);
+    free((double *)across.times);
+    return points;
+}
+
 // Only a triangle's front is lit, so cloth has two faces, a little apart. `side` is 1 or -1.
 static grid weave(const kr_lattice *lattice, const kr_particle *masses, double side) {
     grid g = make_grid(lattice->rows, lattice->columns);
@@ -78,30 +121,18 @@ static grid weave(const kr_lattice *lattice, const kr_particle *masses, double s
     return g;
 }
 
-// A smooth line through the masses; `links` counts from the first.
-static kr_vec3 trace_strand(const kr_curve *curve, const kr_particle *masses, double links) {
-    kr_span span = kr_curve_span(curve, links);
-    kr_vec3 point = kr_vec3_splat(0);
-    for (int k = 0; k < KR_SPAN_KEYS; k++) {
-        point = kr_vec3_add_scaled(point, masses[span.keys[k]].position, span.weights[k]);
-    }
-    return point;
-}
-
 // One more ring at either end, of no width, closes the tube.
 static grid spin_tube(const kr_model *model, const kr_particle *masses) {
     size_t links = model->system->lattice.rows - 1;
-    double *times = KR_NEW(double, links + 1);
-    kr_curve_space_evenly(times, links + 1, 1, KR_WRAP_CLAMP);
-    kr_curve curve = {times, links + 1, 1, KR_SPLINE_CATMULL_ROM, KR_WRAP_CLAMP};
-    double gap = 1 / (double)(links * RINGS_A_LINK);
-    grid g = make_grid(links * RINGS_A_LINK + 3, SIDES + 1);
+    kr_curve curve = make_curve(links + 1);
+    double gap = 1 / (double)(links * PARTS_A_LINK);
+    grid g = make_grid(links * PARTS_A_LINK + 3, SIDES + 1);
     kr_vec3 out = kr_vec3_splat(0);
     for (size_t row = 0; row < g.rows; row++) {
         double share = kr_clamp(((double)row - 1) * gap, 0, 1);
         kr_vec3 ahead =
-            kr_vec3_unit(kr_vec3_subtract(trace_strand(&curve, masses, share + gap / 2),
-                                          trace_strand(&curve, masses, share - gap / 2)));
+            kr_vec3_unit(kr_vec3_subtract(trace_line(&curve, masses, 1, share + gap / 2),
+                                          trace_line(&curve, masses, 1, share - gap / 2)));
         out = kr_vec3_unit(
             kr_vec3_add_scaled(out, ahead, -kr_vec3_dot(out, ahead))); // so it never twists
         out = kr_vec3_largest(out) > 0 ? out : kr_vec3_upright(ahead);
@@ -113,19 +144,27 @@ static grid spin_tube(const kr_model *model, const kr_particle *masses) {
                                                            kr_vec3_cross(out, ahead), sin(angle));
             double radius = kr_ramp_read(model->ramp.radii, share) * (cap != 0 ? 0.6 : 1);
             set_vertex(&g, row, column,
-                       kr_vec3_add_scaled(trace_strand(&curve, masses, share), normal, radius),
+                       kr_vec3_add_scaled(trace_line(&curve, masses, 1, share), normal, radius),
                        normal);
         }
     }
-    free(times);
+    free((double *)curve.times);
     return g;
 }
 
 void kr_stage_lattice(kr_snapshot *snapshot, const kr_model *model, const kr_particle *masses,
                       kr_shades shades) {
     const kr_lattice *lattice = &model->system->lattice;
-    for (int side = 1; side >= (lattice->columns > 1 ? -1 : 1); side -= 2) {
-        grid g = lattice->columns > 1 ? weave(lattice, masses, side) : spin_tube(model, masses);
-        add_grid(snapshot, &g, shades);
+    if (lattice->columns == 1) {
+        grid tube = spin_tube(model, masses);
+        add_grid(snapshot, &tube, shades);
+        return;
     }
+    kr_lattice fine;
+    kr_particle *points = refine(lattice, masses, &fine);
+    for (int side = -1; side <= 1; side += 2) {
+        grid face = weave(&fine, points, side);
+        add_grid(snapshot, &face, shades);
+    }
+    free(points);
 }
