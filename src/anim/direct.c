@@ -75,6 +75,13 @@ static void add_take(direction *d, lane *l, kr_take take, double fade) {
     take.under = (int32_t)l->takes->count - 1;
     take.fade_start = take.start;
     take.fade = fade;
+    take.odometer = kr_plan_distance(d->driver.plan, d->now);
+    kr_placement way = kr_placement_between(
+        take.from, kr_take_placement(kr_driver_source(&d->driver, KR_NONE), &take, take.end));
+    take.distance = take.way == KR_WAY_PATH
+                        ? (take.shares[1] - take.shares[0]) *
+                              KR_LAST(d->driver.plan->paths.items[take.path].distances)
+                        : copysign(hypot(way.x, way.z), way.z);
     if (last && last->weight == take.weight && continues(d, last, take.action) &&
         (take.action == KR_NONE ||
          (motion_of(d, take.action)->is_cycle ? l->is_playing : last->end <= take.start))) {

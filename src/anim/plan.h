@@ -45,14 +45,15 @@ typedef struct {
     kr_way way;
     kr_placement from, to;
     uint32_t path;
-    double shares[2]; // of the path
-    double halt;      // when it meets a wall; INFINITY if it never does
+    double shares[2];          // of the path
+    double odometer, distance; // gone before it, and in the whole of it; backwards is negative
+    double halt;               // when it meets a wall; INFINITY if it never does
 } kr_take;
 
 typedef KR_ARRAY(kr_take) kr_takes; // in order of their starts
 
 // Placements are in the world as it is at time 0; what the performer hangs on carries them along.
-typedef struct {
+typedef struct kr_plan {
     kr_affine home, from_home; // its joint's frame under an identity key, and the inverse
     kr_placement rest;         // as modelled
     kr_placement start;

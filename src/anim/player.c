@@ -1,5 +1,6 @@
 #include "anim/player.h"
 
+#include "anim/takes.h"
 #include "math/quaternion.h"
 
 static kr_mat3 linear_part(const kr_channel *channel, kr_vec3 value) {
@@ -34,7 +35,7 @@ static void place_hinges(const kr_channel *channel, kr_played_channel *played) {
 
 kr_player kr_player_create(const kr_script *script, kr_spline spline) {
     kr_player player = {script, KR_NEW(kr_played_channel, script->channels.count),
-                        script->channels.count};
+                        script->channels.count, NULL};
     for (size_t i = 0; i < player.channel_count; i++) {
         const kr_channel *channel = &script->channels.items[i];
         kr_curve_style style = channel->style;
@@ -58,8 +59,11 @@ void kr_player_release(kr_player *player) {
 }
 
 double kr_player_variable(const kr_player *player, const kr_subject *variable, double seconds) {
-    double value =
-        kr_player_property(player, variable, KR_VALUE, seconds, kr_vec3_splat(variable->initial)).x;
+    double value = variable->initial;
+    if (variable->traveller.name && player->plans) {
+        value += kr_plan_distance(&player->plans[variable->traveller.node], seconds);
+    }
+    value = kr_player_property(player, variable, KR_VALUE, seconds, kr_vec3_splat(value)).x;
     return kr_clamp(value, variable->least, variable->most);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     const kr_script *script;     // borrowed
     kr_played_channel *channels; // as the script's
     size_t channel_count;
+    const struct kr_plan *plans; // by performer, for their distances; borrowed. May be NULL
 } kr_player;
 
 // `spline` serves the tracks that name no curve.

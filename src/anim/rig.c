@@ -44,7 +44,7 @@ kr_rig kr_rig_create(const kr_scene *scene, kr_motion_settings settings) {
     for (size_t i = 0; i < cast->actors.count; i++) {
         rig.walls[i] = kr_surfaces_gather(scene, &cast->actors.items[i].walls, KR_SURFACES_FACETED);
     }
-    rig.plans = kr_plans_create(&rig);
+    rig.player.plans = rig.plans = kr_plans_create(&rig);
     return rig;
 }
 
@@ -75,4 +75,5 @@ void kr_rig_release(kr_rig *rig) {
 void kr_rig_reread_script(kr_rig *rig) {
     kr_player_release(&rig->player);
     rig->player = kr_player_create(&rig->scene->script, rig->settings.spline);
+    rig->player.plans = rig->plans;
 }

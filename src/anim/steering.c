@@ -40,7 +40,7 @@ kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
     return order;
 }
 
-// A cycle goes on from the phase that it had reached. Without an action, a pass lasts a second.
+// A cycle goes on from the phase that it had reached.
 static kr_take start_take(const kr_driver *d, int32_t action, double passes, kr_situation s) {
     const kr_motion *motion = motion_of(d, action);
     kr_take take = {.action = action,
@@ -69,9 +69,8 @@ static kr_take start_take(const kr_driver *d, int32_t action, double passes, kr_
 // last.
 static void set_pace(const kr_driver *d, const kr_order *order, kr_situation s, kr_take *take) {
     const kr_actor *actor = d->performer->actor;
-    bool glides = take->action == KR_NONE;
-    double slowest = isnan(actor->slowest) ? (glides ? 0 : 0.5) : actor->slowest;
-    double range = (isnan(actor->fastest) ? (glides ? 1 : 1.4) : actor->fastest) - slowest;
+    double slowest = actor->slowest;
+    double range = actor->fastest - slowest;
     double waiting = order->left + s.steps_waiting;
     double first = s.before && s.before->last_pace > 0 ? s.before->last_pace : slowest;
     double last =
@@ -84,17 +83,54 @@ static void set_pace(const kr_driver *d, const kr_order *order, kr_situation s, 
     take->last_pace = last;
 }
 
+// A vehicle speeds up, cruises and brakes, in a take each. It has `way` to go, and stops there
+// unless more travel follows. Returns how far this take goes.
+static double drive(const kr_driver *d, double way, kr_situation s, kr_take *take) {
+    const kr_actor *actor = d->performer->actor;
+    double rate = 2 * actor->acceleration;
+    double first = s.before     ? s.before->last_pace * actor->speed
+                   : s.now == 0 ? actor->start_speed
+                                : 0;
+    double arrival = s.travel_follows || s.steps_waiting > 0 ? actor->speed : 0;
+    double peak = kr_min(actor->speed, sqrt((rate * way + first * first + arrival * arrival) / 2));
+    double cruise = way - kr_max(0, first * first - arrival * arrival) / rate;
+    double last = first;
+    double distance = cruise;
+    if (first < peak * (1 - 1e-6)) {
+        distance = kr_min(way, (peak * peak - first * first) / rate);
+        last = sqrt(first * first + rate * distance);
+    } else if (cruise <= 1e-6 * way) {
+        distance = way;
+        last = arrival;
+    }
+    take->length = 2 * distance / (first + last);
+    take->slopes[0] = 2 * first / (first + last);
+    take->slopes[1] = 2 - take->slopes[0];
+    take->last_pace = last / actor->speed;
+    return distance > way * (1 - 1e-9) ? way : distance;
+}
+
+// A vehicle's step is as far as it goes in a second.
+static kr_take roll(const kr_driver *d, kr_order *order, kr_situation s) {
+    double stride = d->performer->actor->speed;
+    double steps = isinf(order->left) ? 1 : order->left;
+    s.travel_follows |= isinf(order->left);
+    kr_take take = start_take(d, KR_NONE, 1, s);
+    double distance = drive(d, steps * stride, s, &take);
+    order->left -= distance == steps * stride ? steps : distance / stride;
+    take.way = KR_WAY_LINE;
+    take.to = kr_placement_compose(
+        s.at, (kr_placement){0, order->verb == KR_CUE_BACK ? -distance : distance, 0});
+    return take;
+}
+
 static kr_take play(const kr_driver *d, kr_order *order, kr_situation s) {
     double passes = kr_min(1, order->left);
     order->left -= passes;
     passes *= order->verb == KR_CUE_BACK ? -1 : 1;
     kr_take take = start_take(d, order->action, passes, s);
     const kr_motion *motion = motion_of(d, order->action);
-    if (!motion) {
-        take.way = KR_WAY_LINE;
-        take.to =
-            kr_placement_compose(s.at, (kr_placement){0, passes * d->performer->actor->speed, 0});
-    } else if (motion->lane == KR_MAIN_LANE) {
+    if (motion->lane == KR_MAIN_LANE) {
         kr_placement whole = kr_driver_gait(d, order->action)->whole;
         take.way = KR_WAY_GAIT;
         take.last_pace = motion->is_cycle && hypot(whole.x, whole.z) > 0;
@@ -132,8 +168,9 @@ static kr_take turn_by(const kr_driver *d, int32_t action, double angle, kr_situ
     action = shuffles ? actor->gaits[KR_GAIT_STEP] : action;
     const kr_motion *motion = motion_of(d, action);
     double seconds = kr_max(SHORTEST_TURN, fabs(angle) / actor->turn_speed);
-    kr_take take = start_take(
-        d, action, motion && motion->is_cycle ? seconds / kr_motion_pass_seconds(motion) : 1, s);
+    double passes = motion && motion->is_cycle ? seconds / kr_motion_pass_seconds(motion) : 1;
+    kr_take take = start_take(d, action, angle < 0 && !shuffles ? -passes : passes, s);
+    take.slopes[0] = take.slopes[1] = 0;
     take.length = seconds;
     take.end = take.start + seconds;
     take.weight = shuffles && motion ? SHUFFLE : 1;
@@ -182,23 +219,28 @@ static kr_take step_on(const kr_driver *d, kr_order *order, kr_situation s) {
     const kr_path *path = order->verb == KR_CUE_FOLLOW ? &d->plan->paths.items[order->path] : NULL;
     kr_vec3 way = way_to(s.at, order->cue->points.items[0]);
     double length =
-        path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left;
+        (path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left);
     const kr_motion *motion = motion_of(d, order->action);
     kr_take take = start_take(d, order->action,
-                              !motion || motion->is_cycle ? length / find_stride(d, order) : 1, s);
+                              motion && motion->is_cycle ? length / find_stride(d, order) : 1, s);
+    double whole = length * order->left;
+    double share = motion ? 1 / order->left : drive(d, whole, s, &take) / whole; // of what is left
+    double left = motion ? order->left - 1 : order->left * (1 - share);
     if (path) {
         take.way = KR_WAY_PATH;
         take.path = order->path;
         take.shares[0] = 1 - order->left / order->steps;
-        take.shares[1] = 1 - (order->left - 1) / order->steps;
+        take.shares[1] = 1 - left / order->steps;
         take.to.heading = -angle_to(s.at, kr_path_heading(path, take.shares[0]));
     } else {
         take.way = KR_WAY_LINE;
-        take.to = (kr_placement){s.at.x + way.x / order->left, s.at.z + way.z / order->left,
+        take.to = (kr_placement){s.at.x + way.x * share, s.at.z + way.z * share,
                                  s.at.heading + angle_to(s.at, way)};
     }
-    order->left--;
-    set_pace(d, order, s, &take);
+    order->left = left;
+    if (motion) {
+        set_pace(d, order, s, &take);
+    }
     return take;
 }
 
@@ -246,7 +288,7 @@ bool kr_order_next_take(const kr_driver *d, kr_order *order, kr_situation s, kr_
         *take = turn_by(d, order->action, angle, s);
         order->left = 0;
     } else {
-        *take = play(d, order, s);
+        *take = order->action == KR_NONE ? roll(d, order, s) : play(d, order, s);
     }
     take->end = take->start + take->length;
     return has_take;

@@ -46,10 +46,13 @@ kr_placement kr_take_placement(kr_gait_source source, const kr_take *take, doubl
             kr_placement_between(kr_gait_placement(source, take->phase),
                                  kr_gait_placement(source, take->phase + take->passes * gone)));
     }
-    double moved = take->way == KR_WAY_TURN ? 1 - pow(1 - gone, 3) : gone;
-    return (kr_placement){from.x + (take->to.x - from.x) * moved,
-                          from.z + (take->to.z - from.z) * moved,
-                          from.heading + (take->to.heading - from.heading) * smooth(gone)};
+    bool is_turn = take->way == KR_WAY_TURN;
+    double elapsed = kr_clamp(
+        (kr_min(kr_min(seconds, take->halt), take->end) - take->start) / take->length, 0, 1);
+    double moved = is_turn ? 1 - pow(1 - elapsed, 3) : gone;
+    return (kr_placement){
+        from.x + (take->to.x - from.x) * moved, from.z + (take->to.z - from.z) * moved,
+        from.heading + (take->to.heading - from.heading) * (is_turn ? gone : smooth(gone))};
 }
 
 // The last that has started, or KR_NONE. One that opens the film also holds before it.
@@ -65,6 +68,12 @@ static int32_t find_take(const kr_takes *takes, double seconds) {
         }
     }
     return (int32_t)low - 1;
+}
+
+double kr_plan_distance(const kr_plan *plan, double seconds) {
+    int32_t index = find_take(&plan->lanes[KR_MAIN_LANE], seconds);
+    const kr_take *take = index == KR_NONE ? NULL : &plan->lanes[KR_MAIN_LANE].items[index];
+    return take ? take->odometer + take->distance * progress(take, kr_min(seconds, take->halt)) : 0;
 }
 
 // One joint in one lane at one time.

@@ -9,6 +9,9 @@ double kr_take_phase(const kr_take *take, double seconds, bool runs_on);
 // The source's action is not used.
 kr_placement kr_take_placement(kr_gait_source source, const kr_take *take, double seconds);
 
+// How far the performer has gone by then.
+double kr_plan_distance(const kr_plan *plan, double seconds);
+
 // Puts every lane over the joint's matrix so far.
 kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr_affine under);
 // Carries the key of the performer's own joint to where the performer then is.

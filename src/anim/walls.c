@@ -48,7 +48,7 @@ bool kr_walls_touch(kr_gait_source source, kr_placement at, double seconds) {
         return false;
     }
     kr_rig uncued = *source.sampler->rig;
-    uncued.plans = NULL;
+    uncued.player.plans = uncued.plans = NULL;
     kr_vec3 reach = kr_bounds_reach(source.plan->box);
     kr_affine box = {kr_mat3_diagonal(reach.x, reach.y, reach.z),
                      kr_bounds_centre(source.plan->box)};

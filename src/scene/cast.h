@@ -41,16 +41,16 @@ typedef struct {
     const char *name;
     kr_joint_link joint; // every joint that it selects is a performer
     kr_motions layers;
-    double offset, stagger;       // seconds ahead: of all, and of each before the next
-    kr_vec3 at;                   // NAN for where it is modelled
-    double facing;                // radians from +z towards +x; NAN likewise
-    kr_vec3 forward;              // in the joint's space
-    int32_t gaits[KR_GAIT_KINDS]; // actions, or KR_NONE
-    double speed;                 // units a second, if it has no step
-    double turn_speed;            // radians a second
-    double slowest, fastest;      // the pace of its steps
-    double floor;                 // the height onto which pixels are projected
-    kr_joint_links walls;         // joints or materials
+    double offset, stagger;                  // seconds ahead: of all, and of each before the next
+    kr_vec3 at;                              // NAN for where it is modelled
+    double facing;                           // radians from +z towards +x; NAN likewise
+    kr_vec3 forward;                         // in the joint's space
+    int32_t gaits[KR_GAIT_KINDS];            // actions, or KR_NONE
+    double speed, acceleration, start_speed; // units a second; these serve if it has no step
+    double turn_speed;                       // radians a second
+    double slowest, fastest;                 // the pace of its steps
+    double floor;                            // the height onto which pixels are projected
+    kr_joint_links walls;                    // joints or materials
     double padding;
 } kr_actor;
 

@@ -48,11 +48,24 @@ static bool fill_row(kr_scene *scene, const kr_performer *performer, const kr_mo
         }
         free(tops.items);
     }
-    bool moves = false;
     for (uint32_t i = 0; i < performer->end - performer->node; i++) {
         const kr_node *node = &scene->nodes.items[performer->node + i];
         bool may_move = node->kind == KR_NODE_JOINT && (allowed[i] || motion->mask.count == 0);
         row[i] = may_move ? find_track(scene, motion, node->name) : KR_NO_TRACK;
+    }
+    for (int32_t track = 0; track < (int32_t)motion->joints.count; track++) {
+        const char *name = motion->joints.items[track].name;
+        kr_node_list found = strpbrk(name, "/[")
+                                 ? kr_scene_select(scene, name, performer->node, performer->end)
+                                 : (kr_node_list){0};
+        for (size_t i = 0; i < found.count; i++) {
+            uint32_t index = found.items[i] - performer->node;
+            row[index] = allowed[index] || motion->mask.count == 0 ? track : KR_NO_TRACK;
+        }
+        free(found.items);
+    }
+    bool moves = false;
+    for (uint32_t i = 0; i < performer->end - performer->node; i++) {
         moves |= row[i] != KR_NO_TRACK;
     }
     free(allowed);
@@ -147,7 +160,10 @@ static void warn_of_unknown_joints(const kr_scene *scene, const kr_motions *moti
     for (size_t m = 0; m < motions->count; m++) {
         const kr_motion *motion = &motions->items[m];
         for (size_t i = 0; i < motion->joints.count; i++) {
-            if (kr_scene_find_joint(scene, motion->joints.items[i].name) == 0) {
+            kr_node_list found = kr_scene_select(scene, motion->joints.items[i].name, 0,
+                                                 (uint32_t)scene->nodes.count);
+            free(found.items);
+            if (found.count == 0) {
                 kr_scene_warn_of_missing_joint(scene, &motion->joints.items[i], log);
             }
         }
@@ -166,6 +182,21 @@ static void warn_of_idle_actions(const kr_cast *cast, kr_log *log) {
         }
         if (!moves) {
             kr_log_warning(log, motion->place, "this action moves no joint of any actor");
+        }
+    }
+}
+
+static void bind_travellers(kr_script *script, kr_log *log) {
+    const kr_cast *cast = &script->cast;
+    for (size_t i = 0; i < script->subjects[KR_SUBJECT_VARIABLE].count; i++) {
+        kr_joint_link *link = &script->subjects[KR_SUBJECT_VARIABLE].items[i].traveller;
+        int32_t actor = link->name ? kr_cast_find_actor(cast, link->name) : KR_NONE;
+        if (link->name && actor == KR_NONE) {
+            kr_log_error(log, link->place, "there is no actor '%s'", link->name);
+        }
+        while (actor != KR_NONE &&
+               cast->performers.items[link->node].actor != &cast->actors.items[actor]) {
+            link->node++;
         }
     }
 }
@@ -191,5 +222,6 @@ void kr_scene_bind_cast(kr_scene *scene, kr_log *log) {
             fill_tracks(scene, i, log);
         }
         warn_of_idle_actions(cast, log);
+        bind_travellers(&scene->script, log);
     }
 }

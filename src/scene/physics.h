@@ -71,6 +71,7 @@ typedef struct {
     kr_lattice lattice;
     kr_look look;
 
+    bool is_flat; // chance and attractors move it only in x and y
     double mass, drag;
     kr_vec3 gravity;
     int32_t wind; // a channel, or KR_NONE

@@ -106,6 +106,7 @@ typedef struct {
     bool is_bound;               // to something in the scene
 
     double initial, least, most; // a variable's
+    kr_joint_link traveller; // an actor whose distance is the value; `node` is its first performer
 
     bool is_new_light;
     kr_light_kind light_kind;
@@ -114,6 +115,7 @@ typedef struct {
     kr_joint_link watched; // a camera's
     double lag;            // seconds
     bool keeps_world_axes; // while it chases, rather than turning with the joint
+    bool stays_level;      // or it turns with the joint's heading alone
     kr_point_list path;
     double path_start, path_end; // seconds; the end is NAN for the film's
 } kr_subject;

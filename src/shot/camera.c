@@ -53,6 +53,11 @@ static kr_affine trailing_frame(moment m) {
     // A joint's scale must not move the camera.
     mean.linear = subject->keeps_world_axes ? kr_mat3_identity()
                                             : kr_quat_to_matrix(kr_quat_nearest(mean.linear));
+    if (subject->stays_level) {
+        kr_quat turn = kr_quat_nearest(mean.linear);
+        mean.linear =
+            kr_quat_to_matrix(kr_quat_unit((kr_quat){turn.w, kr_vec3_make(0, turn.v.y, 0)}));
+    }
     return mean;
 }
 

@@ -95,8 +95,17 @@ double kr_framing_distance(const kr_camera *view, double radius, double aspect) 
     return MARGIN * radius / sin(atan(kr_min(1, aspect) * tan(view->field_of_view / 2)));
 }
 
+// Where a shot directs the camera, close-ups, entrances and exits are meant.
+static bool is_directed(const kr_shot *shot) {
+    return shot->only_camera == KR_NONE ||
+           shot->cameras.items[shot->only_camera].subject->place.source;
+}
+
 void kr_framing_review(const kr_shot *shot, double aspect, double start, double end, kr_log *log) {
     const kr_scene *scene = shot->rig->scene;
+    if (is_directed(shot)) {
+        return;
+    }
     bool *watched = find_actors(scene);
     for (size_t moment = 0; moment < count_moments(end - start); moment++) {
         double seconds = start + moment_time(moment, end - start);

@@ -21,7 +21,8 @@ kr_camera kr_framing_fit(kr_camera view, kr_bounds bounds, double aspect);
 // The distance from which a ball just fits into the view.
 double kr_framing_distance(const kr_camera *view, double radius, double aspect);
 
-// Warns of each actor that is out of the frame at some time from `start` to `end`.
+// Warns of each actor that is out of the frame at some time from `start` to `end`, unless the
+// camera is a shot file's.
 void kr_framing_review(const kr_shot *shot, double aspect, double start, double end, kr_log *log);
 
 #endif

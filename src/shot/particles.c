@@ -113,12 +113,18 @@ static void add_sprites(const staging *s) {
     }
 }
 
-// With +z along its flight, and upright.
-static kr_affine frame_of(const kr_particle *particle, double scale) {
+// With +z along its flight, and upright; or if it is flat, turned about z with +x along it.
+static kr_affine frame_of(const kr_particle *particle, double scale, bool is_flat) {
     kr_vec3 ahead = kr_vec3_length(particle->velocity) > 1e-9 ? kr_vec3_unit(particle->velocity)
                                                               : kr_vec3_make(0, 0, 1);
     kr_vec3 up = kr_vec3_upright(ahead);
     kr_vec3 axes[] = {kr_vec3_cross(up, ahead), up, ahead};
+    if (is_flat) {
+        double angle = atan2(ahead.y, ahead.x);
+        axes[0] = kr_vec3_make(cos(angle), sin(angle), 0);
+        axes[1] = kr_vec3_make(-sin(angle), cos(angle), 0);
+        axes[2] = kr_vec3_make(0, 0, 1);
+    }
     kr_affine frame = {.translation = particle->position};
     for (int entry = 0; entry < 9; entry++) {
         frame.linear.at[entry / 3][entry % 3] = scale * axes[entry % 3].at[entry / 3];
@@ -147,7 +153,8 @@ static void add_scenes(const staging *s, const kr_affine *world) {
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
         kr_affine frame = frame_of(
-            particle, kr_ramp_read(s->model->ramp.radii, kr_particle_age(particle, s->seconds)));
+            particle, kr_ramp_read(s->model->ramp.radii, kr_particle_age(particle, s->seconds)),
+            s->model->system->is_flat);
         for (uint32_t node = first; node < end; node++) {
             placed[node] = kr_affine_compose(frame, world[node]);
         }

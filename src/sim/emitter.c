@@ -30,6 +30,10 @@ static kr_vec3 roll_direction(dice *d, kr_vec3 axis, double least, double most) 
         kr_vec3_cross(axis, first), out * sin(angle));
 }
 
+static kr_vec3 confine(const kr_system *system, kr_vec3 direction) {
+    return kr_vec3_unit(kr_vec3_make(direction.x, direction.y, system->is_flat ? 0 : direction.z));
+}
+
 // Smoke and scenes touch with their centres.
 static double radius_of(const kr_model *model, const kr_particle *particle, double seconds) {
     kr_look_kind kind = model->system->look.kind;
@@ -54,11 +58,11 @@ static void give_birth(kr_interval *interval, double share, kr_state *state) {
         e->shape == KR_EMIT_SPHERE ? roll_direction(&d, e->direction, -1, 1) : e->direction;
     kr_vec3 offset = e->shape == KR_EMIT_SPHERE ? axis : roll_direction(&d, axis, 0, 0);
     double out = e->radius * (e->shape == KR_EMIT_SPHERE ? cbrt(roll(&d)) : sqrt(roll(&d)));
-    kr_vec3 local = kr_vec3_add_scaled(e->at, offset, out);
+    kr_vec3 local = kr_vec3_add_scaled(e->at, confine(system, offset), out);
     const kr_affine *mounts = interval->mounts[KR_MOUNT_FRAME];
     kr_affine mount = kr_affine_mix(&mounts[0], &mounts[1], share);
     kr_vec3 way =
-        kr_vec3_unit(kr_mat3_apply(&mount.linear, roll_direction(&d, axis, cos(e->spread), 1)));
+        confine(system, kr_mat3_apply(&mount.linear, roll_direction(&d, axis, cos(e->spread), 1)));
     kr_vec3 carried =
         kr_vec3_subtract(kr_affine_apply(&mounts[1], local), kr_affine_apply(&mounts[0], local));
     kr_particle born = {kr_affine_apply(&mount, local),
@@ -128,29 +132,53 @@ static void emit(kr_interval *interval, kr_state *state) {
     state->emission.owed = kr_clamp(state->emission.owed + due - paid, 0, 1);
 }
 
+// Most particles are in open air, or lie still, and need no more than that.
+static bool move_simply(const kr_flight *flight, kr_vec3 acceleration, double clear, double still,
+                        kr_particle *particle) {
+    kr_vec3 position = particle->position;
+    kr_vec3 velocity = particle->velocity;
+    if (position.y <= clear) {
+        return position.y == still && velocity.x == 0 && velocity.y == 0 && velocity.z == 0;
+    }
+    kr_flight_apply(flight, acceleration, &position, &velocity);
+    if (position.y > clear) {
+        particle->position = position;
+        particle->velocity = velocity;
+    }
+    return position.y > clear;
+}
+
 static void move_all(kr_interval *interval, kr_state *state) {
     const kr_model *model = interval->model;
     const kr_system *system = model->system;
     kr_flight flight = kr_flight_make(system->drag / system->mass, interval->seconds);
     bool is_uniform = kr_forces_are_uniform(system);
     kr_vec3 uniform = accelerate(interval, kr_vec3_splat(0));
+    double clear = system->floor + model->largest_radius;
+    bool stays_put = is_uniform && model->smallest_radius == model->largest_radius &&
+                     hypot(uniform.x, uniform.z) <= -uniform.y * system->friction && uniform.y <= 0;
     double end = interval->start + interval->seconds;
     size_t kept = 0;
     for (size_t i = 0; i < state->particles.count; i++) {
-        kr_particle particle = state->particles.items[i];
-        if (particle.birth + particle.life <= end) {
+        kr_particle *particle = &state->particles.items[kept];
+        *particle = state->particles.items[i];
+        if (particle->birth + particle->life <= end) {
             continue;
         }
         // A force that varies is taken halfway, which keeps orbits from gaining energy.
         kr_vec3 acceleration =
             is_uniform
                 ? uniform
-                : accelerate(interval, kr_vec3_add_scaled(particle.position, particle.velocity,
+                : accelerate(interval, kr_vec3_add_scaled(particle->position, particle->velocity,
                                                           interval->seconds / 2));
-        kr_particle_move(interval, flight, acceleration, radius_of(model, &particle, end),
-                         &particle);
-        state->particles.items[kept] = particle;
-        kept += kr_vec3_length(particle.position) < KR_MAX_SHOT_NUMBER;
+        if (interval->obstacles.count > 0 ||
+            !move_simply(&flight, acceleration, clear, stays_put ? clear : (double)NAN, particle)) {
+            kr_particle_move(interval, flight, acceleration, radius_of(model, particle, end),
+                             particle);
+        }
+        kept +=
+            fabs(particle->position.x) + fabs(particle->position.y) + fabs(particle->position.z) <
+            KR_MAX_SHOT_NUMBER;
     }
     state->particles.count = kept;
 }

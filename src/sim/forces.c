@@ -46,6 +46,7 @@ kr_vec3 kr_forces_sum(const kr_interval *interval, kr_vec3 position) {
         }
         force = kr_vec3_add_scaled(force, way, pull);
     }
+    force.z = system->is_flat ? 0 : force.z;
     return kr_vec3_add_scaled(system->gravity, force, 1 / system->mass);
 }
 

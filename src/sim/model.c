@@ -56,6 +56,11 @@ kr_model kr_model_create(const kr_rig *rig, const kr_system *system) {
         KR_PUSH(model.nodes, model.surfaces.nodes.items[i]);
     }
     fill_ramp(rig, &system->look, &model.ramp);
+    model.smallest_radius = INFINITY;
+    for (int i = 0; i <= KR_RAMP_STEPS; i++) {
+        model.smallest_radius = kr_min(model.smallest_radius, model.ramp.radii[i]);
+        model.largest_radius = kr_max(model.largest_radius, model.ramp.radii[i]);
+    }
     return model;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     kr_surfaces surfaces;
     KR_ARRAY(uint32_t) nodes; // by frame
     kr_ramp ramp;
+    double largest_radius, smallest_radius;
 } kr_model;
 
 kr_model kr_model_create(const kr_rig *rig, const kr_system *system);

@@ -117,6 +117,22 @@ TEST(a_pixel_is_projected_onto_the_floor) {
     check_end("'floor': 5", "'go pixel 100 0'", 0, -50 * 10.0 / 101, 180);
 }
 
+TEST(a_variable_counts_the_distance_and_a_level_camera_keeps_upright) {
+    kr_project *p =
+        load_shot(PAINTS FIGURE,
+                  "'variables': {'gone': {'distance_of': 'body'}}, 'actors': {'body': {}}, 'cues': "
+                  "['go 3 4', 'back 2'],"
+                  "'joints': {'arm': {'translate': {'driver': 'gone', 'spin': [0, 1, 0]}}, 'hip': "
+                  "{'rotate': [40, 0, 0]}},"
+                  "'cameras': {'c': {'chase': 'hip', 'level': true, 'position': [0, 0, -5]}}",
+                  "");
+    kr_vec3 early = position_of(p, "body", 2);
+    assert_near(position_of(p, "arm", 2).y, 1.5 + hypot(early.x, early.z), 1e-9);
+    assert_at(p, "arm", 99, 1.8, 4.5, 2.4);
+    assert_vec3_near(kr_shot_camera(&p->shot, 99).position, kr_vec3_make(-1.2, 1, -1.6), 1e-9);
+    kr_project_destroy(p);
+}
+
 TEST(a_path_passes_through_its_points) {
     kr_project *p = load_cues("", "'follow 2 2 -1 5 3 7'");
     double nearest = INFINITY;
@@ -212,7 +228,22 @@ TEST(a_later_cue_never_changes_the_past) {
     }
 }
 
-RUN_TESTS(T(root_motion_adds_up), T(a_looping_key_file_travels_a_whole_stride_each_lap),
+TEST(a_vehicle_speeds_up_cruises_and_brakes) {
+    kr_project *p = load_cues("'step': null, 'speed': 10, 'acceleration': 5", "'go 0 50'");
+    assert_at(p, "body", 1, 0, 1, 2.5);
+    assert_at(p, "body", 3, 0, 1, 20);
+    assert_at(p, "body", 6, 0, 1, 47.5);
+    assert_near(kr_project_length(p).seconds, 7, 1e-9);
+    kr_project_destroy(p);
+    p = load_cues("'step': null, 'speed': 10, 'start_speed': 10", "'follow 0 20 0 50'");
+    assert_near(speed_at(p, 0), 10, 0.1);
+    assert_near(kr_project_length(p).seconds, 5.5, 1e-6);
+    kr_project_destroy(p);
+}
+
+RUN_TESTS(T(a_vehicle_speeds_up_cruises_and_brakes),
+          T(a_variable_counts_the_distance_and_a_level_camera_keeps_upright),
+          T(root_motion_adds_up), T(a_looping_key_file_travels_a_whole_stride_each_lap),
           T(lanes_play_at_once_and_each_in_turn), T(steps_speed_up_with_those_that_wait),
           T(an_actor_arrives), T(a_pixel_is_projected_onto_the_floor),
           T(a_path_passes_through_its_points), T(a_wall_stops_the_box_and_cues_an_action),

@@ -108,6 +108,16 @@ TEST(instances_in_formations_have_their_own_clips_and_offsets) {
     kr_project_destroy(p);
 }
 
+TEST(a_layer_borrows_an_action_whose_tracks_select_joints) {
+    kr_project *p = load_shot(PAINTS FIGURE FIGURE,
+                              "'actions': {'a': {'joints': {'arm[1]': {'rotate': [0, 60, 0]}}}}, "
+                              "'layers': [{'action': 'a', 'weight': 0.5}]",
+                              "factor=slerp");
+    assert_near(heading_of(p, "arm[0]", 1), 0, 0);
+    assert_near(heading_of(p, "arm[1]", 1), 30, 1e-9);
+    kr_project_destroy(p);
+}
+
 TEST(tracks_spin_and_oscillate) {
     kr_project *p = load_shot(PAINTS FIGURE,
                               "'joints': {'arm': {'rotate': {'axis': '-y', 'spin': 100}},"
@@ -119,7 +129,8 @@ TEST(tracks_spin_and_oscillate) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(a_layer_leaves_other_joints_and_times_exactly_alone),
+RUN_TESTS(T(a_layer_borrows_an_action_whose_tracks_select_joints),
+          T(a_layer_leaves_other_joints_and_times_exactly_alone),
           T(fades_are_linear_in_the_chosen_factor), T(a_shots_layer_has_its_settings),
           T(an_additive_key_file_adds_its_change),
           T(instances_in_formations_have_their_own_clips_and_offsets), T(tracks_spin_and_oscillate))

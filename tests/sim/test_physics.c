@@ -214,6 +214,15 @@ TEST(an_attractor_that_moves_holds_a_circular_orbit) {
     kr_project_destroy(p);
 }
 
+TEST(a_flat_swarm_keeps_to_its_plane) {
+    kr_project *p = emit(CART, "'rate': 20, 'shape': 'sphere', 'at': [0, 0, 3], 'flat': true, "
+                               "'turbulence': 9, 'attractors': [{}]");
+    for (int t = 1; t < 9; t++) {
+        assert_near(last_at(p, t + 0.04).position.z, 3, 0);
+    }
+    kr_project_destroy(p);
+}
+
 TEST(a_spring_has_its_period_and_its_damping) {
     for (int damping = 0; damping < 2; damping++) {
         char *members = kr_text_format(
@@ -283,7 +292,8 @@ TEST(thinned_records_give_the_same_flight) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(free_flight_is_a_parabola), T(drag_leads_to_the_terminal_velocity_in_the_wind),
+RUN_TESTS(T(a_flat_swarm_keeps_to_its_plane), T(free_flight_is_a_parabola),
+          T(drag_leads_to_the_terminal_velocity_in_the_wind),
           T(each_bounce_keeps_the_square_of_its_share_of_the_height),
           T(friction_stops_a_slide_where_coulomb_says), T(nothing_passes_a_thin_slab),
           T(a_fast_bat_hits_a_still_ball), T(a_ball_settles_in_a_cut_hollow),

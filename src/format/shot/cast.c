@@ -41,6 +41,15 @@ static void read_tracks(kr_shot_reader *r, const cJSON *all, kr_motion *motion) 
     motion->duration = motion->duration > 0 ? motion->duration : 1;
 }
 
+static void read_action_name(kr_shot_reader *r, const cJSON *object, const char *key,
+                             int32_t *action) {
+    kr_joint_link name = {0};
+    kr_shot_read_name(r, object, key, &name);
+    if (name.name) {
+        *action = kr_cue_find_action(&r->script->cast, name.name, name.place, r->json.log);
+    }
+}
+
 // A key file's name alone will do.
 static kr_motion read_motion(kr_shot_reader *r, const cJSON *object, const char *const *keys) {
     kr_motion motion = kr_motion_default(kr_json_key_place(&r->json, object));
@@ -50,7 +59,16 @@ static kr_motion read_motion(kr_shot_reader *r, const cJSON *object, const char 
         return motion;
     }
     kr_shot_check_pair(r, object, "joints", "key", false);
-    if (!file) {
+    int32_t action = KR_NONE;
+    read_action_name(r, object, "action", &action);
+    if (action != KR_NONE) {
+        kr_shot_check_pair(r, object, "action", "key", false);
+        kr_shot_check_pair(r, object, "action", "joints", false);
+        kr_place place = motion.place;
+        motion = r->script->cast.actions.items[action];
+        motion.place = place;
+        motion.holds = false;
+    } else if (!file) {
         read_tracks(r, kr_json_member(object, "joints"), &motion);
     }
     kr_shot_read_number(r, object, "duration", 1e-3, KR_MAX_SECONDS, &motion.duration);
@@ -66,7 +84,7 @@ static kr_motion read_motion(kr_shot_reader *r, const cJSON *object, const char 
 }
 
 static void read_layers(kr_shot_reader *r, const cJSON *all, kr_motions *layers) {
-    static const char *const keys[] = {MOTION_KEYS, "start", NULL};
+    static const char *const keys[] = {MOTION_KEYS, "action", "start", NULL};
     KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, all, true) ? all : NULL) {
         kr_motion layer = read_motion(r, object, keys);
         if (kr_json_member(object, "repeats") || kr_json_member(object, "hold")) {
@@ -131,15 +149,6 @@ static void read_action(kr_shot_reader *r, const cJSON *object) {
     KR_PUSH(r->script->cast.actions, action);
 }
 
-static void read_action_name(kr_shot_reader *r, const cJSON *object, const char *key,
-                             int32_t *action) {
-    kr_joint_link name = {0};
-    kr_shot_read_name(r, object, key, &name);
-    if (name.name) {
-        *action = kr_cue_find_action(&r->script->cast, name.name, name.place, r->json.log);
-    }
-}
-
 // A contact that leads back to its own action would cue it for ever, with no time passing.
 static void check_reactions(kr_shot_reader *r) {
     const kr_motions *actions = &r->script->cast.actions;
@@ -179,9 +188,10 @@ static kr_actor make_actor(const kr_cast *cast, const char *name, kr_place place
                       .facing = NAN,
                       .forward = kr_vec3_make(0, 0, 1),
                       .speed = 1,
+                      .acceleration = 1,
                       .turn_speed = kr_radians(120),
-                      .slowest = NAN,
-                      .fastest = NAN};
+                      .slowest = 0.5,
+                      .fastest = 1.4};
     for (int kind = 0; kind < KR_GAIT_KINDS; kind++) {
         int32_t action = kr_cast_find_action(cast, kr_gait_names[kind]);
         action =
@@ -211,8 +221,11 @@ static void read_gaits(kr_shot_reader *r, const cJSON *object, kr_actor *actor) 
     kr_shot_read_number(r, object, "turn_speed", 1e-3, MOST, &degrees);
     actor->turn_speed = kr_radians(degrees);
     kr_shot_read_number(r, object, "speed", 1e-9, MOST, &actor->speed);
+    actor->acceleration = actor->speed;
+    kr_shot_read_number(r, object, "acceleration", 1e-9, MOST, &actor->acceleration);
+    kr_shot_read_number(r, object, "start_speed", 0, actor->speed, &actor->start_speed);
     kr_shot_read_pair(r, object, "pace", 0, 100, &actor->slowest, &actor->fastest);
-    if (!isnan(actor->fastest)) {
+    if (kr_json_member(object, "pace")) {
         kr_json_expect(&r->json, kr_json_member(object, "pace"),
                        actor->fastest >= kr_max(actor->slowest, 0.01),
                        "the slowest pace and then the fastest, which is above 0");
@@ -220,9 +233,11 @@ static void read_gaits(kr_shot_reader *r, const cJSON *object, kr_actor *actor) 
 }
 
 static void read_actor(kr_shot_reader *r, const cJSON *object) {
-    static const char *const keys[] = {
-        "joint", "layers", "offset",     "stagger", "at",    "facing", "forward", "step", "back",
-        "turn",  "speed",  "turn_speed", "pace",    "floor", "walls",  "padding", NULL};
+    static const char *const keys[] = {"joint",       "layers",     "offset",  "stagger",
+                                       "at",          "facing",     "forward", "step",
+                                       "back",        "turn",       "speed",   "acceleration",
+                                       "start_speed", "turn_speed", "pace",    "floor",
+                                       "walls",       "padding",    NULL};
     kr_json_check_object(&r->json, object, keys);
     kr_actor actor = make_actor(&r->script->cast, read_word(r, object, KR_CUE_STEP),
                                 kr_json_key_place(&r->json, object));
@@ -268,8 +283,8 @@ void kr_shot_read_cast(kr_shot_reader *r) {
     kr_cast *cast = &r->script->cast;
     const cJSON *actions = kr_json_member(r->json.root, "actions");
     const cJSON *actors = kr_json_member(r->json.root, "actors");
-    read_layers(r, kr_json_member(r->json.root, "layers"), &cast->everyone.layers);
     read_actions(r, actions);
+    read_layers(r, kr_json_member(r->json.root, "layers"), &cast->everyone.layers);
     KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, actors, false) ? actors : NULL) {
         read_actor(r, object);
     }

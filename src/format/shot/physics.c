@@ -2,7 +2,7 @@
 #include "format/shot/parts.h"
 
 #define MOST KR_MAX_SHOT_NUMBER
-#define WORLD_KEYS "gravity", "wind", "turbulence", "floor", "collide", "bounce", "friction"
+#define WORLD_KEYS "gravity", "wind", "turbulence", "floor", "collide", "bounce", "friction", "flat"
 #define SYSTEM_KEYS WORLD_KEYS, "on", "mass", "drag", "attractors", "colour", "radius", "material"
 
 enum { MOST_SYSTEMS = 256, MOST_ATTRACTORS = 64 };
@@ -36,6 +36,7 @@ static void read_world(kr_shot_reader *r, const cJSON *object, kr_system *system
     if (!cJSON_IsBool(collide)) {
         kr_shot_read_names(r, object, "collide", &system->obstacles);
     }
+    kr_shot_read_flag(r, object, "flat", &system->is_flat);
     kr_shot_read_number(r, object, "bounce", 0, 1, &system->bounce);
     kr_shot_read_number(r, object, "friction", 0, 1e3, &system->friction);
 }

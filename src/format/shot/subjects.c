@@ -6,7 +6,7 @@
 
 #define MOST KR_MAX_SHOT_NUMBER
 
-enum { MOST_SETTINGS = 6 };
+enum { MOST_SETTINGS = 7 };
 
 static void read_link(kr_shot_reader *r, const cJSON *name, kr_joint_link *link) {
     if (name && kr_json_expect(&r->json, name, cJSON_IsString(name), "a joint's name")) {
@@ -22,6 +22,8 @@ static void read_variable(kr_shot_reader *r, const cJSON *object, kr_subject *va
         kr_json_read_number(&r->json, range->child, -MOST, MOST, &variable->least)) {
         kr_json_read_number(&r->json, range->child->next, variable->least, MOST, &variable->most);
     }
+    kr_shot_read_name(r, object, "distance_of", &variable->traveller);
+    kr_shot_check_pair(r, object, "distance_of", "value", false);
     variable->initial = kr_clamp(0, variable->least, variable->most);
     kr_json_read_number(&r->json, kr_json_member(object, "default"), kr_max(variable->least, -MOST),
                         kr_min(variable->most, MOST), &variable->initial);
@@ -72,6 +74,8 @@ static void read_camera(kr_shot_reader *r, const cJSON *object, kr_subject *came
     kr_shot_check_pair(r, object, "path", "chase", false);
     kr_shot_check_pair(r, object, "size", "fov", false);
     kr_shot_check_pair(r, object, "lag", "chase", true);
+    kr_shot_check_pair(r, object, "level", "chase", true);
+    kr_shot_read_flag(r, object, "level", &camera->stays_level);
     kr_shot_check_pair(r, object, "start", "path", true);
     kr_shot_check_pair(r, object, "end", "path", true);
     read_link(r, kr_json_member(object, "chase"), &camera->mount);
@@ -92,9 +96,9 @@ static const struct {
     const char *keys[MOST_SETTINGS];
     void (*read)(kr_shot_reader *r, const cJSON *object, kr_subject *subject);
 } settings[KR_SUBJECT_KINDS] = {
-    [KR_SUBJECT_VARIABLE] = {{"default", "range"}, read_variable},
+    [KR_SUBJECT_VARIABLE] = {{"default", "range", "distance_of"}, read_variable},
     [KR_SUBJECT_LIGHT] = {{"type", "on"}, read_light},
-    [KR_SUBJECT_CAMERA] = {{"watch", "chase", "lag", "path", "start", "end"}, read_camera},
+    [KR_SUBJECT_CAMERA] = {{"watch", "chase", "lag", "level", "path", "start", "end"}, read_camera},
 };
 
 static void read_subject(kr_shot_reader *r, const cJSON *object, kr_subject_kind kind,
