@@ -80,6 +80,14 @@ TEST(shadows_fall_alike) {
                         "#shape_difference #shape_box 0 0 0 4 10 8 15 #shape_box 0 0 0 4 9 7 14");
 }
 
+TEST(a_lit_corner_has_no_dark_seam) {
+    const char *scene =
+        "#camera 3 3 9 -3 -2 -9 0 1 0 0.7 #light_point .6 .6 .6 4 6 7 1 0 0 #light_dir .5 .5 .5 -1 "
+        "-1.3 -1" MATTE(".8 .8 .8") "#shape_box 0 0 -.5 0 20 1 20 #shape_box 0 0 4 -4.5 20 8 1 "
+                                    "#shape_box 0 -5.5 4 0 1 8 20";
+    assert_near(disagreement(scene, "samples=4", 10), 0, 0.0005);
+}
+
 TEST(orthographic_views_agree) {
     char *scene = make_scene(lights[1], shapes[4], -1);
     assert_near(disagreement(scene, "depth=0 set=camera.size=5", 8), 0, 0.006);
@@ -106,5 +114,5 @@ TEST(what_gl_cannot_show_gets_one_note) {
 }
 
 RUN_TESTS(T(every_shape_under_every_light), T(textures_lie_alike_on_every_shape),
-          T(shadows_fall_alike), T(orthographic_views_agree), T(cplx_sets_the_facets),
-          T(what_gl_cannot_show_gets_one_note))
+          T(shadows_fall_alike), T(a_lit_corner_has_no_dark_seam), T(orthographic_views_agree),
+          T(cplx_sets_the_facets), T(what_gl_cannot_show_gets_one_note))

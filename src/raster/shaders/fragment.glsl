@@ -25,6 +25,8 @@ void main() {
 #if LIT || CSG
     // Scaled, since a pixel can be so small in the working space that its area underflows.
     vec3 face = normalize(cross(dFdy(position) * 1e8, dFdx(position) * 1e8));
+    vec3 pixel_size = fwidth(position);
+    float overshoot = min(pixel_size.x + pixel_size.y + pixel_size.z, 0.01 * length(position)) * 0.7;
     float squared = dot(normal, normal);
     vec3 shading = squared > 1e-24 ? normal * inversesqrt(squared)
                                    : gl_FrontFacing == dot(face, view_of(position)) < 0 ? face : -face;
@@ -49,7 +51,7 @@ void main() {
     }
 #endif
 #if LIT
-    colour = vec4(light_surface(position, shading, face), 1);
+    colour = vec4(light_surface(position, shading, face, overshoot), 1);
 #elif TINT
     colour = vec4(TRANSPARENT, gl_FragCoord.z);
 #endif

@@ -2,6 +2,7 @@
 #if LIT
 struct Surface {
     vec3 point, normal, face, mirrored;
+    float overshoot;
 };
 
 vec3 shine(int i, int kind, Surface at) {
@@ -25,13 +26,15 @@ vec3 shine(int i, int kind, Surface at) {
     direct += SPECULAR * lights[i].specular * (glint > 0 ? pow(glint, SHININESS) : 0);
 #endif
 #if SHADOWS
-    direct *= find_transmission(i, kind, at.point, dot(at.face, towards) < 0 ? -at.face : at.face);
+    direct *= find_transmission(i, kind, at.point + towards * at.overshoot,
+                                dot(at.face, towards) < 0 ? -at.face : at.face, towards);
 #endif
     return strength * (AMBIENT * lights[i].ambient + (facing > 0 ? direct : vec3(0)));
 }
 
-vec3 light_surface(vec3 point, vec3 normal, vec3 face) {
-    Surface at = Surface(point, normal, face, reflect(view_of(point), normal));
+// A multisampled pixel is shaded at its centre, which may lie as far as `overshoot` inside a wall.
+vec3 light_surface(vec3 point, vec3 normal, vec3 face, float overshoot) {
+    Surface at = Surface(point, normal, face, reflect(view_of(point), normal), overshoot);
     vec3 colour = GLOW;
 #if FEW_LIGHTS
 #define ADD_LIGHT(i, kind) colour += shine(i, kind, at);

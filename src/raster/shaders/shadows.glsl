@@ -5,6 +5,8 @@ layout(binding = 2) uniform sampler2DArray shadow_tints;
 
 // A point is moved this many texels off its surface, past all that the filter reads of it.
 const float CLEARANCE = 1.5;
+// And this many towards the light, past what it reads of a wall that the surface meets.
+const float CORNER_CLEARANCE = 2;
 
 vec3 to_map(vec4 clip) {
     return vec3(0.5 + vec2(0.5, -0.5) * clip.xy / clip.w, clip.z / clip.w);
@@ -22,8 +24,8 @@ vec3 find_in_cube(int i, vec3 point, vec3 away) {
 }
 
 // `face` is the true normal, on the light's side.
-vec3 find_transmission(int i, int kind, vec3 point, vec3 face) {
-    vec3 away = face * CLEARANCE;
+vec3 find_transmission(int i, int kind, vec3 point, vec3 face, vec3 towards) {
+    vec3 away = face * CLEARANCE + towards * CORNER_CLEARANCE;
     float w = dot(vec4(point, 1), lights[i].focus[3]);
     vec4 clip = vec4(point + away * lights[i].texel_sizes.x * w, 1) * lights[i].focus;
     float inner = 1 - 2.0 / textureSize(shadow_depths, 0).x;
