@@ -161,9 +161,39 @@ static kr_mat3 blend_rotations(const kr_motion_settings *settings, const kr_fact
     return steps->decode(steps->blend(rotations, span), order);
 }
 
+// The usual case, and a crowd's whole cost: only the segment's own two keys count.
+static kr_affine blend_pair(const kr_motion_settings *settings, const kr_factored_key *keys,
+                            const kr_span *span) {
+    const kr_factored_key *a = &keys[span->keys[1]];
+    const kr_factored_key *b = &keys[span->keys[2]];
+    const double *w = &span->weights[1];
+    kr_affine blend;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            blend.linear.at[row][column] =
+                w[0] * a->stretch.at[row][column] + w[1] * b->stretch.at[row][column];
+        }
+        blend.translation.at[row] = w[0] * a->translation.at[row] + w[1] * b->translation.at[row];
+    }
+    if (settings->factor == KR_FACTOR_QUATERNION) {
+        kr_quat p = to_quaternion(a->rotation);
+        kr_quat q = to_quaternion(b->rotation);
+        double signed_weight = kr_quat_dot(p, q) < 0 ? -w[1] : w[1];
+        kr_quat sum = {w[0] * p.w + signed_weight * q.w,
+                       kr_vec3_add_scaled(kr_vec3_scale(p.v, w[0]), q.v, signed_weight)};
+        blend.linear = kr_mat3_multiply(kr_quat_to_matrix(kr_quat_unit(sum)), blend.linear);
+    } else if (settings->factor != KR_FACTOR_MATRIX) {
+        blend.linear = kr_mat3_multiply(blend_rotations(settings, keys, span), blend.linear);
+    }
+    return blend;
+}
+
 kr_affine kr_factor_blend(const kr_motion_settings *settings, const kr_factored_key *keys,
                           const kr_span *span) {
     kr_affine blend;
+    if (!span->is_monotone && span->weights[0] == 0 && span->weights[3] == 0) {
+        return blend_pair(settings, keys, span);
+    }
     for (int row = 0; row < 3; row++) {
         double values[4][KR_SPAN_KEYS]; // by column
         for (int k = 0; k < KR_SPAN_KEYS; k++) {

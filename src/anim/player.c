@@ -60,8 +60,12 @@ void kr_player_release(kr_player *player) {
 
 double kr_player_variable(const kr_player *player, const kr_subject *variable, double seconds) {
     double value = variable->initial;
-    if (variable->traveller.name && player->plans) {
-        value += kr_plan_distance(&player->plans[variable->traveller.node], seconds);
+    const kr_plan *plan = player->plans ? &player->plans[variable->actor.node] : NULL;
+    if (plan && variable->since.name) {
+        uint32_t lane = player->script->cast.actions.items[variable->since.node].lane;
+        value = kr_takes_age(&plan->lanes[lane], (int32_t)variable->since.node, seconds, value);
+    } else if (plan && variable->actor.name) {
+        value += kr_plan_distance(plan, seconds);
     }
     value = kr_player_property(player, variable, KR_VALUE, seconds, kr_vec3_splat(value)).x;
     return kr_clamp(value, variable->least, variable->most);

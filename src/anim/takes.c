@@ -76,6 +76,15 @@ double kr_plan_distance(const kr_plan *plan, double seconds) {
     return take ? take->odometer + take->distance * progress(take, kr_min(seconds, take->halt)) : 0;
 }
 
+double kr_takes_age(const kr_takes *takes, int32_t action, double seconds, double otherwise) {
+    for (int32_t i = find_take(takes, seconds); i != KR_NONE; i = takes->items[i].under) {
+        if (takes->items[i].action == action) {
+            return seconds - takes->items[i].fade_start;
+        }
+    }
+    return otherwise;
+}
+
 // One joint in one lane at one time.
 typedef struct {
     kr_gait_source source;
@@ -115,6 +124,9 @@ static bool play_fades(const lane_pose *p, int32_t index, bool runs_on, int dept
         return false;
     }
     const kr_take *take = &p->takes->items[index];
+    if (take->action == KR_NONE && p->seconds >= take->fade_start + take->fade) {
+        return false;
+    }
     kr_affine own = *p->under;
     kr_affine earlier = *p->under;
     bool moves = play_take(p, take, runs_on, &own);
@@ -132,6 +144,9 @@ kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr
     size_t lane_count = source.sampler->rig->scene->script.cast.lanes.count;
     for (size_t lane = 0; lane < lane_count; lane++) {
         const kr_takes *takes = &source.plan->lanes[lane];
+        if (takes->count == 0) {
+            continue;
+        }
         kr_affine beneath = under;
         play_fades(&(lane_pose){source, takes, node, seconds, &beneath}, find_take(takes, seconds),
                    false, 0, &under);

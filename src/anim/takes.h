@@ -12,6 +12,9 @@ kr_placement kr_take_placement(kr_gait_source source, const kr_take *take, doubl
 // How far the performer has gone by then.
 double kr_plan_distance(const kr_plan *plan, double seconds);
 
+// Seconds since the action last began, or `otherwise` if it has yet to.
+double kr_takes_age(const kr_takes *takes, int32_t action, double seconds, double otherwise);
+
 // Puts every lane over the joint's matrix so far.
 kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr_affine under);
 // Carries the key of the performer's own joint to where the performer then is.

@@ -19,11 +19,12 @@ void kr_walls_measure_boxes(const kr_rig *rig, const kr_actor *actor, kr_plan *p
         }
     }
     kr_bounds *bounds = kr_scene_node_bounds(rig->scene, world);
+    bool *hidden = kr_rig_find_hidden(rig, 0);
     for (size_t p = 0; p < cast->performers.count; p++) {
         const kr_performer *performer = &cast->performers.items[p];
         kr_bounds box = kr_bounds_empty();
         for (uint32_t i = performer->node; performer->actor == actor && i < performer->end; i++) {
-            box = kr_bounds_join(box, bounds[i]);
+            box = hidden[i] && !hidden[performer->node] ? box : kr_bounds_join(box, bounds[i]);
         }
         if (performer->actor == actor) {
             kr_vec3 lift = kr_vec3_make(0, isnan(actor->at.y) ? 0 : actor->at.y, 0);
@@ -33,6 +34,7 @@ void kr_walls_measure_boxes(const kr_rig *rig, const kr_actor *actor, kr_plan *p
                 kr_vec3_add(kr_bounds_reach(box), kr_vec3_make(actor->padding, 0, actor->padding)));
         }
     }
+    free(hidden);
     free(bounds);
     free(world);
 }

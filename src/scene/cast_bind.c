@@ -186,16 +186,17 @@ static void warn_of_idle_actions(const kr_cast *cast, kr_log *log) {
     }
 }
 
-static void bind_travellers(kr_script *script, kr_log *log) {
-    const kr_cast *cast = &script->cast;
-    for (size_t i = 0; i < script->subjects[KR_SUBJECT_VARIABLE].count; i++) {
-        kr_joint_link *link = &script->subjects[KR_SUBJECT_VARIABLE].items[i].traveller;
-        int32_t actor = link->name ? kr_cast_find_actor(cast, link->name) : KR_NONE;
-        if (link->name && actor == KR_NONE) {
-            kr_log_error(log, link->place, "there is no actor '%s'", link->name);
-        }
-        while (actor != KR_NONE &&
-               cast->performers.items[link->node].actor != &cast->actors.items[actor]) {
+static void bind_variable(const kr_cast *cast, kr_subject *variable, kr_log *log) {
+    kr_joint_link *link = &variable->actor;
+    int32_t actor = link->name ? kr_cast_find_actor(cast, link->name) : 0;
+    int32_t action = variable->since.name ? kr_cast_find_action(cast, variable->since.name) : 0;
+    if (actor == KR_NONE) {
+        kr_log_error(log, link->place, "there is no actor '%s'", link->name);
+    } else if (action == KR_NONE) {
+        kr_log_error(log, variable->since.place, "there is no action '%s'", variable->since.name);
+    } else if (link->name || variable->since.name) {
+        variable->since.node = (uint32_t)action;
+        while (cast->performers.items[link->node].actor != &cast->actors.items[actor]) {
             link->node++;
         }
     }
@@ -222,6 +223,9 @@ void kr_scene_bind_cast(kr_scene *scene, kr_log *log) {
             fill_tracks(scene, i, log);
         }
         warn_of_idle_actions(cast, log);
-        bind_travellers(&scene->script, log);
+        const kr_subjects *variables = &scene->script.subjects[KR_SUBJECT_VARIABLE];
+        for (size_t i = 0; i < variables->count; i++) {
+            bind_variable(cast, &variables->items[i], log);
+        }
     }
 }

@@ -46,7 +46,7 @@ const kr_property_info kr_properties[KR_PROPERTY_COUNT] = {
     [KR_APERTURE] = {"aperture", CAMERAS, KR_ONE_NUMBER, FROM(0)},
     [KR_FOCUS] = {"focus", CAMERAS, KR_ONE_NUMBER, FROM(1e-9)},
     [KR_WEIGHT] = {"weight", 0, KR_ONE_NUMBER, 0, 1},
-    [KR_ALONG] = {"along", 0, KR_ONE_NUMBER, ANY},
+    [KR_ALONG] = {"along", CAMERAS, KR_ONE_NUMBER, ANY},
     [KR_RATE] = {"rate", 0, KR_ONE_NUMBER, FROM(0)},
 };
 

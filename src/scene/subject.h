@@ -45,8 +45,8 @@ typedef enum {
     KR_DISTANCE,
     KR_APERTURE,
     KR_FOCUS,
-    KR_WEIGHT, // from here on, they belong to no subject
     KR_ALONG,
+    KR_WEIGHT, // these two belong to no subject
     KR_RATE,
     KR_PROPERTY_COUNT
 } kr_property;
@@ -106,7 +106,8 @@ typedef struct {
     bool is_bound;               // to something in the scene
 
     double initial, least, most; // a variable's
-    kr_joint_link traveller; // an actor whose distance is the value; `node` is its first performer
+    kr_joint_link actor;         // whose distance is the value; `node` is its first performer
+    kr_joint_link since;         // or the action whose age is, and its index
 
     bool is_new_light;
     kr_light_kind light_kind;

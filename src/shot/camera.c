@@ -31,9 +31,13 @@ static double path_end(const kr_moving_camera *camera) {
                                             : camera->subject->path_end;
 }
 
-static double path_share(moment m) {
+static double time_share(moment m) {
     return kr_clamp(
         kr_fraction_between(m.camera->subject->path_start, path_end(m.camera), m.seconds), 0, 1);
+}
+
+static double path_share(moment m) {
+    return number(m, KR_ALONG, time_share(m));
 }
 
 // The mean of the chased joint's recent frames, weighted so that it is `lag` behind on average.
@@ -155,7 +159,7 @@ kr_camera kr_moving_camera_at(const kr_moving_camera *camera, const kr_rig *rig,
     moment m = {camera, rig, seconds};
     kr_camera view = aim(m);
     if (camera->ups.count > 1) {
-        double position = path_share(m) * (double)(camera->ups.count - 1);
+        double position = time_share(m) * (double)(camera->ups.count - 1);
         size_t i = (size_t)kr_min(position, (double)camera->ups.count - 2);
         const kr_vec3 *ups = &camera->ups.items[i];
         view.up =

@@ -16,7 +16,7 @@ typedef struct {
     const kr_subject *subject; // borrowed
     kr_camera_defaults defaults;
     kr_path path;
-    KR_ARRAY(kr_vec3) ups; // along the path, evenly spaced
+    KR_ARRAY(kr_vec3) ups; // from the path's start to its end, evenly spaced in time
 } kr_moving_camera;
 
 kr_moving_camera kr_moving_camera_create(const kr_rig *rig, const kr_subject *subject,

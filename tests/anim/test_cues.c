@@ -241,7 +241,22 @@ TEST(a_vehicle_speeds_up_cruises_and_brakes) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(a_vehicle_speeds_up_cruises_and_brakes),
+TEST(a_variable_times_a_contact_and_hidden_parts_meet_no_wall) {
+    kr_project *p = load_shot(
+        PAINTS ROOM "#joint_begin body\n#shape_box 0 0 1 0 1 2 1\n#joint_begin beam\n#shape_box 0 "
+                    "0 1 1 1 1 2\n#joint_end\n#joint_end\n#joint_begin lamp\n#joint_end\n",
+        "'actions': {'walk': {'cycle': true, 'travel': 1, 'on_contact': 'bump'}, 'bump': {}}, "
+        "'actors': {'body': {'walls': 'brick'}}, 'cues': ['walk 9', 'back'],"
+        "'variables': {'age': {'since': 'bump', 'default': -1}}, 'joints': {'beam': {'visible': "
+        "false}, 'lamp': {'translate': {'driver': 'age', 'spin': [1, 0, 0]}}}",
+        "");
+    assert_at(p, "lamp", 3.4, -1, 0, 0);
+    assert_at(p, "lamp", 20, 16.5, 0, 0);
+    kr_project_destroy(p);
+}
+
+RUN_TESTS(T(a_variable_times_a_contact_and_hidden_parts_meet_no_wall),
+          T(a_vehicle_speeds_up_cruises_and_brakes),
           T(a_variable_counts_the_distance_and_a_level_camera_keeps_upright),
           T(root_motion_adds_up), T(a_looping_key_file_travels_a_whole_stride_each_lap),
           T(lanes_play_at_once_and_each_in_turn), T(steps_speed_up_with_those_that_wait),

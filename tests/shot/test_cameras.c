@@ -123,7 +123,16 @@ TEST(a_climbing_spiral_stays_level) {
     kr_project_destroy(project);
 }
 
-RUN_TESTS(T(cuts_switch_between_standing_and_orbiting_cameras),
+TEST(a_track_paces_a_flight) {
+    kr_project *p = load_shot("#ambient 1 1 1\n",
+                              "'cameras': {'c': {'path': [[0, 0, 0], [8, 0, 0]], 'along': [[0, 0], "
+                              "{'time': 2, 'value': 1, 'ease': 'in'}]}}",
+                              "");
+    assert_vec3_near(kr_shot_camera(&p->shot, 1).position, kr_vec3_make(2, 0, 0), 1e-3);
+    kr_project_destroy(p);
+}
+
+RUN_TESTS(T(a_track_paces_a_flight), T(cuts_switch_between_standing_and_orbiting_cameras),
           T(a_chase_trails_by_its_lag_and_turns_with_the_joint),
           T(built_in_cameras_keep_a_runaway_actor_whole_in_view),
           T(a_path_is_flown_at_constant_speed_however_its_points_are_spaced),

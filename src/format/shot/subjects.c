@@ -22,7 +22,12 @@ static void read_variable(kr_shot_reader *r, const cJSON *object, kr_subject *va
         kr_json_read_number(&r->json, range->child, -MOST, MOST, &variable->least)) {
         kr_json_read_number(&r->json, range->child->next, variable->least, MOST, &variable->most);
     }
-    kr_shot_read_name(r, object, "distance_of", &variable->traveller);
+    kr_shot_read_name(r, object, "distance_of", &variable->actor);
+    kr_shot_read_name(r, object, "actor", &variable->actor);
+    kr_shot_read_name(r, object, "since", &variable->since);
+    kr_shot_check_pair(r, object, "actor", "since", true);
+    kr_shot_check_pair(r, object, "since", "value", false);
+    kr_shot_check_pair(r, object, "since", "distance_of", false);
     kr_shot_check_pair(r, object, "distance_of", "value", false);
     variable->initial = kr_clamp(0, variable->least, variable->most);
     kr_json_read_number(&r->json, kr_json_member(object, "default"), kr_max(variable->least, -MOST),
@@ -76,6 +81,7 @@ static void read_camera(kr_shot_reader *r, const cJSON *object, kr_subject *came
     kr_shot_check_pair(r, object, "lag", "chase", true);
     kr_shot_check_pair(r, object, "level", "chase", true);
     kr_shot_read_flag(r, object, "level", &camera->stays_level);
+    kr_shot_check_pair(r, object, "along", "path", true);
     kr_shot_check_pair(r, object, "start", "path", true);
     kr_shot_check_pair(r, object, "end", "path", true);
     read_link(r, kr_json_member(object, "chase"), &camera->mount);
@@ -96,7 +102,7 @@ static const struct {
     const char *keys[MOST_SETTINGS];
     void (*read)(kr_shot_reader *r, const cJSON *object, kr_subject *subject);
 } settings[KR_SUBJECT_KINDS] = {
-    [KR_SUBJECT_VARIABLE] = {{"default", "range", "distance_of"}, read_variable},
+    [KR_SUBJECT_VARIABLE] = {{"default", "range", "distance_of", "since", "actor"}, read_variable},
     [KR_SUBJECT_LIGHT] = {{"type", "on"}, read_light},
     [KR_SUBJECT_CAMERA] = {{"watch", "chase", "lag", "level", "path", "start", "end"}, read_camera},
 };
