@@ -71,6 +71,7 @@ typedef struct {
 
 #define find_nearest KERNEL(find_nearest)
 #define find_transmission KERNEL(find_transmission)
+#define find_openness KERNEL(find_openness)
 #define describe_surfaces KERNEL(describe_surfaces)
 #define sample_textures KERNEL(sample_textures)
 #define find_soft_transmission KERNEL(find_soft_transmission)
@@ -87,6 +88,8 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
 // The share of light that gets through, up to the distances, which are at most FARTHEST.
 void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
                        triples *shares);
+// Likewise, but what a surface hides fades to nothing at the frame's distance of occlusion.
+void find_openness(tracing *state, const rays *packets, ray_set set, triples *shares);
 
 // surface.c: fills in the landing's surfaces, for the rays in its set.
 void describe_surfaces(const kr_trace_frame *frame, const rays *packets, const floats *distances,

@@ -13,6 +13,7 @@ typedef struct {
     floats *distances; // the same, to be shortened; NULL for shadows
     hits *found;
     triples *shares; // for shadows
+    floats *gaps;    // for occlusion: the limits, which opaque surfaces shorten. Otherwise NULL
     ray_set active;
     tracing *state;
     const kr_trace_group *group; // being walked
@@ -42,7 +43,13 @@ INLINE void dim_light(search *s, size_t p, mask lanes, floats distance, uint32_t
     mask crossing = lanes & (distance > 0) & (distance < s->limits[p]);
     if (is_glass(s, material)) {
         triples tint = splat3(s->state->frame->materials[material].transparent);
+        if (s->gaps) {
+            floats far = distance * (1 / s->state->frame->occlusion);
+            tint = add_scaled(tint, subtract(grey(splat(1)), tint), far * far);
+        }
         s->shares[p] = pick3(crossing, multiply(s->shares[p], tint), s->shares[p]);
+    } else if (s->gaps) {
+        s->gaps[p] = pick(crossing, distance, s->gaps[p]);
     } else {
         s->active &= ~set_of(crossing, p);
     }
@@ -63,14 +70,16 @@ static void meet_torus(search *s, const rays *packets, ray_set set, const kr_tra
         if (!divide_torus_path(&path, &local, (float)torus->tube, limit, lanes_of(set, p))) {
             continue;
         }
+        floats distance = 0.5F * limit; // a shadow needs only the count of crossings
         if (s->distances) {
-            floats distance;
             mask lanes =
                 find_torus_crossing(&path, hides_back_faces(s, torus->material), &distance);
             record_hits(s, p, lanes, distance, (int32_t)index, splat_int(KR_CURVED_FACE));
+        } else if (s->gaps) {
+            find_torus_crossing(&path, false, &distance);
         }
         for (int i = 0; !s->distances && i < TORUS_STRETCHES; i++) {
-            dim_light(s, p, path.inside[i] ^ path.inside[i + 1], 0.5F * limit, torus->material);
+            dim_light(s, p, path.inside[i] ^ path.inside[i + 1], distance, torus->material);
         }
     }
 }
@@ -326,19 +335,41 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
     return met;
 }
 
-void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
-                       triples *shares) {
+// Returns the rays that no opaque surface stops.
+static ray_set search_shadows(tracing *state, const rays *packets, ray_set set,
+                              const floats *limits, floats *gaps, triples *shares) {
     FOR_EACH_PACKET(p, set) {
         shares[p] = grey(splat(1));
     }
     search s;
-    s.limits = distances;
+    s.limits = limits;
     s.distances = NULL;
+    s.gaps = gaps;
     s.shares = shares;
     s.active = set;
     s.state = state;
     walk(&state->frame->top.bvh, packets, set, goal_of(&s, NULL, true), visit_shadow_item);
-    FOR_EACH_PACKET(p, set & ~s.active) {
-        shares[p] = keep3(lanes_of(s.active, p), shares[p]);
+    return s.active;
+}
+
+void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
+                       triples *shares) {
+    ray_set passing = search_shadows(state, packets, set, distances, NULL, shares);
+    FOR_EACH_PACKET(p, set & ~passing) {
+        shares[p] = keep3(lanes_of(passing, p), shares[p]);
+    }
+}
+
+void find_openness(tracing *state, const rays *packets, ray_set set, triples *shares) {
+    float reach = state->frame->occlusion;
+    floats limit = minimum(splat(reach), splat(FARTHEST));
+    floats gaps[PACKETS];
+    for (size_t p = 0; p < PACKETS; p++) {
+        gaps[p] = limit;
+    }
+    search_shadows(state, packets, set, gaps, gaps, shares);
+    FOR_EACH_PACKET(p, set) {
+        floats far = pick(gaps[p] < limit, gaps[p] * (1 / reach), splat(1));
+        shares[p] = scale(shares[p], far * far);
     }
 }

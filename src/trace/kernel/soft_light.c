@@ -11,7 +11,7 @@ typedef struct {
     triples axis, first, second;
     floats limit;
     floats count, offset; // ray i passes the ring with (i + offset) / count of the disc's area
-    words turn, length;
+    words turn;
     triples sum;
 } fan;
 
@@ -26,12 +26,11 @@ INLINE fan open_fan(const samples *taken, uint32_t use, int count, triples weigh
                  cross(axis, first),
                  .count = to_floats(counts),
                  .offset = to_fraction(own.reach + taken->number * SILVER_STEP),
-                 .turn = own.turn + taken->number * (words)counts * GOLDEN_STEP,
-                 .length = (own.reach << 12) + taken->number * (words)counts * BRONZE_STEP};
+                 .turn = own.turn + taken->number * GOLDEN_STEP};
 }
 
 // Leaves the mean transmission in each fan's sum. A dome's rays are lifted from the disc onto a
-// hemisphere, and cut to many lengths, so that occlusion fades with distance.
+// hemisphere.
 INLINE void trace_fans(tracing *state, const landing *landed, ray_set set, fan *fans, bool dome) {
     for (uint32_t i = 0;; i++) {
         rays packets[PACKETS];
@@ -45,17 +44,18 @@ INLINE void trace_fans(tracing *state, const landing *landed, ray_set set, fan *
                 add_scaled(point_on_disc(f->first, f->second, share, f->turn + i * GOLDEN_STEP),
                            f->axis, dome ? square_root(1 - share) : splat(1));
             packets[p] = (rays){leave_surface(&landed->at[p], dome ? f->axis : path), path};
-            limits[p] =
-                dome ? minimum(f->limit * square_root(to_fraction(f->length + i * BRONZE_STEP)),
-                               splat(FARTHEST))
-                     : f->limit;
+            limits[p] = f->limit;
         }
         wanted &= set;
         if (!wanted) {
             break;
         }
         triples shares[PACKETS];
-        find_transmission(state, packets, wanted, limits, shares);
+        if (dome) {
+            find_openness(state, packets, wanted, shares);
+        } else {
+            find_transmission(state, packets, wanted, limits, shares);
+        }
         FOR_EACH_PACKET(p, wanted) {
             fans[p].sum = add(fans[p].sum, keep3(lanes_of(wanted, p), shares[p]));
         }
@@ -93,7 +93,6 @@ void dim_by_occlusion(tracing *state, const wave *arriving, const landing *lande
             up, flip_by(1 / largest_of(magnitudes(up)), -dot(up, arriving->packets[p].direction))));
         fans[p] = open_fan(&state->taken[p], OCCLUSION_USE, state->light_rays, arriving->weights[p],
                            up, splat(1));
-        fans[p].limit = splat(state->frame->occlusion);
     }
     set &= landed->set;
     trace_fans(state, landed, set, fans, true);
