@@ -37,7 +37,7 @@ def mix(a: Colour, b: Colour, share: float) -> Colour:
 
 def ridge(phase: float) -> float:
     """From 0 in a hollow to nearly 1 on a crest, with one side steeper than the other."""
-    return 1 - sqrt(0.012 + sin(phase / 2 + 0.22 * cos(phase)) ** 2)
+    return 1 - sqrt(0.035 + sin(phase / 2 + 0.22 * cos(phase)) ** 2)
 
 
 def dunes(u: float, v: float) -> Colour:
