@@ -11,7 +11,7 @@ SLIDE = {"arm": {"translate": [[0, [0, 0, 0]], [1, [1, 0, 0]]]}}
 
 
 def without_comments(path):
-    return json.loads(re.sub(r"^\s*//.*", "", path.read_text(), flags=re.M))
+    return json.loads(re.sub(r"(^|\s)//.*", "", path.read_text()))
 
 
 class Shots(Case):
