@@ -51,7 +51,8 @@ def swinging(names: list[str], headers: str = "") -> str:
     for key in range(30):
         for name in names:
             angle = radians(swings[name]) * sin(2 * pi * key / 30)
-            text += f"1 0 0 0 0 {cos(angle)} {sin(angle)} 0 0 {-sin(angle)} {cos(angle)} 0 0 0 0 1\n"
+            c, s = cos(angle), sin(angle)
+            text += f"1 0 0 0  0 {c} {s} 0  0 {-s} {c} 0  0 0 0 1\n"
     return text
 
 
@@ -61,7 +62,7 @@ def write_crowd(folder: Path) -> Path:
     (folder / "stride.key").write_text(swinging([name for name, *_ in SKELETON]))
     (folder / "wave.key").write_text(swinging(["left_shoulder", "left_elbow", "left_wrist"]))
     (folder / "crowd.ray").write_text(STAGE + "#ray_file figure.ray\n" + "".join(
-        f"{moved(column - COLUMNS / 2, 0, 1.2 * (row - ROWS / 2))}#ray_file_instance 0\n#group_end\n"
+        moved(column - COLUMNS / 2, 0, 1.2 * row - 15) + "#ray_file_instance 0\n#group_end\n"
         for row in range(ROWS) for column in range(COLUMNS)))
     wave = {"key": "wave.key", "start": 0.5, "speed": 0.5, "reverse": True}
     shot = folder / "crowd.json"

@@ -291,8 +291,8 @@ bool kr_rig_direct(kr_rig *rig, double horizon, kr_log *log, double *end) {
                        cast,
                        .horizon = horizon,
                        .take_count = &take_count};
-        for (size_t i = 0; i < cast->lanes.count; i++) {
-            d.lanes[i].takes = &plan->lanes[i];
+        for (size_t i = 0; i < KR_MAX_LANES; i++) {
+            d.lanes[i].takes = &plan->lanes[i < cast->lanes.count ? i : KR_MAIN_LANE];
         }
         run(&d);
         for (size_t i = 0; i < cast->lanes.count; i++) {

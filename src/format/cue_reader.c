@@ -17,10 +17,22 @@ typedef struct {
     char *word;            // "" at the end
 } cue_reader;
 
+static size_t separator_length(const char *at) {
+    return *at && strchr(SEPARATORS, *at)    ? 1
+           : strncmp(at, "\xC2\xA0", 2) == 0 ? 2
+                                             : 0; // no-break space
+}
+
 static void advance(cue_reader *r) {
-    r->rest += strspn(r->rest, SEPARATORS);
+    while (separator_length(r->rest) > 0) {
+        r->rest += separator_length(r->rest);
+    }
     bool is_comment = *r->rest == '#' || strncmp(r->rest, "//", 2) == 0;
-    size_t length = is_comment ? 0 : strcspn(r->rest, SEPARATORS "\n#");
+    size_t length = 0;
+    while (!is_comment && !strchr("\n#", r->rest[length]) &&
+           separator_length(r->rest + length) == 0) {
+        length++;
+    }
     free(r->word);
     r->word = kr_text_copy(r->rest, length);
     r->place = (kr_place){r->start.source, r->start.offset + (uint32_t)(r->rest - r->line)};

@@ -26,8 +26,12 @@ static inline const cJSON *kr_json_member(const cJSON *object, const char *key) 
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
+static inline const cJSON *kr_json_first(const cJSON *parent) {
+    return parent ? parent->child : NULL;
+}
+
 #define KR_JSON_FOR_EACH(item, parent)                                                             \
-    for (const cJSON *(item) = (parent) ? (parent)->child : NULL; (item); (item) = (item)->next)
+    for (const cJSON *(item) = kr_json_first(parent); (item); (item) = (item)->next)
 
 // The rest report what is wrong, and return false then.
 bool kr_json_expect(const kr_json *json, const cJSON *value, bool is_right, const char *wanted);

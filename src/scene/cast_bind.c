@@ -9,7 +9,7 @@ static void bind_motions(kr_scene *scene, const kr_motions *motions, kr_log *log
     for (size_t i = 0; i < motions->count; i++) {
         kr_motion *motion = &motions->items[i];
         const kr_clip *clip = NULL;
-        if (motion->file != KR_NONE) {
+        if (motion->file != KR_NONE && scene->clips.items) {
             motion->clip = (int32_t)scene->script.clip_files.items[motion->file].target;
             clip = &scene->clips.items[motion->clip];
             motion->duration = motion->duration > 0 ? motion->duration : clip->duration;
@@ -37,7 +37,7 @@ static int32_t find_track(const kr_scene *scene, const kr_motion *motion, const 
 
 // `row` starts at the performer's node. Returns whether the motion moves any joint there.
 static bool fill_row(kr_scene *scene, const kr_performer *performer, const kr_motion *motion,
-                     int32_t *row) {
+                     int32_t *row, kr_log *log) {
     bool *allowed = KR_NEW(bool, performer->end - performer->node);
     for (size_t m = 0; m < motion->mask.count; m++) {
         kr_node_list tops =
@@ -60,6 +60,12 @@ static bool fill_row(kr_scene *scene, const kr_performer *performer, const kr_mo
                                  : (kr_node_list){0};
         for (size_t i = 0; i < found.count; i++) {
             uint32_t index = found.items[i] - performer->node;
+            if (row[index] != KR_NO_TRACK && row[index] != track) {
+                kr_log_warning(log, motion->joints.items[track].place,
+                               "these tracks take the place of those under '%s', for the joints "
+                               "that both select",
+                               motion->joints.items[row[index]].name);
+            }
             row[index] = allowed[index] || motion->mask.count == 0 ? track : KR_NO_TRACK;
         }
         free(found.items);
@@ -87,7 +93,7 @@ static void fill_tracks(kr_scene *scene, int32_t index, kr_log *log) {
         bool is_layer = row < layers->count;
         const kr_motion *motion =
             is_layer ? &layers->items[row] : &cast->actions.items[row - layers->count];
-        if (!fill_row(scene, performer, motion, &performer->tracks[row * width]) && is_layer) {
+        if (!fill_row(scene, performer, motion, &performer->tracks[row * width], log) && is_layer) {
             kr_log_warning(log, motion->place, "this layer moves no joint");
         }
     }

@@ -38,13 +38,42 @@ static uint32_t *find_subtree_ends(const kr_scene *scene) {
     return ends;
 }
 
-// Tracks under a selector take the place of those under the plain name.
+static int compare_channels(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+// A new subject with the tracks of both, in the order written.
+static int32_t join_subjects(kr_script *script, int32_t first, int32_t second) {
+    kr_subjects *joints = &script->subjects[KR_SUBJECT_JOINT];
+    kr_subject parts[] = {joints->items[second], joints->items[first]};
+    kr_subject *both = kr_script_add_subject(script, KR_SUBJECT_JOINT, "", parts[0].place);
+    both->is_bound = true;
+    for (size_t part = 0; part < KR_COUNT(parts); part++) {
+        for (size_t i = 0; i < parts[part].channels.count; i++) {
+            KR_PUSH(both->channels, parts[part].channels.items[i]);
+        }
+    }
+    if (both->channels.count > 1) {
+        qsort(both->channels.items, both->channels.count, sizeof(uint32_t), compare_channels);
+    }
+    return (int32_t)joints->count - 1;
+}
+
 static void bind_selected_joints(kr_scene *scene, int32_t subject) {
-    const char *name = scene->script.subjects[KR_SUBJECT_JOINT].items[subject].name;
-    kr_node_list found = kr_scene_select(scene, name, 0, (uint32_t)scene->nodes.count);
+    kr_subjects *joints = &scene->script.subjects[KR_SUBJECT_JOINT];
+    kr_node_list found =
+        kr_scene_select(scene, joints->items[subject].name, 0, (uint32_t)scene->nodes.count);
+    joints->items[subject].is_bound = found.count > 0;
+    int32_t earlier = KR_NONE;
+    int32_t joined = subject;
     for (size_t i = 0; i < found.count; i++) {
-        scene->nodes.items[found.items[i]].binding.subject = subject;
-        scene->script.subjects[KR_SUBJECT_JOINT].items[subject].is_bound = true;
+        int32_t *own = &scene->nodes.items[found.items[i]].binding.subject;
+        if (*own != earlier) {
+            earlier = *own;
+            joined = earlier == KR_NONE ? subject : join_subjects(&scene->script, earlier, subject);
+        }
+        *own = joined;
     }
     free(found.items);
 }

@@ -163,16 +163,17 @@ static char *invent_cues(int count, double *last) {
     static const char *const fixed[] = {"walk 2",    "run",      "run loop", "step 4", "back 3",
                                         "veer",      "fall",     "raise",    "wave",   "stop",
                                         "stop walk", "wait 0.1", "walk 0.3"};
+    size_t fixed_count = KR_COUNT(fixed);
     kr_text cues = {0};
     *last = 0;
     for (int i = 0; i < count; i++) {
-        size_t choice = (size_t)random_between(0, KR_COUNT(fixed) + 4);
+        size_t choice = (size_t)random_between(0, (double)fixed_count + 4);
         kr_vec3 v = random_vector(6);
         *last += random_between(0.01, 1.5);
         kr_text_append(&cues, "%s'%.17g ", i ? ", " : "", *last);
-        if (choice < KR_COUNT(fixed)) {
+        if (choice < fixed_count) {
             kr_text_append(&cues, "%s'", fixed[choice]);
-        } else if (choice == KR_COUNT(fixed)) {
+        } else if (choice == fixed_count) {
             kr_text_append(&cues, "turn %g'", 30 * v.x);
         } else {
             kr_text_append(&cues, choice % 2 ? "go %g %g'" : "follow %g %g 9 9'", v.x, v.z);

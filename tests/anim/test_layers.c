@@ -129,7 +129,18 @@ TEST(tracks_spin_and_oscillate) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(a_layer_borrows_an_action_whose_tracks_select_joints),
+TEST(entries_that_find_one_joint_add_up_in_the_order_written) {
+    kr_project *p = load_shot(PAINTS FIGURE FIGURE,
+                              "'joints': {'body[1]/arm': {'rotate': [0, 90, 0]}, 'arm': {'rotate': "
+                              "[0, 0, 45], 'translate': [0, 0, 1]}}",
+                              "");
+    assert_at(p, "hand[0]", 0, sqrt(0.08), 1.5 + sqrt(0.08), 1);
+    assert_at(p, "hand[1]", 0, 0, 1.5 + sqrt(0.08), 1 - sqrt(0.08));
+    kr_project_destroy(p);
+}
+
+RUN_TESTS(T(entries_that_find_one_joint_add_up_in_the_order_written),
+          T(a_layer_borrows_an_action_whose_tracks_select_joints),
           T(a_layer_leaves_other_joints_and_times_exactly_alone),
           T(fades_are_linear_in_the_chosen_factor), T(a_shots_layer_has_its_settings),
           T(an_additive_key_file_adds_its_change),

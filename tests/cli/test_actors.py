@@ -63,7 +63,8 @@ class Actors(Case):
                                "--out", "-"], cwd=self.folder, stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE, stderr=subprocess.PIPE) as live:
             stream = live.stdout.readline()
-            for line in ["walk loop", "dance", "go 1 1 with sway\nnod", "stop walk\nturn 40", "end"]:
+            for line in ["walk\xa0loop", "dance", "go 1 1 with sway\nnod", "stop walk\nturn 40",
+                         "end"]:
                 stream += live.stdout.read(3 * (len("FRAME\n") + 64 * 48 * 3 // 2))
                 live.stdin.write(f"{line}\n".encode())
                 live.stdin.flush()

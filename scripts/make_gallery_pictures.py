@@ -1,14 +1,19 @@
 #!/usr/bin/env python3
-"""Draws the height maps, textures and sky of the films transformer.json and foundry.json."""
+"""Draws the gallery's textures, height maps and sky."""
 
 import struct
 import zlib
 from collections.abc import Callable
-from math import cos, exp, hypot, pi, sin, sqrt, tau
+from math import atan2, cos, exp, hypot, pi, sin, sqrt, tau
 from pathlib import Path
 
 Colour = tuple[float, ...]
 FOLDER = Path(__file__).resolve().parent.parent / "data/gallery"
+
+WHITE = (0.9, 0.95, 0.97)
+PUPIL = (0.01, 0.02, 0.05)
+DARK_IRIS = (0.0, 0.25, 0.5)
+LIGHT_IRIS = (0.2, 0.9, 0.95)
 
 
 def write_png(name: str, width: int, height: int, paint: Callable[[float, float], Colour]) -> None:
@@ -32,7 +37,7 @@ def ramp(start: float, end: float, value: float) -> float:
 
 
 def mix(a: Colour, b: Colour, share: float) -> Colour:
-    return tuple(p + (q - p) * share for p, q in zip(a, b))
+    return tuple(p + (q - p) * min(max(share, 0), 1) for p, q in zip(a, b))
 
 
 def ridge(phase: float) -> float:
@@ -88,6 +93,33 @@ def dusk(u: float, v: float) -> Colour:
     return mix((0.06, 0.16, 0.34), (0.26, 0.52, 0.66), ramp(0, 1.1, v + 0.15 * (u - 0.5)))
 
 
+def disc(x: float, y: float, radius: float) -> float:
+    """How much of a pixel at x, y a disc about the origin covers."""
+    return 0.5 + (radius - hypot(x, y)) * 40
+
+
+def eye(x: float, y: float) -> Colour:
+    """The colour seen from the front at x, y of a ball of radius 1."""
+    fibres = 0.14 * sin(22 * atan2(y, x))
+    iris = mix(DARK_IRIS, LIGHT_IRIS, 0.55 - 0.7 * y + fibres)
+    colour = mix(WHITE, DARK_IRIS, disc(x, y, 0.72))
+    colour = mix(colour, iris, disc(x, y, 0.65))
+    colour = mix(colour, PUPIL, disc(x, y, 0.41))
+    return mix(colour, (1, 1, 1), disc(x + 0.24, y - 0.28, 0.16))
+
+
+def eyeball(u: float, v: float) -> Colour:
+    longitude, latitude = 2 * pi * (u - 0.5), pi * (0.5 - v)
+    if cos(longitude) < 0:
+        return WHITE
+    return eye(cos(latitude) * sin(longitude), sin(latitude))
+
+
+def beam(_u: float, v: float) -> Colour:
+    """Black along both edges, since textures repeat."""
+    return (v**3 if v < 0.99 else 0,) * 3
+
+
 if __name__ == "__main__":
     write_png("transformer/dunes.png", 225, 225, dunes)
     write_png("transformer/island.png", 65, 65, dunes)
@@ -95,3 +127,5 @@ if __name__ == "__main__":
     write_png("transformer/sky.png", 512, 384, sky)
     write_png("foundry/bricks.png", 128, 128, bricks)
     write_png("foundry/dusk.png", 8, 64, dusk)
+    write_png("robot/eye.png", 256, 128, eyeball)
+    write_png("robot/beam.png", 1, 256, beam)
