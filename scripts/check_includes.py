@@ -7,7 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # Outside libraries, by the start of their headers' names, and the one module that may use each.
-OWNERS = {"cJSON": "format", "assimp/": "format", "png.h": "media", "libdeflate": "media",
+OWNERS = {"cJSON": "format", "assimp/": "format", "png.h": "media", "isa-l": "media",
+          "zlib": "media",
           "libav": "media",
           "libsw": "media", "cairo": "media", "GL/": "raster", "EGL/": "raster"}
 

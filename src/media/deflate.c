@@ -2,47 +2,16 @@
 
 #include "base/memory.h"
 
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 #include <string.h>
 #include <zlib.h>
 
-// On rendered frames libdeflate's fastest level takes half the time of zlib's, and gives smaller
-// files.
-enum { LEVEL = 1, FRAMING_BYTES = 16 };
-
-// In z_stream.data_type.
-enum { UNUSED_BITS = 7, IN_LAST_BLOCK = 64 };
-
-// libdeflate always ends the stream. This finds its last block by inflating it, unmarks that, and
-// adds an empty stored block, which ends on a whole byte. Returns the new size.
-static size_t leave_open(uint8_t *packed, size_t size, uint8_t *plain, size_t plain_size) {
-    z_stream stream = {.avail_in = (uInt)size, .avail_out = (uInt)plain_size};
-    stream.next_in = packed;
-    stream.next_out = plain;
-    kr_require_memory(inflateInit2(&stream, -MAX_WBITS) == Z_OK ? &stream : NULL);
-    size_t start = 0; // in bits
-    size_t end = 0;
-    do {
-        start = end;
-        // Only memory can run out.
-        kr_require_memory(inflate(&stream, Z_BLOCK) >= Z_OK ? &stream : NULL);
-        end = 8 * stream.total_in - (size_t)(stream.data_type & UNUSED_BITS);
-    } while (!(stream.data_type & IN_LAST_BLOCK));
-    inflateEnd(&stream);
-    packed[start / 8] &= (uint8_t) ~(1U << start % 8);
-    memset(packed + size, 0, 2);
-    packed[end / 8] &= (uint8_t)((1U << end % 8) - 1);
-    size = (end + 3 + 7) / 8; // the block's header is three bits of zero
-    memcpy(packed + size, (uint8_t[]){0, 0, 0xFF, 0xFF}, 4);
-    return size + 4;
-}
+// On rendered frames ISA-L is two to three times as fast as libdeflate, for files a tenth larger.
+enum { LEVEL = 1, FRAMING_BYTES = 1024 };
 
 void kr_deflate_compress(kr_deflate_part *part, uint8_t *plain, size_t size, bool is_first,
                          bool is_last) {
-    if (!part->compressor) {
-        part->compressor = kr_require_memory(libdeflate_alloc_compressor(LEVEL));
-    }
-    size_t bound = libdeflate_deflate_compress_bound(part->compressor, size);
+    size_t bound = size + size / 1024 + FRAMING_BYTES; // as stored blocks
     if (bound + FRAMING_BYTES > part->capacity) {
         part->capacity = bound + FRAMING_BYTES;
         part->bytes = kr_reallocate(part->bytes, part->capacity, 1);
@@ -50,11 +19,23 @@ void kr_deflate_compress(kr_deflate_part *part, uint8_t *plain, size_t size, boo
     static const uint8_t header[] = {0x78, 0x01};
     memcpy(part->bytes, header, sizeof header);
     size_t start = is_first ? sizeof header : 0;
-    size_t packed =
-        libdeflate_deflate_compress(part->compressor, plain, size, part->bytes + start, bound);
-    part->size = start + (is_last ? packed : leave_open(part->bytes + start, packed, plain, size));
+    struct isal_zstream *stream = KR_NEW(struct isal_zstream, 1);
+    isal_deflate_stateless_init(stream);
+    stream->level = LEVEL;
+    stream->level_buf = KR_NEW(uint8_t, ISAL_DEF_LVL1_DEFAULT);
+    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream->next_in = plain;
+    stream->avail_in = (uint32_t)size;
+    stream->next_out = part->bytes + start;
+    stream->avail_out = (uint32_t)bound;
+    stream->flush = is_last ? NO_FLUSH : FULL_FLUSH; // that ends on a whole byte
+    stream->end_of_stream = is_last;
+    kr_require_memory(isal_deflate_stateless(stream) == COMP_OK ? stream : NULL);
+    part->size = start + stream->total_out;
     part->plain_size = size;
-    part->checksum = libdeflate_adler32(1, plain, size);
+    part->checksum = isal_adler32(1, plain, size);
+    free(stream->level_buf);
+    free(stream);
 }
 
 void kr_deflate_finish(kr_deflate_part *parts, size_t count) {
@@ -69,6 +50,5 @@ void kr_deflate_finish(kr_deflate_part *parts, size_t count) {
 }
 
 void kr_deflate_release(kr_deflate_part *part) {
-    libdeflate_free_compressor(part->compressor);
     free(part->bytes);
 }

@@ -8,14 +8,13 @@
 
 // A zeroed one is empty. It keeps its memory between uses.
 typedef struct {
-    struct libdeflate_compressor *compressor;
     uint8_t *bytes; // its piece of the stream
     size_t size, capacity;
     size_t plain_size;
     uint32_t checksum;
 } kr_deflate_part;
 
-// Each part on any thread. It overwrites `plain` with the same bytes.
+// Each part on any thread.
 void kr_deflate_compress(kr_deflate_part *part, uint8_t *plain, size_t size, bool is_first,
                          bool is_last);
 // Afterwards the parts' bytes, in order, are one stream.

@@ -29,7 +29,7 @@ libraries += [
   dependency('libswscale', include_type: 'system'),
   dependency('libswresample', include_type: 'system'),
   dependency('cairo', include_type: 'system'),
-  dependency('libdeflate', include_type: 'system'),
+  dependency('libisal', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
   # Only the headers: it is loaded at run time, if at all.

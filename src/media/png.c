@@ -11,8 +11,8 @@
 // libpng writes the file, around pixels that media/deflate.c has compressed.
 enum { FILTER_UP = 2 };
 
-// A picture larger than 1920x1080 is compressed in strips, for threads to share.
-enum { MOST_WHOLE_PIXELS = 1 << 21, STRIPS = 16 };
+// A larger picture is compressed in strips, which stay in the cache and which threads can share.
+enum { MOST_WHOLE_PIXELS = 1 << 18, STRIPS = 16 };
 
 typedef struct {
     uint8_t *bytes;

@@ -7,7 +7,7 @@ from harness import Case
 
 class Speed(Case):
     def test_a_png_compressed_in_strips_holds_the_same_pixels_for_any_threads(self):
-        large = [*self.arm()[:4], *"--width 2050 --height 1031 --samples 1 --time 0.1".split()]
+        large = [*self.arm()[:4], *"--width 701 --height 403 --samples 1 --time 0.1".split()]
         self.keyrender(*large, "--threads", 3, "--out", "a.png", "--out", "a.bmp")
         self.keyrender(*large, "--threads", 1, "--out", "b.png")
         self.assertGreater(self.read("a.png").count(b"IDAT"), 1)
