@@ -3,13 +3,13 @@
 
 // In levels of 255. A pixel is refined if it is this far from the mean of two opposite neighbours,
 // which an even slope never is.
-enum { NEIGHBOUR_CONTRAST = 5 };
+enum { NEIGHBOUR_CONTRAST = 7 };
 
 // A refined pixel gets this many samples, and goes on while they differ by more than this.
 static const struct {
     int samples;
     float contrast;
-} refinements[] = {{KR_COARSE_SAMPLES, 24}, {KR_FINE_SAMPLES / 2, 64}, {KR_FINE_SAMPLES, INFINITY}};
+} refinements[] = {{KR_COARSE_SAMPLES, 32}, {KR_FINE_SAMPLES / 2, 96}, {KR_FINE_SAMPLES, INFINITY}};
 
 typedef float rgba __attribute__((vector_size(16)));
 

@@ -261,7 +261,7 @@ INLINE void meet_body(search *s, const rays *packets, ray_set set, bool shadow,
     FOR_EACH_PACKET(p, set) {
         local[p] = map_rays(body->inverse, &packets[p]);
         if (mesh) {
-            s->views[p] = sights_of(&local[p]);
+            take_sights(&s->views[p], &local[p]);
         }
     }
     if (mesh && mesh->triangle_count <= FEW_TRIANGLES) {

@@ -82,10 +82,11 @@ typedef struct {
     triples origin, right, up;
 } sights;
 
-INLINE sights sights_of(const rays *packet) {
+INLINE void take_sights(sights *view, const rays *packet) {
     triples ahead = scale(packet->direction, 1 / largest_of(magnitudes(packet->direction)));
-    triples right = perpendicular(ahead);
-    return (sights){packet->origin, right, cross(ahead, right)};
+    view->origin = packet->origin;
+    view->right = perpendicular(ahead);
+    view->up = cross(ahead, view->right);
 }
 
 // The side of each edge that a ray passes; edge k lies opposite corner k. Two triangles compute

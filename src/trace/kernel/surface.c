@@ -60,32 +60,47 @@ INLINE patch describe_cluster(const kr_trace_group *group, triples point, const 
     return all;
 }
 
-INLINE patch blend_corners(const triples points[3], const triples normals[3], const hits *found,
-                           ints material) {
+// What does not change over a triangle.
+typedef struct {
+    triples normals[3], face;
+    floats size;
+    ints material;
+} facet;
+
+INLINE void measure_facet(facet *f, const triples points[3]) {
     triples face = cross(subtract(points[1], points[0]), subtract(points[2], points[0]));
-    face = scale(face, 1 / largest_of(magnitudes(face))); // a tiny one would vanish when squared
-    triples blend =
-        add_scaled(add_scaled(scale(normals[0], 1 - found->u - found->v), normals[1], found->u),
-                   normals[2], found->v);
+    f->face = scale(face, 1 / largest_of(magnitudes(face))); // a tiny one would vanish when squared
     triples extent = add(add(magnitudes(points[0]), magnitudes(points[1])), magnitudes(points[2]));
-    return (patch){pick3(dot(blend, blend) > 1e-12F, blend, face), face,
-                   dot(magnitudes(face), extent), material};
+    f->size = dot(magnitudes(f->face), extent);
+}
+
+INLINE triples blend_normals(const facet *f, const hits *found) {
+    triples blend = scale(f->normals[0], 1 - found->u - found->v);
+    blend = add_scaled(add_scaled(blend, f->normals[1], found->u), f->normals[2], found->v);
+    return pick3(dot(blend, blend) > 1e-12F, blend, f->face);
+}
+
+INLINE void load_facet(facet *f, const kr_trace_group *group, int32_t index) {
+    const kr_triangle *triangle = &group->mesh->triangles[group->bvh.order[index]];
+    triples points[3];
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        points[k] = splat3(group->mesh->vertices[triangle->corners[k]].position);
+        f->normals[k] = splat3(group->mesh->vertices[triangle->corners[k]].normal);
+    }
+    f->material = splat_int((int32_t)triangle->material);
+    measure_facet(f, points);
 }
 
 INLINE patch describe_triangles(const kr_trace_group *group, const hits *found, mask lanes) {
     const kr_mesh *mesh = group->mesh;
     int32_t first = found->primitive[first_lane(lanes)];
-    triples points[3];
-    triples normals[3];
+    facet f;
     if (!any(lanes & (found->primitive != first))) {
-        const kr_triangle *triangle = &mesh->triangles[group->bvh.order[first]];
-#pragma GCC unroll 3
-        for (int k = 0; k < 3; k++) {
-            points[k] = splat3(mesh->vertices[triangle->corners[k]].position);
-            normals[k] = splat3(mesh->vertices[triangle->corners[k]].normal);
-        }
-        return blend_corners(points, normals, found, splat_int((int32_t)triangle->material));
+        load_facet(&f, group, first);
+        return (patch){blend_normals(&f, found), f.face, f.size, f.material};
     }
+    triples points[3];
     ints primitives = pick_int(lanes, found->primitive, splat_int(first));
     const float *rows[3][LANES];
     ints material = {0};
@@ -100,9 +115,10 @@ INLINE patch describe_triangles(const kr_trace_group *group, const hits *found, 
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         points[k] = gather3(rows[k], offsetof(kr_vertex, position) / sizeof(float));
-        normals[k] = gather3(rows[k], offsetof(kr_vertex, normal) / sizeof(float));
+        f.normals[k] = gather3(rows[k], offsetof(kr_vertex, normal) / sizeof(float));
     }
-    return blend_corners(points, normals, found, material);
+    measure_facet(&f, points);
+    return (patch){blend_normals(&f, found), f.face, f.size, material};
 }
 
 INLINE patch describe_body(const kr_trace_body *body, triples point, const hits *found,
@@ -142,7 +158,7 @@ static patch describe_csg(const kr_trace_frame *frame, size_t index, const tripl
 
 INLINE patch describe_packet(const kr_trace_frame *frame, triples point, const hits *found,
                              mask active) {
-    patch all = {.size = splat(0)};
+    patch all = {point, point, splat(0), splat_int(0)}; // the first item replaces it
     for (bool first = true; any(active); first = false) {
         uint32_t item = (uint32_t)found->item[first_lane(active)];
         mask lanes = active & (found->item == (int32_t)item);
@@ -161,21 +177,64 @@ INLINE patch describe_packet(const kr_trace_frame *frame, triples point, const h
     return all;
 }
 
+// `shrink` is one over the length of the true normal, which the clearance holds so far.
+INLINE void finish_surfaces(surfaces *at, floats distance, floats size, floats shrink) {
+    floats error =
+        RAY_ERROR * (largest_of(magnitudes(at->point)) + distance) + SHAPE_ERROR * size * shrink;
+    at->normal = unit(at->normal);
+    at->clearance = scale(at->clearance, shrink * error);
+}
+
+// A floor or a wall often fills a bundle. This gives the same bits as the general way, sooner.
+INLINE bool describe_one_triangle(const kr_trace_frame *frame, const rays *packets,
+                                  const floats *distances, const hits *found, landing *landed) {
+    uint32_t item = (uint32_t)found->item[0];
+    if (item < frame->first_body || item >= frame->first_csg) {
+        return false;
+    }
+    const kr_trace_body *body = &frame->bodies[item - frame->first_body];
+    ints differing = splat_int(0);
+    for (size_t p = 0; p < PACKETS; p++) {
+        differing |= (found[p].item ^ (int32_t)item) | (found[p].primitive ^ found->primitive[0]);
+    }
+    if (!body->group->mesh || any(differing != 0)) {
+        return false;
+    }
+    facet f;
+    load_facet(&f, body->group, found->primitive[0]);
+    triples true_normal = unmap_normal(body->inverse, f.face);
+    floats shrink = inverse_length(true_normal);
+    for (size_t p = 0; p < PACKETS; p++) {
+        surfaces *at = &landed->at[p];
+        at->point = point_at(&packets[p], distances[p]);
+        at->normal = unmap_normal(body->inverse, blend_normals(&f, &found[p]));
+        at->clearance = true_normal;
+        at->material = f.material;
+    }
+    for (size_t p = 0; p < PACKETS; p++) {
+        finish_surfaces(&landed->at[p], distances[p], f.size, shrink);
+    }
+    return true;
+}
+
 void describe_surfaces(const kr_trace_frame *frame, const rays *packets, const floats *distances,
                        const hits *found, landing *landed) {
+    if (landed->set == UINT64_MAX &&
+        describe_one_triangle(frame, packets, distances, found, landed)) {
+        return;
+    }
     floats sizes[PACKETS];
     FOR_EACH_PACKET(p, landed->set) {
-        triples point = point_at(&packets[p], distances[p]);
-        patch all = describe_packet(frame, point, &found[p], lanes_of(landed->set, p));
-        landed->at[p] = (surfaces){point, all.normal, all.true_normal, all.material};
+        surfaces *at = &landed->at[p];
+        at->point = point_at(&packets[p], distances[p]);
+        patch all = describe_packet(frame, at->point, &found[p], lanes_of(landed->set, p));
+        at->normal = all.normal;
+        at->clearance = all.true_normal;
+        at->material = all.material;
         sizes[p] = all.size;
     }
     FOR_EACH_PACKET(p, landed->set) { // on its own, so that the slow roots overlap
         surfaces *at = &landed->at[p];
-        floats shrink = inverse_length(at->clearance);
-        floats error = RAY_ERROR * (largest_of(magnitudes(at->point)) + distances[p]) +
-                       SHAPE_ERROR * sizes[p] * shrink;
-        at->normal = unit(at->normal);
-        at->clearance = scale(at->clearance, shrink * error);
+        finish_surfaces(at, distances[p], sizes[p], inverse_length(at->clearance));
     }
 }

@@ -151,9 +151,9 @@ INLINE boxes widen_boxes(triples low, triples high, floats slack) {
 // An unused child's centre is NaN, which no ray enters.
 INLINE mask enter_boxes(const boxes *b, triples pace, triples lead, floats limit, floats *entry) {
     triples middle = roughly_add_product(lead, b->centre, pace);
-    triples half = multiply(b->reach, magnitudes(pace));
-    *entry = maximum(splat(0), largest_of(subtract(middle, half)));
-    return *entry <= minimum(limit, smallest_of(add(middle, half)));
+    triples slowness = magnitudes(pace);
+    *entry = maximum(splat(0), largest_of(roughly_add_product(middle, negate(b->reach), slowness)));
+    return *entry <= minimum(limit, smallest_of(roughly_add_product(middle, b->reach, slowness)));
 }
 
 INLINE ray_set test_packets(const float *planes, const paces *rates, ray_set set,
@@ -162,9 +162,15 @@ INLINE ray_set test_packets(const float *planes, const paces *rates, ray_set set
     boxes box = widen_boxes(
         (triples){splat(planes[0]), splat(planes[W]), splat(planes[LOW_Z])},
         (triples){splat(planes[HIGH_X]), splat(planes[HIGH_Y]), splat(planes[HIGH_Z])}, slack);
+    floats entry;
+    if (set == UINT64_MAX &&
+        !any(~(enter_boxes(&box, rates[0].pace, rates[0].lead, distances[0], &entry) &
+               enter_boxes(&box, rates[PACKETS - 1].pace, rates[PACKETS - 1].lead,
+                           distances[PACKETS - 1], &entry)))) {
+        return set; // what lies between opposite corners is likely to enter too
+    }
     ray_set entered = 0;
     FOR_EACH_PACKET(p, set) {
-        floats entry;
         entered |= set_of(enter_boxes(&box, rates[p].pace, rates[p].lead, distances[p], &entry), p);
     }
     return set & entered;
