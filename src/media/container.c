@@ -5,55 +5,55 @@
 
 int kr_container_open(AVFormatContext **container, const char *format, const char *path) {
     char *url = path ? kr_text_format("file:%s", path) : kr_text_format("pipe:1");
-    int result = avformat_alloc_output_context2(container, NULL, format, url);
+    int result = kr_libav.avformat_alloc_output_context2(container, NULL, format, url);
     if (result >= 0) {
         (*container)->flags |= AVFMT_FLAG_BITEXACT; // no random ids, so that runs can be compared
-        result = avio_open(&(*container)->pb, url, AVIO_FLAG_WRITE);
+        result = kr_libav.avio_open(&(*container)->pb, url, AVIO_FLAG_WRITE);
     }
     free(url);
     return result;
 }
 
 int kr_container_finish(AVFormatContext *container) {
-    int result = av_write_trailer(container);
-    return result < 0 ? result : avio_closep(&container->pb);
+    int result = kr_libav.av_write_trailer(container);
+    return result < 0 ? result : kr_libav.avio_closep(&container->pb);
 }
 
 void kr_container_release(AVFormatContext *container) {
     if (container) {
-        avio_closep(&container->pb);
-        avformat_free_context(container);
+        kr_libav.avio_closep(&container->pb);
+        kr_libav.avformat_free_context(container);
     }
 }
 
 int kr_container_add(AVFormatContext *container, kr_stream *stream) {
-    stream->packet = kr_require_memory(av_packet_alloc());
-    stream->stream = kr_require_memory(avformat_new_stream(container, NULL));
+    stream->packet = kr_require_memory(kr_libav.av_packet_alloc());
+    stream->stream = kr_require_memory(kr_libav.avformat_new_stream(container, NULL));
     stream->stream->time_base = stream->encoder->time_base;
     stream->stream->avg_frame_rate = stream->encoder->framerate;
-    return avcodec_parameters_from_context(stream->stream->codecpar, stream->encoder);
+    return kr_libav.avcodec_parameters_from_context(stream->stream->codecpar, stream->encoder);
 }
 
 int kr_container_send(AVFormatContext *container, kr_stream *stream, const AVFrame *frame,
                       int64_t duration) {
-    int result = avcodec_send_frame(stream->encoder, frame);
+    int result = kr_libav.avcodec_send_frame(stream->encoder, frame);
     while (result >= 0) {
-        result = avcodec_receive_packet(stream->encoder, stream->packet);
+        result = kr_libav.avcodec_receive_packet(stream->encoder, stream->packet);
         if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) {
             return 0;
         }
         if (result >= 0) {
             stream->packet->duration = duration ? duration : stream->packet->duration;
             stream->packet->stream_index = stream->stream->index;
-            av_packet_rescale_ts(stream->packet, stream->encoder->time_base,
-                                 stream->stream->time_base);
-            result = av_interleaved_write_frame(container, stream->packet);
+            kr_libav.av_packet_rescale_ts(stream->packet, stream->encoder->time_base,
+                                          stream->stream->time_base);
+            result = kr_libav.av_interleaved_write_frame(container, stream->packet);
         }
     }
     return result;
 }
 
 void kr_stream_release(kr_stream *stream) {
-    avcodec_free_context(&stream->encoder);
-    av_packet_free(&stream->packet);
+    kr_libav.avcodec_free_context(&stream->encoder);
+    kr_libav.av_packet_free(&stream->packet);
 }

@@ -5,8 +5,6 @@
 
 #include "media/libav.h"
 
-#include <libavformat/avformat.h>
-
 typedef struct {
     AVCodecContext *encoder; // owned
     AVStream *stream;

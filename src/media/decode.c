@@ -65,21 +65,22 @@ static bool is_cut_off(kr_bytes bytes, header h) {
 }
 
 static bool decode_frame(kr_bytes bytes, header h, AVFrame *frame) {
-    const AVCodec *codec = avcodec_find_decoder(h.codec);
-    AVCodecContext *decoder = kr_require_memory(avcodec_alloc_context3(codec));
-    AVPacket *packet = kr_require_memory(av_packet_alloc());
+    const AVCodec *codec = kr_libav.avcodec_find_decoder(h.codec);
+    AVCodecContext *decoder = kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
+    AVPacket *packet = kr_require_memory(kr_libav.av_packet_alloc());
     decoder->max_pixels = (h.width + 64) * (h.height + 64); // decoders round sizes up
     decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     decoder->idct_algo = FF_IDCT_SIMPLE;
-    bool decoded = codec && av_new_packet(packet, (int)bytes.size) >= 0;
+    bool decoded = codec && kr_libav.av_new_packet(packet, (int)bytes.size) >= 0;
     if (decoded) {
         memcpy(packet->data, bytes.data, bytes.size);
-        decoded =
-            avcodec_open2(decoder, codec, NULL) >= 0 && avcodec_send_packet(decoder, packet) >= 0 &&
-            avcodec_send_packet(decoder, NULL) >= 0 && avcodec_receive_frame(decoder, frame) >= 0;
+        decoded = kr_libav.avcodec_open2(decoder, codec, NULL) >= 0 &&
+                  kr_libav.avcodec_send_packet(decoder, packet) >= 0 &&
+                  kr_libav.avcodec_send_packet(decoder, NULL) >= 0 &&
+                  kr_libav.avcodec_receive_frame(decoder, frame) >= 0;
     }
-    av_packet_free(&packet);
-    avcodec_free_context(&decoder);
+    kr_libav.av_packet_free(&packet);
+    kr_libav.avcodec_free_context(&decoder);
     return decoded;
 }
 
@@ -122,9 +123,8 @@ static bool check_header(header h, size_t pixels_left, const char *path, kr_plac
 bool kr_picture_decode(kr_bytes bytes, const char *path, kr_place named_at, size_t pixels_left,
                        kr_log *log, kr_picture *picture) {
     *picture = (kr_picture){0};
-    kr_libav_start();
     header h = read_header(bytes);
-    if (check_header(h, pixels_left, path, named_at, log)) {
+    if (check_header(h, pixels_left, path, named_at, log) && kr_libav_start(log)) {
         AVFrame *frame = kr_require_memory(av_frame_alloc());
         if (is_cut_off(bytes, h) || !decode_frame(bytes, h, frame) ||
             !convert_frame(frame, picture)) {

@@ -109,9 +109,9 @@ typedef struct {
 } gif_file;
 
 static int start_file(const kr_gif *gif, gif_file *file, const char *path, int width, int height) {
-    const AVCodec *codec = avcodec_find_encoder(AV_CODEC_ID_GIF);
+    const AVCodec *codec = kr_libav.avcodec_find_encoder(AV_CODEC_ID_GIF);
     AVCodecContext *encoder = file->stream.encoder =
-        kr_require_memory(avcodec_alloc_context3(codec));
+        kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
     encoder->width = width;
     encoder->height = height;
     encoder->pix_fmt = AV_PIX_FMT_PAL8;
@@ -123,10 +123,10 @@ static int start_file(const kr_gif *gif, gif_file *file, const char *path, int w
     AVDictionary *options = NULL;
     av_dict_set_int(&options, "final_delay",
                     FFMAX(SHORTEST_DELAY, tick_of(gif, gif->frame_count) - tick_of(gif, last)), 0);
-    int result = avcodec_open2(encoder, codec, NULL);
+    int result = kr_libav.avcodec_open2(encoder, codec, NULL);
     result = result < 0 ? result : kr_container_open(&file->container, "gif", path);
     result = result < 0 ? result : kr_container_add(file->container, &file->stream);
-    result = result < 0 ? result : avformat_write_header(file->container, &options);
+    result = result < 0 ? result : kr_libav.avformat_write_header(file->container, &options);
     av_dict_free(&options);
     return result;
 }

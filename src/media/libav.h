@@ -2,13 +2,38 @@
 #ifndef KR_MEDIA_LIBAV_H
 #define KR_MEDIA_LIBAV_H
 
+#include "base/log.h"
 #include "image/picture.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
 #include <libswscale/swscale.h>
 
-// Silences the libraries' own messages, since faults go to the log. Call before using them.
-void kr_libav_start(void);
+// libavformat and libavcodec bring a hundred libraries with them, which take 35 ms to load. So they
+// are loaded at their first use, and these functions are called through kr_libav.
+// clang-format off
+#define KR_LIBAV_FUNCTIONS(F) \
+    F(av_find_best_stream) F(av_interleaved_write_frame) F(av_new_packet) F(av_packet_alloc) \
+    F(av_packet_free) F(av_packet_rescale_ts) F(av_packet_unref) F(av_read_frame) \
+    F(av_write_trailer) F(avcodec_alloc_context3) F(avcodec_find_decoder) \
+    F(avcodec_find_encoder) F(avcodec_find_encoder_by_name) F(avcodec_free_context) \
+    F(avcodec_open2) F(avcodec_parameters_from_context) F(avcodec_parameters_to_context) \
+    F(avcodec_receive_frame) F(avcodec_receive_packet) F(avcodec_send_frame) \
+    F(avcodec_send_packet) F(avformat_alloc_output_context2) F(avformat_close_input) \
+    F(avformat_find_stream_info) F(avformat_free_context) F(avformat_new_stream) \
+    F(avformat_open_input) F(avformat_write_header) F(avio_closep) F(avio_open)
+// clang-format on
+
+typedef struct {
+#define KR_LIBAV_DECLARE(name) __typeof__(&name) name; // NOLINT(bugprone-macro-parentheses)
+    KR_LIBAV_FUNCTIONS(KR_LIBAV_DECLARE)
+#undef KR_LIBAV_DECLARE
+} kr_libav_functions;
+
+extern kr_libav_functions kr_libav;
+
+// Call before using the libraries. It silences their own messages, since faults go to the log.
+bool kr_libav_start(kr_log *log);
 
 // Full chroma resolution and exact rounding, with the same result on every CPU.
 #define KR_EXACT_CONVERSION                                                                        \

@@ -23,8 +23,6 @@ libraries += [
     dirs: dependency('libavcodec').get_variable('libdir'),
     required: false,
   ),
-  dependency('libavcodec', include_type: 'system'),
-  dependency('libavformat', include_type: 'system'),
   dependency('libavutil', include_type: 'system'),
   dependency('libswscale', include_type: 'system'),
   dependency('libswresample', include_type: 'system'),
@@ -32,6 +30,8 @@ libraries += [
   dependency('libisal', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
-  # Only the headers: it is loaded at run time, if at all.
+  # Only the headers: these are loaded at run time, if at all.
+  dependency('libavcodec', include_type: 'system').partial_dependency(compile_args: true, includes: true),
+  dependency('libavformat', include_type: 'system').partial_dependency(compile_args: true, includes: true),
   dependency('libavfilter').partial_dependency(compile_args: true, includes: true),
 ]

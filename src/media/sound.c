@@ -31,28 +31,31 @@ static int open_input(kr_sound *s) {
     av_dict_set(&options, "protocol_whitelist", "file", 0);
     av_dict_set(&options, "format_whitelist", SOUND_FORMATS, 0);
     char *url = kr_text_format("file:%s", s->path);
-    int result = avformat_open_input(&s->input, url, NULL, &options);
+    int result = kr_libav.avformat_open_input(&s->input, url, NULL, &options);
     free(url);
     av_dict_free(&options);
     const AVCodec *codec = NULL;
-    result = result < 0 ? result : avformat_find_stream_info(s->input, NULL);
-    result =
-        result < 0 ? result : av_find_best_stream(s->input, AVMEDIA_TYPE_AUDIO, -1, -1, &codec, 0);
+    result = result < 0 ? result : kr_libav.avformat_find_stream_info(s->input, NULL);
+    result = result < 0
+                 ? result
+                 : kr_libav.av_find_best_stream(s->input, AVMEDIA_TYPE_AUDIO, -1, -1, &codec, 0);
     if (result < 0) {
         return result;
     }
     s->input_stream = result;
-    s->decoder = kr_require_memory(avcodec_alloc_context3(codec));
-    result = avcodec_parameters_to_context(s->decoder, s->input->streams[result]->codecpar);
-    return result < 0 ? result : avcodec_open2(s->decoder, codec, NULL);
+    s->decoder = kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
+    result =
+        kr_libav.avcodec_parameters_to_context(s->decoder, s->input->streams[result]->codecpar);
+    return result < 0 ? result : kr_libav.avcodec_open2(s->decoder, codec, NULL);
 }
 
 static int open_output(kr_sound *s, const char *name) {
-    const AVCodec *codec = avcodec_find_encoder_by_name(name);
+    const AVCodec *codec = kr_libav.avcodec_find_encoder_by_name(name);
     if (!codec) {
         return AVERROR_ENCODER_NOT_FOUND;
     }
-    AVCodecContext *encoder = s->stream.encoder = kr_require_memory(avcodec_alloc_context3(codec));
+    AVCodecContext *encoder = s->stream.encoder =
+        kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
     encoder->sample_rate = SAMPLE_RATE;
     encoder->time_base = (AVRational){1, SAMPLE_RATE};
     encoder->sample_fmt = strcmp(name, "libopus") == 0 ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
@@ -60,7 +63,7 @@ static int open_output(kr_sound *s, const char *name) {
     encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     av_channel_layout_default(&encoder->ch_layout, CHANNELS);
     s->waiting = kr_require_memory(av_audio_fifo_alloc(encoder->sample_fmt, CHANNELS, SAMPLE_RATE));
-    int result = avcodec_open2(encoder, codec, NULL);
+    int result = kr_libav.avcodec_open2(encoder, codec, NULL);
     return result < 0 ? result : kr_container_add(s->output, &s->stream);
 }
 
@@ -94,16 +97,16 @@ static int enqueue(kr_sound *s, AVFrame *frame) {
 }
 
 static int decode_more(kr_sound *s) {
-    int result = avcodec_receive_frame(s->decoder, s->decoded);
+    int result = kr_libav.avcodec_receive_frame(s->decoder, s->decoded);
     if (result >= 0 || result == AVERROR_EOF) {
         s->has_ended = result == AVERROR_EOF;
         return enqueue(s, s->has_ended ? NULL : s->decoded);
     }
-    result = result == AVERROR(EAGAIN) ? av_read_frame(s->input, s->packet) : result;
+    result = result == AVERROR(EAGAIN) ? kr_libav.av_read_frame(s->input, s->packet) : result;
     if (result == AVERROR_EOF || (result >= 0 && s->packet->stream_index == s->input_stream)) {
-        result = avcodec_send_packet(s->decoder, result < 0 ? NULL : s->packet);
+        result = kr_libav.avcodec_send_packet(s->decoder, result < 0 ? NULL : s->packet);
     }
-    av_packet_unref(s->packet);
+    kr_libav.av_packet_unref(s->packet);
     return result;
 }
 
@@ -146,7 +149,7 @@ kr_status kr_sound_open(const char *path, double start, const char *encoder,
                     kr_text_format("%s", path),
                     .output = container,
                     .resampler = kr_require_memory(swr_alloc()),
-                    .packet = kr_require_memory(av_packet_alloc()),
+                    .packet = kr_require_memory(kr_libav.av_packet_alloc()),
                     .decoded = kr_require_memory(av_frame_alloc()),
                     .converted = kr_require_memory(av_frame_alloc()),
                     .to_skip = llround(start * SAMPLE_RATE)};
@@ -200,11 +203,11 @@ bool kr_sound_is_damaged(const kr_sound *sound) {
 
 void kr_sound_destroy(kr_sound *sound) {
     if (sound) {
-        avformat_close_input(&sound->input);
-        avcodec_free_context(&sound->decoder);
+        kr_libav.avformat_close_input(&sound->input);
+        kr_libav.avcodec_free_context(&sound->decoder);
         swr_free(&sound->resampler);
         av_audio_fifo_free(sound->waiting);
-        av_packet_free(&sound->packet);
+        kr_libav.av_packet_free(&sound->packet);
         av_frame_free(&sound->decoded);
         av_frame_free(&sound->converted);
         kr_stream_release(&sound->stream);

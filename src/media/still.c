@@ -21,22 +21,22 @@ static void configure(AVCodecContext *encoder, kr_still_format format, const kr_
 
 static int encode(kr_still_format format, const kr_picture *picture, int quality,
                   AVPacket *packet) {
-    const AVCodec *codec =
-        avcodec_find_encoder(format == KR_STILL_JPEG ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_BMP);
+    const AVCodec *codec = kr_libav.avcodec_find_encoder(format == KR_STILL_JPEG ? AV_CODEC_ID_MJPEG
+                                                                                 : AV_CODEC_ID_BMP);
     if (!codec) {
         return AVERROR_ENCODER_NOT_FOUND;
     }
-    AVCodecContext *encoder = kr_require_memory(avcodec_alloc_context3(codec));
+    AVCodecContext *encoder = kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
     configure(encoder, format, picture, quality);
     kr_libav_input input = {0};
-    int result = avcodec_open2(encoder, codec, NULL);
+    int result = kr_libav.avcodec_open2(encoder, codec, NULL);
     result = result < 0 ? result : kr_libav_input_open(&input, encoder);
     result = result < 0 ? result : kr_libav_input_fill(&input, picture);
-    result = result < 0 ? result : avcodec_send_frame(encoder, input.frame);
-    result = result < 0 ? result : avcodec_send_frame(encoder, NULL);
-    result = result < 0 ? result : avcodec_receive_packet(encoder, packet);
+    result = result < 0 ? result : kr_libav.avcodec_send_frame(encoder, input.frame);
+    result = result < 0 ? result : kr_libav.avcodec_send_frame(encoder, NULL);
+    result = result < 0 ? result : kr_libav.avcodec_receive_packet(encoder, packet);
     kr_libav_input_release(&input);
-    avcodec_free_context(&encoder);
+    kr_libav.avcodec_free_context(&encoder);
     return result;
 }
 
@@ -51,13 +51,15 @@ bool kr_still_save(const char *path, kr_still_format format, const kr_picture *p
         }
         return bytes && kr_staged_file_write(path, bytes, size, log);
     }
-    kr_libav_start();
-    AVPacket *packet = kr_require_memory(av_packet_alloc());
+    if (!kr_libav_start(log)) {
+        return false;
+    }
+    AVPacket *packet = kr_require_memory(kr_libav.av_packet_alloc());
     int result = encode(format, picture, settings->quality, packet);
     if (result < 0) {
         kr_log_error(log, KR_NOWHERE, "cannot write '%s': %s", path, av_err2str(result));
     }
     bool saved = result >= 0 && kr_staged_file_write(path, packet->data, (size_t)packet->size, log);
-    av_packet_free(&packet);
+    kr_libav.av_packet_free(&packet);
     return saved;
 }

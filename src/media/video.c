@@ -92,7 +92,7 @@ static kr_status open_encoder(kr_video *video, const kr_video_request *request) 
     plan = plan != &raw && request->encoder && strcmp(request->encoder, plan->encoder) != 0
                ? &chosen
                : plan;
-    const AVCodec *codec = avcodec_find_encoder_by_name(plan->encoder);
+    const AVCodec *codec = kr_libav.avcodec_find_encoder_by_name(plan->encoder);
     if (!codec || codec->type != AVMEDIA_TYPE_VIDEO) {
         kr_log_error(video->log, KR_NOWHERE,
                      "cannot write '%s': this FFmpeg has no video encoder '%s'", video->label,
@@ -100,14 +100,14 @@ static kr_status open_encoder(kr_video *video, const kr_video_request *request) 
         return KR_ERROR_OUTPUT;
     }
     AVCodecContext *encoder = video->pictures.encoder =
-        kr_require_memory(avcodec_alloc_context3(codec));
+        kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
     configure(encoder, request);
     AVDictionary *options = gather_options(request, plan);
     const struct {
         int width, height;
         AVRational time_base;
     } before = {encoder->width, encoder->height, encoder->time_base};
-    int result = avcodec_open2(encoder, codec, &options);
+    int result = kr_libav.avcodec_open2(encoder, codec, &options);
     const AVDictionaryEntry *unused = av_dict_get(options, "", NULL, AV_DICT_IGNORE_SUFFIX);
     kr_status status = KR_ERROR_USAGE;
     if (result >= 0 && unused) {
@@ -136,7 +136,7 @@ static int write_header(kr_video *video) {
     av_dict_set(&options, "movflags", "+faststart", 0);
     av_dict_set_int(&options, "movie_timescale", video->pictures.encoder->time_base.den,
                     0); // an exact length
-    int result = avformat_write_header(video->container, &options);
+    int result = kr_libav.avformat_write_header(video->container, &options);
     av_dict_free(&options);
     return result;
 }
@@ -167,7 +167,10 @@ static kr_status open_streams(kr_video *video, const kr_video_request *request) 
 }
 
 kr_status kr_video_open(const kr_video_request *request, kr_log *log, kr_video **video) {
-    kr_libav_start();
+    if (!kr_libav_start(log)) {
+        *video = NULL;
+        return KR_ERROR_OUTPUT;
+    }
     kr_video *v = *video = KR_NEW(kr_video, 1);
     bool is_stream = strcmp(request->path, "-") == 0;
     *v = (kr_video){log,
