@@ -45,8 +45,8 @@ class Install(Case):
         return {"LD_LIBRARY_PATH": str(self.installed("libkeyrender.so").parent)}
 
     def test_the_program_renders_the_installed_example(self):
-        self.tool(self.installed("bin/keyrender"), "--in", self.installed("scene.ray"), "--fps", 1,
-                  "--quiet", *SMALL)
+        self.tool(self.installed("bin/keyrender"), "--in", self.installed("ray/scene.ray"),
+                  "--fps", 1, "--quiet", *SMALL)
         self.assertEqual(self.probe("out/scene.mp4")["nb_read_frames"], "6")
 
     def test_the_manual_s_program_makes_a_film(self):
