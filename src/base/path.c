@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 const char *kr_path_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -46,6 +47,24 @@ char *kr_path_resolve(const char *path) {
         path += length;
     }
     return resolved;
+}
+
+void kr_path_tidy(char *path) {
+    for (char *up = path; (up = strstr(up, "/../"));) {
+        *up = '\0';
+        char *name = path + (kr_path_name(path) - path);
+        struct stat status;
+        bool cancels = *name && strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
+                       lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+        *up = '/';
+        const char *rest = up + 3 + strspn(up + 3, "/");
+        if (cancels && *rest) {
+            memmove(name, rest, strlen(rest) + 1);
+            up = name > path ? name - 1 : path;
+        } else {
+            up++;
+        }
+    }
 }
 
 char *kr_path_relative(const char *folder, const char *path) {

@@ -1,8 +1,8 @@
 // File names as text. The caller frees what is not const.
-// The last component.
 #ifndef KR_BASE_PATH_H
 #define KR_BASE_PATH_H
 
+// The last component.
 const char *kr_path_name(const char *path);
 // What follows the name's last dot, or "".
 const char *kr_path_ending(const char *path);
@@ -14,6 +14,8 @@ char *kr_path_folder(const char *path);
 char *kr_path_join(const char *folder, const char *name);
 // Absolute, with links, "." and ".." resolved. Its end need not exist yet.
 char *kr_path_resolve(const char *path);
+// Drops each "folder/../", in place, unless the folder is a link or is missing.
+void kr_path_tidy(char *path);
 // The way from a folder to a file.
 char *kr_path_relative(const char *folder, const char *path);
 

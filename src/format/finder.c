@@ -102,6 +102,7 @@ static char *search(const kr_finder *finder, char *const *folders, const char *n
                 correct_case(path);
             }
             if (is_available(finder, path)) {
+                kr_path_tidy(path);
                 return path;
             }
             free(path);
@@ -113,16 +114,22 @@ static char *search(const kr_finder *finder, char *const *folders, const char *n
 static void report_missing(const kr_finder *finder, char *const *folders, const char *name,
                            kr_place place) {
     kr_text tried = {0};
-    for (int i = 0; i < (name[0] == '/' ? 1 : FOLDER_COUNT); i++) {
+    char *paths[FOLDER_COUNT];
+    for (int i = 0; i < FOLDER_COUNT; i++) {
+        paths[i] = kr_path_join(folders[i], name);
+        if (!finder->root) { // it would tell which folders there are outside
+            kr_path_tidy(paths[i]);
+        }
         bool repeated = false;
         for (int earlier = 0; earlier < i; earlier++) {
-            repeated |= strcmp(folders[earlier], folders[i]) == 0;
+            repeated |= strcmp(paths[earlier], paths[i]) == 0;
         }
-        char *path = kr_path_join(folders[i], name);
         if (!repeated) {
-            kr_text_append(&tried, "%s'%s'", i ? ", " : "", path);
+            kr_text_append(&tried, "%s'%s'", i ? ", " : "", paths[i]);
         }
-        free(path);
+    }
+    for (int i = 0; i < FOLDER_COUNT; i++) {
+        free(paths[i]);
     }
     char *list = kr_text_take(&tried);
     kr_log_error(finder->log, place, "cannot find '%s'%s%s; looked for %s", name,

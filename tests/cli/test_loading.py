@@ -13,12 +13,20 @@ class Finding(Case):
         self.write("top/scenes/a.ray", STAGE + "#ray_file sub/b.ray #ray_file_instance 0")
         self.write("top/scenes/sub/b.ray", "#ray_file c.ray #ray_file_instance 0")
         check = ["check", "--in", "top/scenes/a.ray"]
-        places = ["top/scenes/sub/c.ray", "top/scenes/c.ray", "c.ray", "top/scenes/../c.ray"]
+        places = ["top/scenes/sub/c.ray", "top/scenes/c.ray", "c.ray", "top/c.ray"]
         done = self.keyrender(*check, status=3, says=", ".join(f"'{p}'" for p in places))
         self.assertIn("  included from top/scenes/a.ray:4:11\n", done.stderr)
         for place in reversed(places):
             self.write(place, PART)
             self.assertIn(f"file {place} (1 shape)", self.keyrender(*check, "--tree").stdout)
+
+    def test_a_path_is_tidied_except_through_a_link(self):
+        self.write("top/a/b/a.ray", STAGE + "#ray_file ../../part.ray #ray_file_instance 0")
+        self.write("top/part.ray", PART)
+        (self.folder / "link").symlink_to("top/a")
+        for folder, shown in ("top/a/b", "top/part.ray"), ("link/b", "link/../part.ray"):
+            tree = self.keyrender("check", "--tree", "--in", f"{folder}/a.ray").stdout
+            self.assertIn(f"file {shown} (1 shape)", tree)
 
     def test_root_confines_every_named_file(self):
         self.write("jail2/secret.ray", "#secret_word 1")
