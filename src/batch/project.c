@@ -26,7 +26,8 @@ static bool load_scene(kr_project *project) {
     kr_load_request request = {
         options->scene_path,      (const char *const *)options->key_paths.items,
         options->key_paths.count, options->root,
-        options->key_map_path,    kr_picture_decode};
+        options->key_map_path,    kr_picture_decode,
+        options->motion.wrap};
     kr_scene *scene = &project->scene;
     bool loaded = kr_scene_load(request, &project->log, scene);
     if (options->sky_path) {

@@ -64,6 +64,12 @@ static const kr_source *load_source(loader *l, const char *path, kr_place named_
 }
 
 static uint32_t load_clip(loader *l, const char *path, kr_place named_at) {
+    if (kr_is_mesh_path(path)) {
+        kr_log_error(
+            l->log, named_at,
+            "'%s' is a mesh, not keys; `keyrender convert` makes a .key file of its motion", path);
+        return FAILED;
+    }
     const kr_source *source = load_source(l, path, named_at);
     if (!source || !kr_clip_reader_add(&l->clip_reader, source, l->log, l->scene)) {
         return FAILED;
@@ -130,6 +136,10 @@ static uint32_t load_named(loader *l, file_kind kind, const char *name, kr_place
 
 static const kr_source *serve_text(void *context, const char *name, kr_place place) {
     loader *l = context;
+    if (kr_is_mesh_path(name) || kr_is_capture_path(name)) {
+        kr_log_error(l->log, place, "#include reads modelling words; draw this file with #model");
+        return NULL;
+    }
     uint32_t index = load_named(l, TEXT_FILE, name, place);
     return index == FAILED ? NULL : l->scene->sources.items[index];
 }
@@ -206,6 +216,7 @@ static bool read_ray(loader *l, const char *path, kr_place named_at, kr_module *
     if (source) {
         kr_ray_read(source, l->depth == 0, &(kr_ray_files){l, serve_text, serve_picture}, l->log,
                     module);
+        follow_references(l, TEXTURE_FILE, &module->textures);
     }
     return source != NULL;
 }
@@ -215,12 +226,16 @@ static bool read_mesh(loader *l, const char *path, kr_place named_at, kr_module 
     uint32_t source = load_binary(l, path, named_at);
     kr_mesh_file file = {0};
     if (source == FAILED ||
-        !kr_mesh_file_read(l->scene->sources.items[source], &l->finder, &file)) {
+        !kr_mesh_file_read(l->scene->sources.items[source], &l->finder, l->request.wrap, &file)) {
         kr_mesh_file_release(&file);
         return false;
     }
     for (size_t i = 0; i < file.companions.count; i++) {
         load_once(l, BINARY_FILE, file.companions.items[i], file.clip.place);
+    }
+    for (size_t i = 0; i < file.module.textures.count; i++) { // these are found already
+        kr_reference *texture = &file.module.textures.items[i];
+        texture->target = load_once(l, TEXTURE_FILE, texture->name, texture->place);
     }
     kr_text_list_release(&file.companions);
     *module = file.module;
@@ -248,6 +263,12 @@ static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
         report_depth(l, named_at);
         return FAILED;
     }
+    if (kr_is_foreign_mesh_path(path)) {
+        kr_log_error(l->log, named_at,
+                     "'%s' is of a format that is not read; export it as glTF, OBJ, PLY or STL",
+                     path);
+        return FAILED;
+    }
     kr_module module;
     kr_clip built_in = {0};
     bool was_read = kr_is_mesh_path(path)      ? read_mesh(l, path, named_at, &module, &built_in)
@@ -256,7 +277,6 @@ static uint32_t load_module(loader *l, const char *path, kr_place named_at) {
     if (!was_read) {
         return FAILED;
     }
-    follow_references(l, TEXTURE_FILE, &module.textures);
     bind_joints(l, &module, built_in, l->depth == 0);
     if (l->depth == 0) {
         kr_module_add_script_scenes(&module, &l->scene->script);

@@ -3,6 +3,7 @@
 #define KR_FORMAT_LOADER_H
 
 #include "base/log.h"
+#include "curve/curve.h"
 #include "scene/scene.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     // For height fields; as kr_picture_decode, which this module may not use.
     bool (*decode_picture)(kr_bytes bytes, const char *path, kr_place named_at, size_t pixels_left,
                            kr_log *log, kr_picture *picture);
+    kr_wrap wrap; // under which glTF files' animations will play
 } kr_load_request;
 
 // The scene starts empty, but for its script and that script's source. Textures are found, but

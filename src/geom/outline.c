@@ -91,6 +91,17 @@ size_t kr_outline_triangulate(const kr_outline *outline, uint32_t (*triangles)[3
     return made;
 }
 
+bool kr_outline_can_be_filled(const kr_outline *outline) {
+    const kr_vec3 *p = outline->items;
+    uint32_t(*corners)[3] = kr_allocate(outline->count, sizeof *corners);
+    double filled = 0;
+    for (size_t i = kr_outline_triangulate(outline, corners); i-- > 0;) {
+        filled += turn(p[corners[i][0]], p[corners[i][1]], p[corners[i][2]]) / 2;
+    }
+    free(corners);
+    return fabs(filled - kr_outline_area(outline)) <= 1e-6 * filled;
+}
+
 kr_outline kr_outline_ellipse(kr_vec3 centre, double x_radius, double y_radius, int sides) {
     kr_outline outline = {0};
     for (int i = 0; i < sides; i++) {

@@ -18,6 +18,8 @@ bool kr_outline_crosses_itself(const kr_outline *outline);
 // Splits a counter-clockwise outline, concave or not, into at most count - 2 triangles, and
 // returns how many. Takes quadratic time or more.
 size_t kr_outline_triangulate(const kr_outline *outline, uint32_t (*triangles)[3]);
+// Whether those triangles have the outline's area. They do not where it crosses itself at a corner.
+bool kr_outline_can_be_filled(const kr_outline *outline);
 
 // Counter-clockwise from +x. The caller frees it.
 kr_outline kr_outline_ellipse(kr_vec3 centre, double x_radius, double y_radius, int sides);

@@ -64,6 +64,25 @@ def glb(document, buffer):
     return struct.pack("<4sII", b"glTF", 2, len(body) + 12) + body
 
 
+def animated(path, curve, times, values, code="f"):
+    """gltf() with other keys, for the second node. Their buffer is in the JSON."""
+    document, buffer = gltf()
+    data = struct.pack(f"<{len(times)}f", *times) + b"".join(
+        struct.pack(f"<{len(row)}{code}", *row) for row in values)
+    document["buffers"] = [
+        {"byteLength": len(b), "uri": "data:application/octet-stream;base64,"
+         + base64.b64encode(b).decode()} for b in (buffer, data)]
+    document["bufferViews"].append({"buffer": 1, "byteLength": len(data)})
+    view = len(document["bufferViews"]) - 1
+    document["accessors"][3].update(bufferView=view, count=len(times))
+    document["accessors"][4].update(
+        bufferView=view, byteOffset=4 * len(times), count=len(values), normalized=code != "f",
+        type=f"VEC{len(values[0])}", componentType={"f": 5126, "h": 5122}[code])
+    document["animations"][0]["samplers"][0]["interpolation"] = curve
+    document["animations"][0]["channels"][0]["target"] = {"node": 1, "path": path}
+    return document
+
+
 class Importing(Case):
     def quarters(self, model, *flags, **options):
         """The colours at x and y of -1 and 1, in reading order, under a light from the front."""
@@ -79,7 +98,7 @@ class Importing(Case):
     def test_a_texture_is_upright_in_every_format(self):
         document, buffer = gltf()
         names = [self.write_obj(), self.write("a.glb", glb(document, buffer))]
-        document["buffers"][0]["uri"] = self.write("a.bin", buffer)
+        document["buffers"][0]["uri"] = self.write("my a.bin", buffer).replace(" ", "%20")
         self.write("my picture.png", QUARTERS)
         inline = "data:image/png;base64," + base64.b64encode(QUARTERS).decode()
         for name, uri in ("b.gltf", "my%20picture.png"), ("c.gltf", inline):
@@ -115,6 +134,59 @@ class Importing(Case):
         document["meshes"][0]["primitives"][0]["attributes"].update(JOINTS_0=5, WEIGHTS_0=6)
         self.keyrender("pose", "--in", self.write("a.glb", glb(document, buffer)),
                        says="warning: its skin is dropped")
+
+    def last_joint(self, document, time, *flags):
+        name = self.write("a.gltf", json.dumps(document))
+        return self.pose("--in", name, "--time", time, "--strict", *flags)[-1][1]
+
+    def test_step_keys_jump_on_their_frame(self):
+        document = animated("translation", "STEP", [0, 0.1, 1], [(1, 0, 0), (2, 0, 0), (5, 0, 0)])
+        for time, wrap, x in ((2 / 30, "loop", 1), (0.1, "loop", 2), (0.9, "loop", 2),
+                              (0.1, "clamp", 2), (1, "clamp", 5)):
+            self.assertAlmostEqual(self.last_joint(document, time, "--wrap", wrap)[0][3], x, 5)
+
+    def test_cubic_keys_follow_their_tangents(self):
+        # x is t cubed, and y is t squared minus t; the outer tangents have no effect.
+        document = animated("translation", "CUBICSPLINE", [0, 2],
+                            [(9, 9, 9), (0, 0, 0), (0, -1, 0), (12, 3, 0), (8, 2, 0), (9, 9, 9)])
+        for t in 0.25, 1.5:
+            world = self.last_joint(document, t)
+            self.assertAlmostEqual(world[0][3], t ** 3, 5)
+            self.assertAlmostEqual(world[1][3], t * t - t, 5)
+
+    def test_packed_turns_move_the_right_one_of_two_namesakes(self):
+        document = animated("rotation", "LINEAR", [0, 3],
+                            [(0, 0, 0, 32767), (0, 0, -23170, 23170)], "h")
+        document["nodes"][1]["name"] = "mill"
+        document["nodes"].append({"name": "mill"})
+        document["scenes"][0]["nodes"] = [2, 0]
+        world = self.last_joint(document, 1)
+        self.assertAlmostEqual(world[1][0], -0.5, 5)
+        self.assertEqual([row[3] for row in world[:3]], [3, 0, 0])
+
+    def test_sparse_keys_replace_their_elements(self):
+        document = animated("translation", "LINEAR", [0, 2], [(1, 0, 0), (1, 0, 0)])
+        document["accessors"][4]["sparse"] = {  # the index 1, and the corner (-2, -2, 0)
+            "count": 1, "indices": {"bufferView": 2, "byteOffset": 4, "componentType": 5125},
+            "values": {"bufferView": 0}}
+        self.assertEqual([row[3] for row in self.last_joint(document, 1)[:3]], [-0.5, -1, 0])
+
+    def test_keys_out_of_order_are_an_error(self):
+        document = animated("scale", "LINEAR", [1, 0], [(1, 1, 1), (2, 2, 2)])
+        self.keyrender("pose", "--in", self.write("a.gltf", json.dumps(document)), status=3,
+                       says="the scale keys of a node are damaged, or out of order")
+        self.keyrender("pose", "--key", "a.gltf", status=3, says="is a mesh, not keys")
+
+    def test_an_mtl_file_places_its_texture(self):
+        self.write("kit/looks/2.png", QUARTERS)
+        name = self.write("kit/a.obj", OBJ.replace("square.mtl", "looks/a.mtl"))
+        for options, colours in (("", [RED, GREEN, BLUE, WHITE]),
+                                 ("-o 0.5 0 0", [GREEN, RED, WHITE, BLUE]),
+                                 ("-s 0.5 0.5 1 -o 0 0.5 0", [RED] * 4)):
+            self.write("kit/looks/a.mtl", f"newmtl m \r\n\tmap_Kd {options} 2.png\r\n")
+            self.assertEqual(self.quarters(f"#model {name}", "--strict"), colours, options)
+        self.write("kit/looks/a.mtl", "newmtl other\nKd 1 0 0\n")
+        self.keyrender("pose", "--in", name, says="no .mtl file defines the material 'm'")
 
     def test_what_a_mesh_reads_counts_as_input(self):
         document, buffer = gltf()

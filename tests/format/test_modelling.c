@@ -159,6 +159,13 @@ TEST(notes_in_course_files_stay_notes) {
     kr_project_destroy(project);
 }
 
+TEST(a_colour_in_levels_warns) {
+    kr_project *project = load_text("#studio #box 1 colour 3 #box 1 colour 255 128 0");
+    assert_non_null(project);
+    assert_said("1:25: warning: a colour runs from 0 to 1");
+    kr_project_destroy(project);
+}
+
 TEST(each_fault_gets_one_message) {
     static const char *const faults[][2] = {
         {"#box 1 2", "1:1: error: #box takes a side, or 3, but has 2 numbers"},
@@ -172,6 +179,9 @@ TEST(each_fault_gets_one_message) {
         {"#sphere 1 #transalte 1 2 3", "did you mean '#translate'?"},
         {"#box 1 round 0.6", "at most half its shortest side"},
         {"#polygon 0 0 1 1 1 0 0 2", "edges that do not cross"},
+        {"#polygon 0 0 1 1 2 2 2 0 1 1 0.5 1.5", "do not cross, even at a corner"},
+        {"#include a.obj", "1:10: error: #include reads modelling words"},
+        {"#model a.fbx", "1:8: error: 'a.fbx' is of a format that is not read"},
         {"#polygon 0 0 1 1 2 2", "enclose an area"},
         {"#rod 1 1 1 1 1 1 1", "two different points"},
         {"#studio #module m #box 1", "not closed with #module_end"},
@@ -192,6 +202,7 @@ TEST(each_fault_gets_one_message) {
         {"#height_field course.ray 1 1 1", "is not a BMP, JPEG or PNG"},
     };
     write_file("course.ray", MATTE("1 1 1"));
+    write_file("a.fbx", "Kaydara");
     expect_refusals("a.ray", faults, KR_COUNT(faults));
 }
 
@@ -209,5 +220,5 @@ RUN_TESTS(T(transforms_pile_up_and_identity_clears_only_its_own),
           T(a_colour_is_handed_down_to_materials_without_one),
           T(a_checkered_floor_has_squares_of_the_size_asked_for),
           T(later_flat_shapes_cover_earlier_ones_in_both_renderers),
-          T(notes_in_course_files_stay_notes), T(each_fault_gets_one_message),
-          T(repeats_cannot_multiply_without_end))
+          T(notes_in_course_files_stay_notes), T(a_colour_in_levels_warns),
+          T(each_fault_gets_one_message), T(repeats_cannot_multiply_without_end))

@@ -52,6 +52,7 @@ TEST(concave_polygons_are_covered_exactly_once) {
         kr_outline star = random_star(corners, &area);
         kr_surface surface = {0};
         assert_false(kr_outline_crosses_itself(&star));
+        assert_true(kr_outline_can_be_filled(&star));
         kr_surface_add_polygon(&surface, &star);
         measures flat = measure(&surface);
         assert_near(flat.area, area, 1e-9);
@@ -77,6 +78,7 @@ TEST(corners_in_line_do_no_harm) {
         }
         kr_surface surface = {0};
         assert_false(kr_outline_crosses_itself(&skyline));
+        assert_true(kr_outline_can_be_filled(&skyline));
         kr_surface_add_polygon(&surface, &skyline);
         assert_near(measure(&surface).area, area, 1e-12);
         free(skyline.items);

@@ -5,24 +5,35 @@
 
 #include "format/import/parcel.h"
 
-struct aiNode;
+struct aiFileIO;
 struct aiScene;
 
 typedef struct {
     const kr_source *source;
     kr_finder finder; // reports nothing
+    kr_wrap wrap;
     kr_parcel *parcel;
     const struct aiScene *scene;
     bool is_gltf, is_obj, is_stl;
-    KR_ARRAY(const struct aiNode *) joints; // by the module's node
-    void *tints;                            // a search.h tree
+    double memory_at_start, bytes_read;
+    char *missing_materials; // the name of the first .mtl file that was not found
+    void *tints, *mtl_notes; // search.h trees
 } kr_import;
 
 // assimp.c
-void kr_assimp_import(const kr_source *source, const kr_finder *finder, kr_parcel *parcel);
+void kr_assimp_import(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
+                      kr_parcel *parcel);
 // Only the first error is kept, and each warning once.
 KR_PRINTF(2) void kr_import_fail(kr_import *import, const char *format, ...);
 KR_PRINTF(2) void kr_import_warn(kr_import *import, const char *format, ...);
+
+// assimp_files.c
+// Also sets the limits on the process.
+struct aiFileIO kr_import_serve_files(kr_import *import);
+// The path of a file that is named in the one at `named_in`, or NULL. The caller frees it.
+char *kr_import_find(const kr_import *import, const char *name, const char *named_in);
+// Of one that the mesh names, which then counts as an input.
+bool kr_import_read_file(kr_import *import, const char *name, kr_bytes *bytes);
 
 // assimp_materials.c
 // They keep their numbers in the module.
@@ -35,7 +46,7 @@ unsigned kr_import_uv_set(const kr_import *import, uint32_t material, kr_affine 
 // assimp_nodes.c
 void kr_import_nodes(kr_import *import);
 
-// assimp_motion.c
+// gltf_motion.c
 void kr_import_motion(kr_import *import);
 
 #endif

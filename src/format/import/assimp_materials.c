@@ -2,9 +2,9 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "format/import/assimp.h"
+#include "format/import/mtl_notes.h"
 
 #include <assimp/scene.h>
-#include <ctype.h>
 #include <search.h>
 #include <string.h>
 
@@ -92,12 +92,20 @@ static void set_shine(const kr_import *import, const struct aiMaterial *source, 
     made->diffuse = kr_vec3_scale(made->diffuse, 1 - mirroring);
 }
 
+static const kr_mtl_note *find_note(const kr_import *import, const struct aiMaterial *material) {
+    return kr_mtl_notes_find(&import->mtl_notes, text(material, "?mat.name", 0));
+}
+
 static kr_material convert(const kr_import *import, const struct aiMaterial *source) {
     kr_material made = {
         .diffuse = colour(import, source, "$clr.diffuse", 0.8), .shininess = 1, .refraction = 1};
     if (!import->is_gltf && !import->is_obj) { // the rest are the library's inventions
         made.ambient = made.diffuse = kr_vec3_scale(made.diffuse, 0.85);
         return made;
+    }
+    const kr_mtl_note *note = find_note(import, source);
+    if (note && !note->has_colour && *text(source, "$tex.file", aiTextureType_DIFFUSE)) {
+        made.diffuse = kr_vec3_splat(1); // the library's grey would darken the texture
     }
     // The factor alone would make all of the surface glow.
     if (!*text(source, "$tex.file", aiTextureType_EMISSIVE)) {
@@ -112,40 +120,16 @@ static kr_material convert(const kr_import *import, const struct aiMaterial *sou
     return made;
 }
 
-// Of a URI, in place.
-static void decode_escapes(char *name) {
-    char *to = name;
-    for (const char *from = name; *from; to++) {
-        if (from[0] == '%' && isxdigit((unsigned char)from[1]) &&
-            isxdigit((unsigned char)from[2])) {
-            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
-            from += 3;
-        } else {
-            *to = *from++;
-        }
-    }
-    *to = '\0';
-}
-
-static bool can_find(const kr_import *import, const char *name) {
-    char *path = kr_finder_find(&import->finder, name, (kr_place){import->source, KR_WHOLE_FILE});
-    bool found = path != NULL;
-    free(path);
-    return found;
-}
-
-static int32_t add_texture_file(kr_import *import, const char *written) {
+// Its reference holds the path at which it was found.
+static int32_t add_texture_file(kr_import *import, const char *name, const kr_mtl_note *note) {
     kr_references *textures = &import->parcel->file.module.textures;
-    char *name = kr_text_format("%s", written);
-    if (import->is_gltf) {
-        decode_escapes(name);
-    }
-    if (!can_find(import, name)) {
+    char *path = kr_import_find(import, name, note ? note->path : import->source->path);
+    path = path ? path : kr_import_find(import, name, import->source->path);
+    if (!path) {
         kr_import_warn(import, "cannot find the texture '%s', so it is left out", name);
-        free(name);
         return KR_NO_TEXTURE;
     }
-    KR_PUSH(*textures, (kr_reference){.name = name});
+    KR_PUSH(*textures, (kr_reference){.name = path});
     return (int32_t)textures->count - 1;
 }
 
@@ -168,6 +152,20 @@ static int32_t add_embedded(kr_import *import, const char *name, int32_t *known)
     return known[index];
 }
 
+static void warn_if_undefined(kr_import *import, const struct aiMaterial *material) {
+    const char *name = text(material, "?mat.name", 0);
+    if (find_note(import, material) || strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0) {
+        return;
+    }
+    if (import->missing_materials) {
+        kr_import_warn(import, "cannot find '%s', so its materials are grey",
+                       import->missing_materials);
+    } else if (import->mtl_notes && strcmp(name, "(null)") != 0 && strcmp(name, "None") != 0) {
+        // Those two are Blender's names for no material.
+        kr_import_warn(import, "no .mtl file defines the material '%s', so it is grey", name);
+    }
+}
+
 void kr_import_materials(kr_import *import) {
     kr_module *module = &import->parcel->file.module;
     int32_t *embedded = KR_NEW(int32_t, import->scene->mNumTextures);
@@ -176,9 +174,13 @@ void kr_import_materials(kr_import *import) {
         const char *picture = text(source, "$tex.file", aiTextureType_DIFFUSE);
         kr_material material = convert(import, source);
         material.texture = KR_NO_TEXTURE;
+        if (import->is_obj) {
+            warn_if_undefined(import, source);
+        }
         if (*picture) {
-            material.texture = *picture == '*' ? add_embedded(import, picture, embedded)
-                                               : add_texture_file(import, picture);
+            material.texture = *picture == '*'
+                                   ? add_embedded(import, picture, embedded)
+                                   : add_texture_file(import, picture, find_note(import, source));
         }
         KR_PUSH(module->materials, material);
         KR_PUSH(module->material_names, kr_text_format("%s", text(source, "?mat.name", 0)));
@@ -208,6 +210,11 @@ static kr_affine find_uv_transform(const struct aiMaterial *material) {
 unsigned kr_import_uv_set(const kr_import *import, uint32_t material, kr_affine *map) {
     kr_affine downwards = {kr_mat3_diagonal(1, -1, 0), kr_vec3_make(0, 1, 0)};
     *map = kr_affine_compose(find_uv_transform(import->scene->mMaterials[material]), downwards);
+    const kr_mtl_note *note = find_note(import, import->scene->mMaterials[material]);
+    if (note) {
+        kr_affine options = {kr_mat3_diagonal(note->scale.x, note->scale.y, 0), note->offset};
+        *map = kr_affine_compose(downwards, options);
+    }
     const struct aiMaterialProperty *set =
         find(import->scene->mMaterials[material], "$tex.uvwsrc", aiTextureType_DIFFUSE);
     return (unsigned)kr_clamp(number_in(set, 0, 0), 0, AI_MAX_NUMBER_OF_TEXTURECOORDS - 1);

@@ -132,7 +132,6 @@ static kr_anchor add_node(kr_import *import, visit v, kr_name_set *names) {
     KR_PUSH(module->nodes,
             (kr_module_node){.anchor = v.anchor,
                              .name = kr_name_set_claim(names, *name ? name : "node")});
-    KR_PUSH(import->joints, v.node);
     return (kr_anchor){(uint32_t)module->nodes.count - 1, KR_NO_CSG, kr_affine_identity()};
 }
 
@@ -140,7 +139,6 @@ void kr_import_nodes(kr_import *import) {
     const struct aiScene *scene = import->scene;
     kr_name_set names = {0};
     KR_ARRAY(visit) pending = {0};
-    KR_PUSH(import->joints, NULL);
     if (scene->mRootNode) {
         KR_PUSH(pending, (visit){scene->mRootNode, {0, KR_NO_CSG, kr_affine_identity()}});
     }

@@ -13,13 +13,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-bool kr_is_mesh_path(const char *path) {
-    static const char *const endings[] = {"obj", "ply", "stl", "gltf", "glb"};
-    bool found = false;
-    for (size_t i = 0; i < KR_COUNT(endings); i++) {
-        found |= strcasecmp(kr_path_ending(path), endings[i]) == 0;
+static bool has_ending(const char *path, const char *const *endings) {
+    while (*endings && strcasecmp(kr_path_ending(path), *endings) != 0) {
+        endings++;
     }
-    return found;
+    return *endings != NULL;
+}
+
+bool kr_is_mesh_path(const char *path) {
+    return has_ending(path, (const char *const[]){"obj", "ply", "stl", "gltf", "glb", NULL});
+}
+
+bool kr_is_foreign_mesh_path(const char *path) {
+    return has_ending(path, (const char *const[]){"fbx", "dae", "3ds", "3mf", "blend", "usd",
+                                                  "usdz", "off", "x3d", "wrl", NULL});
 }
 
 void kr_mesh_file_release(kr_mesh_file *file) {
@@ -44,28 +51,30 @@ static void cut_ties(void) {
     dup2(nowhere, STDERR_FILENO);
 }
 
-static _Noreturn void run_child(const kr_source *source, const kr_finder *finder, int pipe_end) {
+static _Noreturn void run_child(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
+                                int pipe_end) {
     FILE *stream = fdopen(fcntl(pipe_end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
     cut_ties();
     kr_parcel parcel = {.file.module = kr_module_start(source)};
-    kr_assimp_import(source, finder, &parcel);
+    kr_assimp_import(source, finder, wrap, &parcel);
     _exit(stream && kr_parcel_send(&parcel, stream) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static const char *explain_death(int status) {
     return WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU
                ? "took too long over it"
-               : "crashed or ran out of memory on it";
+               : "crashed or ran out of memory on it, so it may be damaged or cut short";
 }
 
 // Returns whether a whole parcel came.
-static bool fetch(const kr_source *source, const kr_finder *finder, kr_parcel *parcel) {
+static bool fetch(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
+                  kr_parcel *parcel) {
     kr_place whole = {source, KR_WHOLE_FILE};
     int ends[2] = {-1, -1};
     pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child == 0) {
         close(ends[0]);
-        run_child(source, finder, ends[1]);
+        run_child(source, finder, wrap, ends[1]);
     }
     if (child < 0) {
         kr_log_error(finder->log, whole, "cannot start a process to read it: %s", strerror(errno));
@@ -87,10 +96,11 @@ static bool fetch(const kr_source *source, const kr_finder *finder, kr_parcel *p
     return came;
 }
 
-bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_mesh_file *file) {
+bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
+                       kr_mesh_file *file) {
     kr_place whole = {source, KR_WHOLE_FILE};
     kr_parcel parcel = {0};
-    bool good = fetch(source, finder, &parcel);
+    bool good = fetch(source, finder, wrap, &parcel);
     for (size_t i = 0; good && i < parcel.warnings.count; i++) {
         kr_log_warning(finder->log, whole, "%s", parcel.warnings.items[i]);
     }

@@ -3,6 +3,7 @@
 #ifndef KR_FORMAT_IMPORT_MESH_READER_H
 #define KR_FORMAT_IMPORT_MESH_READER_H
 
+#include "curve/curve.h"
 #include "format/finder.h"
 #include "scene/module.h"
 
@@ -14,10 +15,13 @@ typedef struct {
 
 // By its ending.
 bool kr_is_mesh_path(const char *path);
+// Likewise, whether it is of a well-known format that is not read.
+bool kr_is_foreign_mesh_path(const char *path);
 
 // The source holds the file's bytes. Faults go to the finder's log. Release the result even on
-// failure.
-bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_mesh_file *file);
+// failure. The keys are spaced for playing under `wrap`.
+bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
+                       kr_mesh_file *file);
 void kr_mesh_file_release(kr_mesh_file *file);
 
 #endif

@@ -1,12 +1,15 @@
 library_sources += files(
   'assimp.c',
+  'assimp_files.c',
   'assimp_materials.c',
-  'assimp_motion.c',
   'assimp_nodes.c',
   'bvh_reader.c',
   'figure.c',
+  'gltf_data.c',
+  'gltf_motion.c',
   'key_map.c',
   'mesh_reader.c',
+  'mtl_notes.c',
   'names.c',
   'parcel.c',
 )

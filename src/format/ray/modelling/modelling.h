@@ -101,6 +101,7 @@ struct kr_modelling {
     double work;         // in bytes of text read
     uint32_t last_start; // the offset from which the lexer has read straight on
     size_t shape_count;
+    bool warned_of_colour;
 };
 
 static inline const kr_statement *kr_ray_statement(const kr_ray_parser *parser) {

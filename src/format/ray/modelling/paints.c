@@ -7,6 +7,8 @@
 #include <strings.h>
 
 #define DEFAULT_GREY 0.8
+// A little above 1 is a way to make things brighter.
+#define MOST_LIKELY_COLOUR 20
 #define GREY(level)                                                                                \
     {                                                                                              \
         .at = {(level), (level), (level) }                                                         \
@@ -63,8 +65,18 @@ static const kr_paint *find_paint(kr_ray_parser *parser, const char *name, kr_pl
     return built_in;
 }
 
-static void set_colour(kr_style *style, kr_vec3 colour) {
-    style->colour = colour;
+static kr_vec3 check_colour(kr_ray_parser *parser, kr_vec3 colour) {
+    if (kr_vec3_largest(colour) > MOST_LIKELY_COLOUR && !parser->modelling->warned_of_colour) {
+        parser->modelling->warned_of_colour = true;
+        kr_log_warning(parser->log, parser->place,
+                       "a colour runs from 0 to 1; divide levels like %g by 255",
+                       kr_vec3_largest(colour));
+    }
+    return colour;
+}
+
+static void set_colour(kr_ray_parser *parser, kr_style *style, kr_vec3 colour) {
+    style->colour = check_colour(parser, colour);
     style->has_colour = style->colour_wins = true;
 }
 
@@ -76,7 +88,7 @@ void kr_ray_apply_paint_clauses(kr_ray_parser *parser, kr_style *style) {
         style->colour_wins = false;
     }
     if (colour) {
-        set_colour(style, kr_ray_colour_of(colour->numbers, colour->count));
+        set_colour(parser, style, kr_ray_colour_of(colour->numbers, colour->count));
     }
 }
 
@@ -96,7 +108,7 @@ void kr_ray_read_paint_colour(kr_ray_parser *parser) {
         kr_ray_require(parser, statement->numbers.items[i] >= 0, "numbers that are not below 0");
     }
     if (!parser->faulty) {
-        set_colour(&KR_LAST(parser->scopes).style,
+        set_colour(parser, &KR_LAST(parser->scopes).style,
                    kr_ray_colour_of(statement->numbers.items, statement->numbers.count));
     }
 }
@@ -141,7 +153,8 @@ static kr_paint define_paint(kr_ray_parser *parser) {
     const kr_clause *like = kr_ray_clause(parser, KR_CLAUSE_LIKE);
     kr_paint paint = like ? *find_paint(parser, like->text, like->text_place) : built_in[0];
     paint.has_colour |= kr_ray_clause(parser, KR_CLAUSE_COLOUR) != NULL;
-    paint.colour = kr_ray_clause_colour(parser, KR_CLAUSE_COLOUR, paint.colour);
+    paint.colour =
+        check_colour(parser, kr_ray_clause_colour(parser, KR_CLAUSE_COLOUR, paint.colour));
     for (int kind = KR_CLAUSE_AMBIENT; kind <= KR_CLAUSE_TRANSPARENT; kind++) {
         const kr_clause *clause = kr_ray_clause(parser, (kr_clause_kind)kind);
         if (clause) {

@@ -221,5 +221,7 @@ kr_outline kr_ray_take_outline(kr_ray_parser *parser) {
     if (area < 0) {
         kr_outline_reverse(&outline);
     }
+    kr_ray_require(parser, parser->faulty || kr_outline_can_be_filled(&outline),
+                   "edges that do not cross, even at a corner");
     return outline;
 }
