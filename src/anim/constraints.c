@@ -44,17 +44,26 @@ static kr_vec3 find_target(const solving *s) {
     return kr_affine_apply(&s->world[s->tie->target], point);
 }
 
-// Turns about the upright and then tilts, so that a head or a vehicle does not roll.
+// Its columns are a direction, and the sideways and upward that go with it.
+static kr_mat3 make_frame(kr_vec3 ahead, kr_vec3 up) {
+    kr_camera view = kr_camera_make(kr_vec3_splat(0), ahead, up, 0);
+    return kr_mat3_transpose((kr_mat3){{{view.forward.x, view.forward.y, view.forward.z},
+                                        {view.up.x, view.up.y, view.up.z},
+                                        {view.right.x, view.right.y, view.right.z}}});
+}
+
+// What points along its own y, as a limb does, takes the shortest turn. Anything else ends upright.
 static void aim(const solving *s, kr_vec3 wanted) {
     uint32_t node = s->tie->node;
-    kr_vec3 ahead = kr_vec3_unit(kr_mat3_apply(&s->world[node].linear, s->tie->constraint->axis));
+    const kr_mat3 *own = &s->world[node].linear;
+    kr_vec3 ahead = kr_mat3_apply(own, s->tie->constraint->axis);
+    kr_vec3 up = kr_vec3_make(0, 1, 0);
     kr_vec3 whole = turn_between(ahead, wanted);
-    if (hypot(ahead.x, ahead.z) > 0.5 && hypot(wanted.x, wanted.z) > 0) {
-        double yaw = remainder(atan2(wanted.x, wanted.z) - atan2(ahead.x, ahead.z), 2 * KR_PI);
-        kr_mat3 swing = kr_quat_to_matrix(kr_quat_exp(kr_vec3_make(0, yaw, 0)));
-        kr_mat3 tilt =
-            kr_quat_to_matrix(kr_quat_exp(turn_between(kr_mat3_apply(&swing, ahead), wanted)));
-        whole = kr_quat_log(kr_quat_nearest(kr_mat3_multiply(tilt, swing)));
+    if (fabs(s->tie->constraint->axis.y) < 0.7 &&
+        kr_vec3_largest(ahead) * kr_vec3_largest(wanted) > 0) {
+        kr_mat3 from = make_frame(ahead, kr_mat3_apply(own, up));
+        whole = kr_quat_log(
+            kr_quat_nearest(kr_mat3_multiply(make_frame(wanted, up), kr_mat3_transpose(from))));
     }
     // Past its limit a look lets go by degrees, or it would flip as the target passes behind.
     double angle = kr_vec3_length(whole);
@@ -149,8 +158,8 @@ static double ground_height(const solving *s, kr_vec3 point) {
                        kr_vec3_make(0, bounds.low.y - bounds.high.y - 2 * margin, 0)};
         kr_affine inverse = kr_affine_inverse(*frame);
         kr_hit hit = {.share = 1};
-        if (kr_collider_sweep(&ground->colliders[i], kr_ray_transform(&inverse, down), 0, &scratch,
-                              &hit)) {
+        if (kr_collider_sweep(&ground->colliders[i], kr_ray_transform(&inverse, down), NULL,
+                              &scratch, &hit)) {
             height = kr_max(height, kr_ray_at(down, hit.share).y);
         }
     }

@@ -54,20 +54,12 @@ static int32_t reaction(const direction *d, const lane *l) {
     return motion && l->played.verb != KR_CUE_BACK && !is_turn ? motion->on_contact : KR_NONE;
 }
 
-// When the lane next needs a decision. An action that plays once is overlapped by the next one's
-// fade, since it has nothing to show past its end.
+// When the lane next needs a decision.
 static double ready_at(const direction *d, const lane *l) {
-    const kr_order *order = next_order(l);
-    if (!l->is_playing) {
-        return order ? kr_max(d->now, l->free_from) : (double)INFINITY;
+    if (l->is_playing) {
+        return kr_max(d->now, KR_LAST(*l->takes).end);
     }
-    const kr_take *take = &KR_LAST(*l->takes);
-    const kr_motion *motion = motion_of(d, take->action);
-    const kr_motion *next =
-        order && order->verb != KR_CUE_WAIT ? motion_of(d, order->action) : NULL;
-    bool overlaps = motion && next && !motion->is_cycle && take->way <= KR_WAY_GAIT &&
-                    take->halt > take->end && !continues(d, take, order->action);
-    return kr_max(d->now, take->end - (overlaps ? kr_min(next->fade_in, take->length / 2) : 0));
+    return next_order(l) ? kr_max(d->now, l->free_from) : (double)INFINITY;
 }
 
 static void add_take(direction *d, lane *l, kr_take take, double fade) {
@@ -135,11 +127,7 @@ static kr_situation survey(const direction *d, const lane *l) {
     for (size_t i = l->first + 1; i < l->orders.count && s.steps_waiting < FAR_ENOUGH; i++) {
         const kr_order *order = &l->orders.items[i];
         if (order->verb != l->orders.items[l->first].verb || order->verb > KR_CUE_BACK) {
-            bool plays = order->verb == KR_CUE_PLAY;
-            kr_placement whole =
-                plays ? kr_driver_gait(&d->driver, order->action)->whole : (kr_placement){0};
-            s.travel_follows =
-                whole.z > 0 || (kr_verb_takes_steps(order->verb) && order->verb != KR_CUE_BACK);
+            s.way_after = kr_order_way_after(&d->driver, next_order(l), order, s.at);
             break;
         }
         s.steps_waiting += order->left;
@@ -194,6 +182,9 @@ static void advance(direction *d, lane *l) {
     kr_take take = {0};
     if (kr_order_next_take(&d->driver, order, survey(d, l), &take)) {
         const kr_motion *motion = motion_of(d, take.action);
+        bool goes_on =
+            l->is_playing && l->played.cue == order->cue && l->played.action == order->action;
+        take.cued = goes_on ? KR_LAST(*l->takes).cued : d->now;
         bool opens_film = d->now == 0 && order->verb == KR_CUE_PLAY; // with nothing to fade from
         add_take(d, l, take, opens_film ? 0 : motion ? motion->fade_in : fade_out_of_last(d, l));
         l->is_playing = true;
@@ -274,6 +265,31 @@ static void run(direction *d) {
     }
 }
 
+// Returns when its last action has ended and faded.
+static double direct_performer(direction d) {
+    kr_plan *plan = d.driver.plan;
+    for (size_t i = 0; i < KR_MAX_LANES; i++) {
+        d.lanes[i].takes = &plan->lanes[i < d.cast->lanes.count ? i : KR_MAIN_LANE];
+    }
+    run(&d);
+    double end = 0;
+    for (size_t i = 0; i < d.cast->lanes.count; i++) {
+        free(d.lanes[i].orders.items);
+        const kr_take *last = plan->lanes[i].count > 0 ? &KR_LAST(plan->lanes[i]) : NULL;
+        end = kr_max(kr_max(end, d.lanes[i].free_from),
+                     last ? kr_max(last->end, last->fade_start + last->fade) : 0);
+    }
+    return end;
+}
+
+static bool depends_on_walls(const kr_cast *cast, int32_t performer) {
+    while (performer != KR_NONE && cast->performers.items[performer].actor->walls.count == 0) {
+        performer = cast->performers.items[performer].outer;
+    }
+    return performer != KR_NONE;
+}
+
+// Those that walls stop come last, since the others may be their walls.
 bool kr_rig_direct(kr_rig *rig, double horizon, kr_log *log, double *end) {
     const kr_cast *cast = &rig->scene->script.cast;
     size_t errors = log->errors;
@@ -281,26 +297,16 @@ bool kr_rig_direct(kr_rig *rig, double horizon, kr_log *log, double *end) {
     kr_sampler sampler = {.rig = rig};
     *end = cast->cues.count > 0 ? KR_LAST(cast->cues).time : 0;
     horizon = kr_max(horizon, *end);
-    for (size_t p = 0; p < cast->performers.count && log->errors == errors; p++) {
-        kr_plan *plan = &rig->plans[p];
-        if (!plan->lanes) {
-            continue;
-        }
-        kr_plan_clear(plan, cast);
-        direction d = {{&sampler, &cast->performers.items[p], plan, log},
-                       cast,
-                       .horizon = horizon,
-                       .take_count = &take_count};
-        for (size_t i = 0; i < KR_MAX_LANES; i++) {
-            d.lanes[i].takes = &plan->lanes[i < cast->lanes.count ? i : KR_MAIN_LANE];
-        }
-        run(&d);
-        for (size_t i = 0; i < cast->lanes.count; i++) {
-            free(d.lanes[i].orders.items);
-            const kr_take *last = plan->lanes[i].count > 0 ? &KR_LAST(plan->lanes[i]) : NULL;
-            *end =
-                kr_max(*end, kr_max(d.lanes[i].free_from,
-                                    last ? kr_max(last->end, last->fade_start + last->fade) : 0));
+    for (size_t p = 0; p < cast->performers.count; p++) {
+        kr_plan_clear(&rig->plans[p], cast);
+    }
+    for (int late = 0; late < 2; late++) {
+        for (int32_t p = 0; p < (int32_t)cast->performers.count && log->errors == errors; p++) {
+            if (rig->plans[p].lanes && depends_on_walls(cast, p) == late) {
+                kr_driver driver = {&sampler, &cast->performers.items[p], &rig->plans[p], log};
+                *end = kr_max(*end, direct_performer((direction){driver, cast, .horizon = horizon,
+                                                                 .take_count = &take_count}));
+            }
         }
     }
     return log->errors == errors;

@@ -6,8 +6,8 @@
 #include "anim/rig.h"
 #include "base/log.h"
 
-// plan.c. With no takes yet. The rig has no plans while these are made.
-kr_plan *kr_plans_create(const kr_rig *rig);
+// plan.c. Gives the rig its plans, with no takes yet.
+void kr_plans_create(kr_rig *rig);
 void kr_plans_destroy(kr_plan *plans, const kr_cast *cast);
 void kr_plan_clear(kr_plan *plan, const kr_cast *cast);
 // Reports walls and grounds that pass the limit, and warns of actors that start in a wall.

@@ -44,12 +44,11 @@ static kr_affine sample_root(kr_gait_source s, const kr_gait *gait, double phase
     return kr_rig_blend(s.sampler->rig, own, next, key - last);
 }
 
-// The heading is the key's twist about the upright. Upside down there is none, so `near` stays.
-static kr_placement locate(const kr_plan *plan, kr_affine key, double near) {
+kr_placement kr_plan_locate(const kr_plan *plan, kr_affine key, double near) {
     kr_affine world = kr_affine_compose(plan->home, key);
     kr_quat turn = kr_quat_nearest(kr_mat3_multiply(world.linear, plan->from_home.linear));
     bool has_heading = turn.w * turn.w + turn.v.y * turn.v.y > 0.1;
-    double heading = plan->rest.heading + 2 * atan2(turn.v.y, turn.w);
+    double heading = plan->modelled_heading + 2 * atan2(turn.v.y, turn.w);
     return (kr_placement){world.translation.x, world.translation.z,
                           has_heading ? kr_heading_near(heading, near) : near};
 }
@@ -62,14 +61,15 @@ static double distance_between(kr_placement a, kr_placement b) {
 static void close_lap(kr_gait_source s, kr_gait *gait) {
     const kr_clip *clip = &s.sampler->rig->scene->clips.items[motion_of(s)->clip];
     size_t track = (size_t)root_track(s);
-    kr_placement first = locate(s.plan, *kr_clip_key(clip, track, 0), s.plan->rest.heading);
+    kr_placement first =
+        kr_plan_locate(s.plan, *kr_clip_key(clip, track, 0), s.plan->modelled_heading);
     kr_placement before = first;
     kr_placement last = first;
     double longest = 0;
     double widest = 0;
     for (size_t k = 1; k < clip->key_count; k++) {
         before = last;
-        last = locate(s.plan, *kr_clip_key(clip, track, k), last.heading);
+        last = kr_plan_locate(s.plan, *kr_clip_key(clip, track, k), last.heading);
         longest = kr_max(longest, distance_between(before, last));
         widest = kr_max(widest, fabs(last.heading - before.heading));
     }
@@ -77,7 +77,7 @@ static void close_lap(kr_gait_source s, kr_gait *gait) {
     bool turns_on = seam > POP_RATIO * widest + 1e-9;
     gait->travels_on = turns_on || distance_between(first, last) > POP_RATIO * longest + 1e-9;
     if (gait->travels_on) {
-        kr_placement second = locate(s.plan, *kr_clip_key(clip, track, 1), first.heading);
+        kr_placement second = kr_plan_locate(s.plan, *kr_clip_key(clip, track, 1), first.heading);
         kr_placement next = {
             last.x + (last.x - before.x + second.x - first.x) / 2,
             last.z + (last.z - before.z + second.z - first.z) / 2,
@@ -134,12 +134,12 @@ kr_gait kr_gait_measure(kr_gait_source s) {
     if (motion->is_cycle && motion->clip != KR_NONE) {
         close_lap(s, &gait);
     }
-    kr_placement first = locate(s.plan, sample_root(s, &gait, 0), s.plan->rest.heading);
+    kr_placement first = kr_plan_locate(s.plan, sample_root(s, &gait, 0), s.plan->modelled_heading);
     kr_placement last = first;
     double mean = 0;
     for (int i = 1; i <= HEADING_SAMPLES; i++) {
         double before = last.heading;
-        last = locate(s.plan, sample_root(s, &gait, (double)i / HEADING_SAMPLES), before);
+        last = kr_plan_locate(s.plan, sample_root(s, &gait, (double)i / HEADING_SAMPLES), before);
         mean += (before + last.heading) / 2 / HEADING_SAMPLES;
     }
     gait.first = first;
@@ -182,5 +182,5 @@ kr_affine kr_gait_sample_in_place(kr_gait_source s, double phase) {
     const kr_gait *gait = &s.plan->gaits[s.action];
     phase = motion->is_cycle ? phase - floor(phase) : kr_clamp(phase, 0, 1);
     kr_affine key = sample_root(s, gait, phase);
-    return move_key(s.plan, keyed_placement(s.plan, gait, key, phase), s.plan->rest, key);
+    return move_key(s.plan, keyed_placement(s.plan, gait, key, phase), s.plan->keyed_rest, key);
 }

@@ -12,6 +12,10 @@ typedef struct {
     int32_t action;
 } kr_gait_source;
 
+// Where a key puts the performer. The heading is its twist about the upright; upside down there is
+// none, so `near` stays.
+kr_placement kr_plan_locate(const kr_plan *plan, kr_affine key, double near);
+
 kr_gait kr_gait_measure(kr_gait_source source);
 
 // The rest need the gait in the plan.

@@ -35,10 +35,15 @@ kr_affine kr_rig_blend(const kr_rig *rig, kr_affine a, kr_affine b, double share
 kr_affine kr_motion_sample(kr_sampler *sampler, const kr_motion *motion, int32_t track,
                            kr_wrap wrap, double phase) {
     const kr_rig *rig = sampler->rig;
-    phase = wrap == KR_WRAP_LOOP ? phase - floor(phase) : kr_clamp(phase, 0, 1);
+    if (wrap == KR_WRAP_CLAMP) {
+        phase = kr_clamp(phase, 0, 1);
+    } else if (!motion->runs_on) {
+        phase -= floor(phase);
+    }
     if (motion->clip == KR_NONE) {
-        return kr_player_move_joint(&rig->player, &motion->joints.items[track],
-                                    phase * motion->duration, kr_affine_identity());
+        kr_player player = kr_player_with_clocks(&rig->player, sampler->clock, sampler->seconds);
+        return kr_player_move_joint(&player, &motion->joints.items[track], phase * motion->duration,
+                                    kr_affine_identity());
     }
     return kr_sampler_read_clip(sampler, (uint32_t)motion->clip, track, wrap,
                                 phase * rig->scene->clips.items[motion->clip].duration);
@@ -66,15 +71,21 @@ kr_affine kr_layer_apply(kr_sampler *sampler, const kr_motion *layer, int32_t tr
                          kr_affine under) {
     const kr_rig *rig = sampler->rig;
     double pass = kr_motion_pass_seconds(layer);
-    double weight = kr_rig_read(rig, layer->weight, seconds, 1).x;
+    kr_player player = kr_player_with_clocks(&rig->player, sampler->clock, sampler->seconds);
+    double weight =
+        layer->weight == KR_NONE ? 1 : kr_player_value(&player, (uint32_t)layer->weight, seconds).x;
     double phase = seconds / pass;
-    kr_wrap wrap = rig->settings.wrap;
+    double fading_for = 0;
+    kr_wrap wrap = layer->runs_on ? KR_WRAP_LOOP : rig->settings.wrap;
     if (!isnan(layer->start)) {
         double age = seconds - layer->start;
         double left = pass * layer->repeats - age;
-        weight *= kr_min(ramp(age, layer->fade_in), layer->holds ? 1 : ramp(left, layer->fade_out));
+        double rise = ramp(age, layer->fade_in);
+        double fall = layer->holds ? 1 : ramp(left, layer->fade_out);
+        weight *= kr_min(rise, fall);
+        fading_for = rise < 1 ? age : fall < 1 ? layer->fade_out - left : 0;
         phase = kr_min(age / pass, layer->repeats);
-        phase -= kr_max(0, ceil(phase) - 1); // a pass ends on its last key
+        phase -= layer->runs_on ? 0 : kr_max(0, ceil(phase) - 1); // a pass ends on its last key
         wrap = kr_motion_wrap(layer);
     }
     if (weight <= 0) {
@@ -82,5 +93,7 @@ kr_affine kr_layer_apply(kr_sampler *sampler, const kr_motion *layer, int32_t tr
     }
     kr_affine key =
         kr_motion_sample(sampler, layer, track, wrap, layer->is_reversed ? 1 - phase : phase);
-    return kr_motion_apply(rig, layer, track, key, weight, under);
+    const void *identity = layer->clip == KR_NONE ? (const void *)layer : &rig->clips[layer->clip];
+    return layer->is_additive ? kr_motion_apply(rig, layer, track, key, weight, under)
+                              : kr_sampler_fade(sampler, identity, fading_for, under, key, weight);
 }

@@ -4,11 +4,19 @@
 
 #include "anim/rig.h"
 
-// One thread's memory of the spans that it found last, since joint after joint asks for the same.
 enum { KR_REMEMBERED_SPANS = 4 };
 
+typedef struct kr_fade_probe kr_fade_probe;
+
+// One thread's means of sampling a joint.
 typedef struct {
     const kr_rig *rig;
+    uint32_t node;
+    double seconds, clock; // the film's time, and that with the joint's offset
+    kr_affine untracked;   // the joint's matrix before the shot's tracks
+    kr_fade_probe *probe;  // see fade.c
+
+    // The spans that it found last, since joint after joint asks for the same.
     size_t next;
     struct {
         const kr_curve *curve;
@@ -22,6 +30,14 @@ kr_affine kr_sampler_read_clip(kr_sampler *sampler, uint32_t clip, int32_t track
 
 // From `a` to `b`, in the rig's factor. A share of 0 or 1 gives that end exactly.
 kr_affine kr_rig_blend(const kr_rig *rig, kr_affine a, kr_affine b, double share);
+
+// fade.c. Likewise, for a fade that has run for `age` seconds and that `identity` tells from the
+// joint's others. It keeps going the way round that it began, also once that is the long way.
+kr_affine kr_sampler_fade(kr_sampler *sampler, const void *identity, double age, kr_affine a,
+                          kr_affine b, double share);
+
+// pose.c. The node's local matrix, before any constraint.
+kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds);
 
 // `phase` runs from 0 to 1 through a pass, whichever way the motion is to play.
 kr_affine kr_motion_sample(kr_sampler *sampler, const kr_motion *motion, int32_t track,

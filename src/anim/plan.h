@@ -41,6 +41,7 @@ typedef struct {
     int32_t under; // the take that it fades in over, or KR_NONE
     bool under_runs_on;
     double fade_start, fade;
+    double cued; // when its cue began to play
 
     kr_way way;
     kr_placement from, to;
@@ -55,7 +56,10 @@ typedef KR_ARRAY(kr_take) kr_takes; // in order of their starts
 // Placements are in the world as it is at time 0; what the performer hangs on carries them along.
 typedef struct kr_plan {
     kr_affine home, from_home; // its joint's frame under an identity key, and the inverse
-    kr_placement rest;         // as modelled
+    double modelled_heading;
+    kr_placement keyed_rest; // where its keys alone have it at first
+    kr_placement rest;       // likewise, with its tracks
+    kr_vec3 *stance;         // by its nodes: translations for joints that have no looping keys
     kr_placement start;
     kr_bounds box;  // padded, as seen from its placement; if it has walls
     kr_gait *gaits; // by action

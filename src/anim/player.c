@@ -34,8 +34,12 @@ static void place_hinges(const kr_channel *channel, kr_played_channel *played) {
 }
 
 kr_player kr_player_create(const kr_script *script, kr_spline spline) {
-    kr_player player = {script, KR_NEW(kr_played_channel, script->channels.count),
-                        script->channels.count, NULL};
+    kr_player player = {script,
+                        KR_NEW(kr_played_channel, script->channels.count),
+                        script->channels.count,
+                        NULL,
+                        NAN,
+                        NAN};
     for (size_t i = 0; i < player.channel_count; i++) {
         const kr_channel *channel = &script->channels.items[i];
         kr_curve_style style = channel->style;
@@ -60,12 +64,15 @@ void kr_player_release(kr_player *player) {
 
 double kr_player_variable(const kr_player *player, const kr_subject *variable, double seconds) {
     double value = variable->initial;
+    double film_seconds = isnan(player->film_seconds) ? seconds : player->film_seconds;
+    seconds = isnan(player->variable_seconds) ? seconds : player->variable_seconds;
     const kr_plan *plan = player->plans ? &player->plans[variable->actor.node] : NULL;
     if (plan && variable->since.name) {
         uint32_t lane = player->script->cast.actions.items[variable->since.node].lane;
-        value = kr_takes_age(&plan->lanes[lane], (int32_t)variable->since.node, seconds, value);
+        value =
+            kr_takes_age(&plan->lanes[lane], (int32_t)variable->since.node, film_seconds, value);
     } else if (plan && variable->actor.name) {
-        value += kr_plan_distance(plan, seconds);
+        value += kr_plan_distance(plan, film_seconds);
     }
     value = kr_player_property(player, variable, KR_VALUE, seconds, kr_vec3_splat(value)).x;
     return kr_clamp(value, variable->least, variable->most);

@@ -20,11 +20,23 @@ typedef struct {
     kr_played_channel *channels; // as the script's
     size_t channel_count;
     const struct kr_plan *plans; // by performer, for their distances; borrowed. May be NULL
+
+    // A copy may play a motion's tracks, whose time is its own. Variables then keep these: the
+    // first for their keys, and the second for plans. NAN for the tracks' time.
+    double variable_seconds, film_seconds;
 } kr_player;
 
 // `spline` serves the tracks that name no curve.
 kr_player kr_player_create(const kr_script *script, kr_spline spline);
 void kr_player_release(kr_player *player);
+
+static inline kr_player kr_player_with_clocks(const kr_player *player, double variable_seconds,
+                                              double film_seconds) {
+    kr_player copy = *player;
+    copy.variable_seconds = variable_seconds;
+    copy.film_seconds = film_seconds;
+    return copy;
+}
 
 // Within the property's range.
 kr_vec3 kr_player_value(const kr_player *player, uint32_t channel, double seconds);

@@ -15,12 +15,17 @@ static double own_clock(const kr_cast *cast, kr_binding binding, double seconds)
                : seconds + cast->performers.items[binding.performer].offset;
 }
 
-// `lanes` is NULL in the plan of the scene as a whole, and without plans.
+// `lanes` is NULL in the plan of the scene as a whole, and while plans are being created.
 static kr_gait_source source_of(kr_sampler *sampler, int32_t performer) {
     static const kr_plan none = {0};
     const kr_rig *rig = sampler->rig;
     return (kr_gait_source){sampler, &rig->scene->script.cast.performers.items[performer],
                             rig->plans ? &rig->plans[performer] : &none, KR_NONE};
+}
+
+static kr_vec3 stance_of(kr_gait_source source, uint32_t node) {
+    return source.plan->stance ? source.plan->stance[node - source.performer->node]
+                               : kr_vec3_splat(0);
 }
 
 static kr_affine perform(kr_sampler *sampler, int32_t index, uint32_t node, double clock,
@@ -39,15 +44,21 @@ static kr_affine perform(kr_sampler *sampler, int32_t index, uint32_t node, doub
     return source.plan->lanes ? kr_plan_apply(source, node, seconds, key) : key;
 }
 
-static kr_affine sample(kr_sampler *sampler, uint32_t node, double seconds) {
+kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds) {
     const kr_rig *rig = sampler->rig;
     const kr_cast *cast = &rig->scene->script.cast;
     kr_binding binding = rig->scene->nodes.items[node].binding;
     double clock = own_clock(cast, binding, seconds);
+    sampler->node = node;
+    sampler->seconds = seconds;
+    sampler->clock = clock;
     kr_affine key =
         binding.track == KR_NO_TRACK
             ? kr_affine_identity()
             : kr_sampler_read_clip(sampler, binding.clip, binding.track, rig->settings.wrap, clock);
+    if (binding.track == KR_NO_TRACK && binding.performer != KR_NONE) {
+        key.translation = stance_of(source_of(sampler, binding.performer), node);
+    }
     for (int32_t i = binding.timed; i != KR_NONE; i = cast->timed_tracks.items[i].next) {
         kr_timed_track timed = cast->timed_tracks.items[i];
         kr_motion layer = kr_motion_of_timed_clip(rig->scene->clips.items, timed.clip);
@@ -56,8 +67,10 @@ static kr_affine sample(kr_sampler *sampler, uint32_t node, double seconds) {
     if (binding.performer != KR_NONE) {
         key = perform(sampler, binding.performer, node, clock, seconds, key);
     }
+    sampler->untracked = key;
     if (binding.subject != KR_NONE) {
-        key = kr_player_move_joint(&rig->player, tracks_of(rig, binding), clock, key);
+        kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
+        key = kr_player_move_joint(&player, tracks_of(rig, binding), clock, key);
     }
     for (int32_t i = binding.performer; i != KR_NONE && cast->performers.items[i].node == node;
          i = cast->performers.items[i].outer) {
@@ -68,7 +81,7 @@ static kr_affine sample(kr_sampler *sampler, uint32_t node, double seconds) {
 }
 
 kr_affine kr_rig_sample(const kr_rig *rig, uint32_t node, double seconds) {
-    return sample(&(kr_sampler){.rig = rig}, node, seconds);
+    return kr_sampler_sample(&(kr_sampler){.rig = rig}, node, seconds);
 }
 
 kr_affine kr_rig_sample_clip(const kr_rig *rig, kr_binding binding, double seconds) {
@@ -79,7 +92,7 @@ kr_affine kr_rig_sample_clip(const kr_rig *rig, kr_binding binding, double secon
 static kr_affine place_in_parent(kr_sampler *sampler, uint32_t index, double seconds) {
     const kr_node *node = &sampler->rig->scene->nodes.items[index];
     return kr_binding_moves(node->binding)
-               ? kr_affine_compose(node->offset, sample(sampler, index, seconds))
+               ? kr_affine_compose(node->offset, kr_sampler_sample(sampler, index, seconds))
                : node->offset;
 }
 
@@ -112,9 +125,12 @@ kr_affine *kr_rig_pose(const kr_rig *rig, double seconds) {
 
 static bool hides_itself(const kr_rig *rig, uint32_t node, double seconds) {
     kr_binding binding = rig->scene->nodes.items[node].binding;
-    return binding.subject != KR_NONE &&
-           !kr_player_shows_joint(&rig->player, tracks_of(rig, binding),
-                                  own_clock(&rig->scene->script.cast, binding, seconds));
+    if (binding.subject == KR_NONE) {
+        return false;
+    }
+    double clock = own_clock(&rig->scene->script.cast, binding, seconds);
+    kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
+    return !kr_player_shows_joint(&player, tracks_of(rig, binding), clock);
 }
 
 void kr_rig_pose_nodes(const kr_rig *rig, const uint32_t *nodes, size_t count, double seconds,

@@ -28,7 +28,7 @@ kr_rig kr_rig_create(const kr_scene *scene, kr_motion_settings settings) {
                   kr_scene_own_node_count(scene),
                   KR_NEW(kr_rig_constraint, cast->constraints.count),
                   KR_NEW(kr_surfaces, cast->actors.count),
-                  NULL};
+                  .plans = NULL};
     for (size_t i = 0; i < scene->clips.count; i++) {
         rig.clips[i] = encode_clip(&scene->clips.items[i], &settings);
     }
@@ -44,7 +44,7 @@ kr_rig kr_rig_create(const kr_scene *scene, kr_motion_settings settings) {
     for (size_t i = 0; i < cast->actors.count; i++) {
         rig.walls[i] = kr_surfaces_gather(scene, &cast->actors.items[i].walls, KR_SURFACES_FACETED);
     }
-    rig.player.plans = rig.plans = kr_plans_create(&rig);
+    kr_plans_create(&rig);
     return rig;
 }
 

@@ -26,7 +26,11 @@ typedef struct {
     uint32_t own_nodes;             // kr_scene_own_node_count
     kr_rig_constraint *constraints; // as the cast's
     kr_surfaces *walls;             // by actor
-    kr_plan *plans;                 // by performer; NULL to pose as if none were placed or cued
+    kr_plan *plans;                 // by performer
+
+    // A copy may put one performer in a place of its choice.
+    const kr_plan *tried;
+    kr_placement trial;
 } kr_rig;
 
 // Its actors stand still until kr_rig_direct.

@@ -6,9 +6,7 @@ enum { RETREATS = 16 };
 
 #define TURN_WHILE_WALKING kr_radians(50) // a wider turn is made on the spot first
 #define SHUFFLE 0.4                       // the weight of the step, where it stands in for a turn
-#define STEPS_TO_FULL_PACE 3.0
-#define LEAST_MEAN_PACE 0.5
-#define SHORTEST_TURN 0.3 // seconds
+#define SHORTEST_TURN 0.3                 // seconds
 
 static const kr_motion *motion_of(const kr_driver *d, int32_t action) {
     return action == KR_NONE ? NULL : &d->sampler->rig->scene->script.cast.actions.items[action];
@@ -24,10 +22,11 @@ const kr_gait *kr_driver_gait(const kr_driver *d, int32_t action) {
 
 kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
     const int32_t *gaits = d->performer->actor->gaits;
-    kr_order order = {cue, cue->verb, cue->action, .left = cue->amount};
+    kr_order order = {cue, cue->verb, cue->action, .left = cue->amount,
+                      .is_reversed = cue->verb == KR_CUE_BACK};
     if (order.action == KR_NONE && kr_verb_takes_steps(cue->verb)) {
         bool has_own_back = cue->verb == KR_CUE_BACK && gaits[KR_GAIT_BACK] != KR_NONE;
-        order.verb = has_own_back ? KR_CUE_STEP : order.verb; // its keys go backwards already
+        order.is_reversed &= !has_own_back; // its keys go backwards already
         order.action = gaits[has_own_back ? KR_GAIT_BACK : KR_GAIT_STEP];
     }
     if (cue->verb == KR_CUE_PLAY) {
@@ -59,64 +58,18 @@ static kr_take start_take(const kr_driver *d, int32_t action, double passes, kr_
         take.phase = take.passes < 0;
         if (motion->is_cycle && s.before && s.before->action == action) {
             take.phase = kr_take_phase(s.before, s.now, false);
-            take.phase -= floor(take.phase);
         }
     }
     return take;
-}
-
-// The pace rises with the steps that wait, by half its range a step at most, and falls for the
-// last.
-static void set_pace(const kr_driver *d, const kr_order *order, kr_situation s, kr_take *take) {
-    const kr_actor *actor = d->performer->actor;
-    double slowest = actor->slowest;
-    double range = actor->fastest - slowest;
-    double waiting = order->left + s.steps_waiting;
-    double first = s.before && s.before->last_pace > 0 ? s.before->last_pace : slowest;
-    double last =
-        kr_min(slowest + range * kr_min(1, waiting / STEPS_TO_FULL_PACE), first + range / 2);
-    last = s.travel_follows ? kr_max(last, kr_min(1, slowest + range)) : last;
-    double mean = kr_max((first + last) / 2, kr_min(LEAST_MEAN_PACE, slowest + range));
-    take->length /= mean;
-    take->slopes[0] = first / mean;
-    take->slopes[1] = last / mean;
-    take->last_pace = last;
-}
-
-// A vehicle speeds up, cruises and brakes, in a take each. It has `way` to go, and stops there
-// unless more travel follows. Returns how far this take goes.
-static double drive(const kr_driver *d, double way, kr_situation s, kr_take *take) {
-    const kr_actor *actor = d->performer->actor;
-    double rate = 2 * actor->acceleration;
-    double first = s.before     ? s.before->last_pace * actor->speed
-                   : s.now == 0 ? actor->start_speed
-                                : 0;
-    double arrival = s.travel_follows || s.steps_waiting > 0 ? actor->speed : 0;
-    double peak = kr_min(actor->speed, sqrt((rate * way + first * first + arrival * arrival) / 2));
-    double cruise = way - kr_max(0, first * first - arrival * arrival) / rate;
-    double last = first;
-    double distance = cruise;
-    if (first < peak * (1 - 1e-6)) {
-        distance = kr_min(way, (peak * peak - first * first) / rate);
-        last = sqrt(first * first + rate * distance);
-    } else if (cruise <= 1e-6 * way) {
-        distance = way;
-        last = arrival;
-    }
-    take->length = 2 * distance / (first + last);
-    take->slopes[0] = 2 * first / (first + last);
-    take->slopes[1] = 2 - take->slopes[0];
-    take->last_pace = last / actor->speed;
-    return distance > way * (1 - 1e-9) ? way : distance;
 }
 
 // A vehicle's step is as far as it goes in a second.
 static kr_take roll(const kr_driver *d, kr_order *order, kr_situation s) {
     double stride = d->performer->actor->speed;
     double steps = isinf(order->left) ? 1 : order->left;
-    s.travel_follows |= isinf(order->left);
+    s.way_after = isinf(order->left) ? order->left : s.way_after;
     kr_take take = start_take(d, KR_NONE, 1, s);
-    double distance = drive(d, steps * stride, s, &take);
+    double distance = kr_pace_vehicle(d->performer->actor, steps * stride, s, &take);
     order->left -= distance == steps * stride ? steps : distance / stride;
     take.way = KR_WAY_LINE;
     take.to = kr_placement_compose(
@@ -127,7 +80,7 @@ static kr_take roll(const kr_driver *d, kr_order *order, kr_situation s) {
 static kr_take play(const kr_driver *d, kr_order *order, kr_situation s) {
     double passes = kr_min(1, order->left);
     order->left -= passes;
-    passes *= order->verb == KR_CUE_BACK ? -1 : 1;
+    passes *= order->is_reversed ? -1 : 1;
     kr_take take = start_take(d, order->action, passes, s);
     const kr_motion *motion = motion_of(d, order->action);
     if (motion->lane == KR_MAIN_LANE) {
@@ -136,7 +89,7 @@ static kr_take play(const kr_driver *d, kr_order *order, kr_situation s) {
         take.last_pace = motion->is_cycle && hypot(whole.x, whole.z) > 0;
     }
     if (order->verb != KR_CUE_PLAY) {
-        set_pace(d, order, s, &take);
+        kr_pace_step(d->performer->actor, order->left, s, &take);
     }
     return take;
 }
@@ -188,13 +141,26 @@ static kr_vec3 way_to(kr_placement at, kr_vec3 point) {
     return kr_vec3_make(point.x - at.x, 0, point.z - at.z);
 }
 
+// Cues name points of the film's world.
+static kr_vec3 point_of(const kr_driver *d, const kr_order *order, size_t index, double now) {
+    kr_affine carriage = kr_plan_carriage(kr_driver_source(d, KR_NONE), now);
+    kr_vec3 point = order->cue->points.items[index];
+    if (!kr_mat3_is_singular(carriage.linear)) {
+        kr_affine back = kr_affine_inverse(carriage);
+        point.y = carriage.translation.y;
+        point = kr_affine_apply(&back, point);
+    }
+    return kr_vec3_make(point.x, 0, point.z);
+}
+
 // From where the performer stands. False if that leaves nowhere to go.
-static bool lay_path(const kr_driver *d, kr_order *order, kr_placement at) {
+static bool lay_path(const kr_driver *d, kr_order *order, kr_placement at, double now) {
     kr_point_list points = {0};
     KR_PUSH(points, kr_vec3_make(at.x, 0, at.z));
     for (size_t i = 0; i < order->cue->points.count; i++) {
-        if (kr_vec3_distance(order->cue->points.items[i], KR_LAST(points)) > 1e-9) {
-            KR_PUSH(points, order->cue->points.items[i]);
+        kr_vec3 point = point_of(d, order, i, now);
+        if (kr_vec3_distance(point, KR_LAST(points)) > 1e-9) {
+            KR_PUSH(points, point);
         }
     }
     if (points.count > 1) {
@@ -217,14 +183,16 @@ static double find_stride(const kr_driver *d, const kr_order *order) {
 // go, so that its feet do not slide.
 static kr_take step_on(const kr_driver *d, kr_order *order, kr_situation s) {
     const kr_path *path = order->verb == KR_CUE_FOLLOW ? &d->plan->paths.items[order->path] : NULL;
-    kr_vec3 way = way_to(s.at, order->cue->points.items[0]);
+    kr_vec3 way = way_to(s.at, point_of(d, order, 0, s.now));
     double length =
-        (path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left);
+        path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left;
     const kr_motion *motion = motion_of(d, order->action);
     kr_take take = start_take(d, order->action,
                               motion && motion->is_cycle ? length / find_stride(d, order) : 1, s);
     double whole = length * order->left;
-    double share = motion ? 1 / order->left : drive(d, whole, s, &take) / whole; // of what is left
+    double share =
+        motion ? 1 / order->left
+               : kr_pace_vehicle(d->performer->actor, whole, s, &take) / whole; // of what is left
     double left = motion ? order->left - 1 : order->left * (1 - share);
     if (path) {
         take.way = KR_WAY_PATH;
@@ -239,7 +207,7 @@ static kr_take step_on(const kr_driver *d, kr_order *order, kr_situation s) {
     }
     order->left = left;
     if (motion) {
-        set_pace(d, order, s, &take);
+        kr_pace_step(d->performer->actor, order->left, s, &take);
     }
     return take;
 }
@@ -248,8 +216,8 @@ static bool travel(const kr_driver *d, kr_order *order, kr_situation s, kr_take 
     double stride = find_stride(d, order);
     if (isnan(order->left)) {
         bool follows = order->verb == KR_CUE_FOLLOW;
-        kr_vec3 way = way_to(s.at, order->cue->points.items[0]);
-        if (follows ? !lay_path(d, order, s.at) : kr_vec3_length(way) <= 1e-9 * stride) {
+        kr_vec3 way = way_to(s.at, point_of(d, order, 0, s.now));
+        if (follows ? !lay_path(d, order, s.at, s.now) : kr_vec3_length(way) <= 1e-9 * stride) {
             return false;
         }
         const kr_path *path = follows ? &d->plan->paths.items[order->path] : NULL;
@@ -276,15 +244,40 @@ static bool travel(const kr_driver *d, kr_order *order, kr_situation s, kr_take 
     return true;
 }
 
+double kr_order_way_after(const kr_driver *d, const kr_order *order, const kr_order *next,
+                          kr_placement at) {
+    if (next->verb == KR_CUE_PLAY) {
+        return kr_driver_gait(d, next->action)->whole.z > 0 ? (double)INFINITY : 0;
+    }
+    if (order->verb == KR_CUE_BACK || !kr_verb_takes_steps(next->verb) ||
+        next->verb == KR_CUE_BACK) {
+        return 0;
+    }
+    if (next->verb == KR_CUE_STEP) {
+        return next->left * find_stride(d, next);
+    }
+    const kr_point_list *points = &order->cue->points;
+    if (points->count > 0) {
+        kr_vec3 end = KR_LAST(*points);
+        kr_vec3 last_leg = points->count > 1
+                               ? kr_vec3_subtract(end, points->items[points->count - 2])
+                               : way_to(at, end);
+        at = (kr_placement){end.x, end.z, atan2(last_leg.x, last_leg.z)};
+    }
+    kr_vec3 way = way_to(at, next->cue->points.items[0]);
+    return fabs(angle_to(at, way)) > TURN_WHILE_WALKING ? 0 : kr_vec3_length(way);
+}
+
 bool kr_order_next_take(const kr_driver *d, kr_order *order, kr_situation s, kr_take *take) {
     bool has_take = true;
     if (order->verb == KR_CUE_GO || order->verb == KR_CUE_FOLLOW) {
         has_take = travel(d, order, s, take);
         order->left = has_take ? order->left : 0;
     } else if (order->verb == KR_CUE_TURN || order->verb == KR_CUE_FACE) {
-        double angle = order->verb == KR_CUE_TURN
-                           ? kr_radians(order->cue->amount)
-                           : angle_to(s.at, way_to(s.at, order->cue->points.items[0]));
+        kr_vec3 way = order->verb == KR_CUE_FACE ? way_to(s.at, point_of(d, order, 0, s.now))
+                                                 : kr_vec3_splat(0);
+        double angle =
+            kr_vec3_length(way) > 1e-9 ? angle_to(s.at, way) : kr_radians(order->cue->amount);
         *take = turn_by(d, order->action, angle, s);
         order->left = 0;
     } else {

@@ -3,6 +3,7 @@
 #ifndef KR_ANIM_STEERING_H
 #define KR_ANIM_STEERING_H
 
+#include "anim/pace.h"
 #include "anim/takes.h"
 #include "base/log.h"
 
@@ -13,8 +14,9 @@ typedef struct {
     int32_t action;
     double left; // passes or steps; for a journey, NAN until it has set out
     bool has_turned;
-    double steps;  // of a whole journey
-    uint32_t path; // among the plan's
+    bool is_reversed; // it goes back by playing a forward step backwards
+    double steps;     // of a whole journey
+    uint32_t path;    // among the plan's
 } kr_order;
 
 typedef struct {
@@ -28,15 +30,6 @@ static inline kr_gait_source kr_driver_source(const kr_driver *driver, int32_t a
     return (kr_gait_source){driver->sampler, driver->performer, driver->plan, action};
 }
 
-// What a take starts from, and leads to.
-typedef struct {
-    double now;
-    kr_placement at;
-    const kr_take *before; // NULL if the lane has been at rest
-    double steps_waiting;  // after this order
-    bool travel_follows;   // an action that travels is next
-} kr_situation;
-
 static inline bool kr_verb_takes_steps(kr_verb verb) {
     return verb == KR_CUE_STEP || verb == KR_CUE_BACK || verb == KR_CUE_GO || verb == KR_CUE_FOLLOW;
 }
@@ -44,6 +37,10 @@ static inline bool kr_verb_takes_steps(kr_verb verb) {
 kr_order kr_order_make(const kr_driver *driver, const kr_cue *cue);
 // Measures it the first time.
 const kr_gait *kr_driver_gait(const kr_driver *driver, int32_t action);
+
+// For kr_situation: what `next` adds to the order, of a performer that is now at `at`.
+double kr_order_way_after(const kr_driver *driver, const kr_order *order, const kr_order *next,
+                          kr_placement at);
 
 // All but the take's fade and its halt. False if there is nothing to do, or with an error. The
 // order is done when none of it is left.

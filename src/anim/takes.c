@@ -41,10 +41,11 @@ kr_placement kr_take_placement(kr_gait_source source, const kr_take *take, doubl
     }
     if (take->way == KR_WAY_GAIT) {
         source.action = take->action;
+        double phase =
+            take->phase - kr_max(0, ceil(take->phase) - 1) - kr_min(0, floor(take->phase));
         return kr_placement_compose(
-            from,
-            kr_placement_between(kr_gait_placement(source, take->phase),
-                                 kr_gait_placement(source, take->phase + take->passes * gone)));
+            from, kr_placement_between(kr_gait_placement(source, phase),
+                                       kr_gait_placement(source, phase + take->passes * gone)));
     }
     bool is_turn = take->way == KR_WAY_TURN;
     double elapsed = kr_clamp(
@@ -79,7 +80,7 @@ double kr_plan_distance(const kr_plan *plan, double seconds) {
 double kr_takes_age(const kr_takes *takes, int32_t action, double seconds, double otherwise) {
     for (int32_t i = find_take(takes, seconds); i != KR_NONE; i = takes->items[i].under) {
         if (takes->items[i].action == action) {
-            return seconds - takes->items[i].fade_start;
+            return seconds - takes->items[i].cued;
         }
     }
     return otherwise;
@@ -133,7 +134,8 @@ static bool play_fades(const lane_pose *p, int32_t index, bool runs_on, int dept
     double age = kr_max(0, p->seconds) - take->fade_start;
     if (age < take->fade) {
         moves |= play_fades(p, take->under, take->under_runs_on, depth + 1, &earlier);
-        own = moves ? kr_rig_blend(p->source.sampler->rig, earlier, own, smooth(age / take->fade))
+        own = moves ? kr_sampler_fade(p->source.sampler, &p->takes->items[take->under + 1], age,
+                                      earlier, own, smooth(age / take->fade))
                     : own;
     }
     *result = own;
@@ -154,12 +156,21 @@ kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr
     return under;
 }
 
+kr_affine kr_plan_carriage(kr_gait_source source, double seconds) {
+    const kr_rig *rig = source.sampler->rig;
+    const kr_node *node = &rig->scene->nodes.items[source.performer->node];
+    kr_affine socket =
+        kr_affine_compose(kr_rig_pose_node(rig, node->parent, seconds), node->offset);
+    return kr_affine_compose(socket, source.plan->from_home);
+}
+
 kr_affine kr_plan_place(kr_gait_source source, double seconds, kr_affine key) {
     const kr_plan *plan = source.plan;
     const kr_takes *takes = &plan->lanes[KR_MAIN_LANE];
     int32_t index = find_take(takes, seconds);
     kr_placement at =
         index == KR_NONE ? plan->start : kr_take_placement(source, &takes->items[index], seconds);
+    at = source.sampler->rig->tried == plan ? source.sampler->rig->trial : at;
     double height = source.performer->actor->at.y;
     if (at.x == plan->rest.x && at.z == plan->rest.z && at.heading == plan->rest.heading &&
         !(fabs(height) > 0)) {

@@ -17,6 +17,9 @@ double kr_takes_age(const kr_takes *takes, int32_t action, double seconds, doubl
 
 // Puts every lane over the joint's matrix so far.
 kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr_affine under);
+// From the plan's world to the film's, as what the performer hangs on has moved by then.
+kr_affine kr_plan_carriage(kr_gait_source source, double seconds);
+
 // Carries the key of the performer's own joint to where the performer then is.
 kr_affine kr_plan_place(kr_gait_source source, double seconds, kr_affine key);
 

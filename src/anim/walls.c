@@ -1,6 +1,6 @@
 #include "anim/walls.h"
 
-enum { HALVINGS = 30, MOST_LOOKS = 100000, LOOKS_A_SECOND = 60 };
+enum { HALVINGS = 30, MOST_TIMED_LOOKS = 100000, MOST_LOOKS = 20000000, LOOKS_A_SECOND = 60 };
 
 #define STEP_OVER 0.1 // the share of its height below which nothing stops a performer
 
@@ -44,42 +44,71 @@ static const kr_surfaces *walls_of(kr_gait_source source) {
     return &rig->walls[source.performer->actor - rig->scene->script.cast.actors.items];
 }
 
-bool kr_walls_touch(kr_gait_source source, kr_placement at, double seconds) {
-    const kr_surfaces *walls = walls_of(source);
-    if (walls->nodes.count == 0) {
-        return false;
+// Constraints on the performer's own joint move its box too, as when it rides the ground.
+static kr_affine place_box(kr_gait_source source, const kr_rig *trial, double seconds,
+                           double size) {
+    const kr_plan *plan = source.plan;
+    uint32_t node = source.performer->node;
+    kr_vec3 reach = kr_bounds_reach(plan->box);
+    kr_affine box = {kr_mat3_diagonal(size * reach.x, reach.y, size * reach.z),
+                     kr_bounds_centre(plan->box)};
+    kr_affine carriage = kr_plan_carriage(source, seconds);
+    if (trial->scene->nodes.items[node].binding.constraint_count > 0) {
+        kr_affine free = kr_affine_compose(plan->home, kr_rig_sample(trial, node, seconds));
+        if (!kr_mat3_is_singular(free.linear)) {
+            carriage =
+                kr_affine_compose(kr_rig_pose_node(trial, node, seconds), kr_affine_inverse(free));
+        }
     }
-    kr_rig uncued = *source.sampler->rig;
-    uncued.player.plans = uncued.plans = NULL;
-    kr_vec3 reach = kr_bounds_reach(source.plan->box);
-    kr_affine box = {kr_mat3_diagonal(reach.x, reach.y, reach.z),
-                     kr_bounds_centre(source.plan->box)};
-    kr_affine carried = kr_affine_compose(
-        kr_rig_pose_socket(&uncued, source.performer->node, seconds), source.plan->from_home);
-    box = kr_affine_compose(carried, kr_affine_compose(kr_placement_to_affine(at), box));
+    return kr_affine_compose(carriage,
+                             kr_affine_compose(kr_placement_to_affine(trial->trial), box));
+}
+
+// `size` scales the box's width and depth.
+static bool touches(kr_gait_source source, kr_placement at, double seconds, double size) {
+    const kr_surfaces *walls = walls_of(source);
+    kr_rig trial = *source.sampler->rig;
+    trial.tried = source.plan;
+    trial.trial = at;
+    kr_affine box = place_box(source, &trial, seconds, size);
     kr_affine *frames = KR_NEW(kr_affine, walls->nodes.count);
-    kr_rig_pose_nodes(&uncued, walls->nodes.items, walls->nodes.count, seconds, frames);
-    bool touches = false;
-    for (size_t i = 0; i < walls->nodes.count && !touches && !kr_mat3_is_singular(box.linear);
+    kr_rig_pose_nodes(&trial, walls->nodes.items, walls->nodes.count, seconds, frames);
+    bool crosses = false;
+    for (size_t i = 0; i < walls->nodes.count && !crosses && !kr_mat3_is_singular(box.linear);
          i++) {
         uint32_t node = walls->nodes.items[i];
         bool is_own = node >= source.performer->node && node < source.performer->end;
-        if (!is_own && kr_rig_shows(&uncued, node, seconds) &&
+        if (!is_own && kr_rig_shows(&trial, node, seconds) &&
             !kr_mat3_is_singular(frames[i].linear)) {
             kr_affine local = kr_affine_compose(kr_affine_inverse(frames[i]), box);
-            touches = kr_collider_crosses_box(&walls->colliders[i], &local);
+            crosses = kr_collider_crosses_box(&walls->colliders[i], &local);
         }
     }
     free(frames);
-    return touches;
+    return crosses;
 }
 
-static bool touches_at(kr_gait_source source, const kr_take *take, double seconds) {
-    return kr_walls_touch(source, kr_take_placement(source, take, seconds), seconds);
+bool kr_walls_touch(kr_gait_source source, kr_placement at, double seconds) {
+    return walls_of(source)->nodes.count > 0 && touches(source, at, seconds, 1);
+}
+
+static bool touches_at(kr_gait_source source, const kr_take *take, double seconds, double size) {
+    return touches(source, kr_take_placement(source, take, seconds), seconds, size);
+}
+
+// A box that a wall has come into is made as much smaller, so that it can leave but go no deeper.
+static double find_clear_size(kr_gait_source source, const kr_take *take) {
+    double clear = touches_at(source, take, take->start, 1) ? 0 : 1;
+    double blocked = 1;
+    for (int halving = 0; clear < 1 && halving < HALVINGS / 3; halving++) {
+        double middle = (clear + blocked) / 2;
+        *(touches_at(source, take, take->start, middle) ? &blocked : &clear) = middle;
+    }
+    return clear;
 }
 
 // Often enough that the box overlaps its last place, so that no wall is stepped over.
-static int count_looks(kr_gait_source source, const kr_take *take) {
+static double count_looks(kr_gait_source source, const kr_take *take, double size) {
     enum { GUESSES = 16 };
     kr_vec3 reach = kr_bounds_reach(source.plan->box);
     double longest = 0;
@@ -90,28 +119,31 @@ static int count_looks(kr_gait_source source, const kr_take *take) {
         longest = kr_max(longest, hypot(next.x - last.x, next.z - last.z));
         last = next;
     }
-    double looks =
-        kr_max(LOOKS_A_SECOND * take->length, GUESSES * longest / kr_min(reach.x, reach.z));
-    return (int)kr_clamp(ceil(looks), GUESSES, MOST_LOOKS);
+    double for_time = kr_clamp(LOOKS_A_SECOND * take->length, GUESSES, MOST_TIMED_LOOKS);
+    return ceil(
+        kr_clamp(GUESSES * longest / (size * kr_min(reach.x, reach.z)), for_time, MOST_LOOKS));
 }
 
 double kr_walls_find_contact(kr_gait_source source, const kr_take *take) {
-    if (take->way == KR_WAY_STAY || walls_of(source)->nodes.count == 0) {
+    if (take->way == KR_WAY_STAY || walls_of(source)->nodes.count == 0 ||
+        kr_bounds_is_empty(source.plan->box)) {
         return INFINITY;
     }
-    int looks = count_looks(source, take);
-    bool was_clear = !touches_at(source, take, take->start);
+    double size = find_clear_size(source, take);
+    bool was_clear = size > 0;
+    size = was_clear ? size : 1; // astride a wall, it may go either way
+    int looks = (int)count_looks(source, take, size);
     for (int i = 1; i <= looks; i++) {
         double blocked = take->start + take->length * i / looks;
-        bool is_clear = !touches_at(source, take, blocked);
+        bool is_clear = !touches_at(source, take, blocked, size);
         if (was_clear && !is_clear) {
             double clear = take->start + take->length * (i - 1) / looks;
+            double hair = 1e-6 * (blocked - clear); // so that the next take starts clear
             for (int halving = 0; halving < HALVINGS; halving++) {
                 double middle = (clear + blocked) / 2;
-                *(touches_at(source, take, middle) ? &blocked : &clear) = middle;
+                *(touches_at(source, take, middle, size) ? &blocked : &clear) = middle;
             }
-            // A hair earlier, so that the next take starts clear whatever the rounding.
-            return kr_max(take->start, clear - 1e-7 * take->length);
+            return kr_max(take->start, clear - hair);
         }
         was_clear = is_clear;
     }

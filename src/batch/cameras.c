@@ -33,7 +33,7 @@ kr_length kr_project_length(const kr_project *project) {
     kr_length length = kr_scene_length(&project->scene);
     const kr_cue *end = kr_cast_find_end(&project->scene.script.cast);
     if (end) {
-        return (kr_length){.seconds = end->time};
+        return (kr_length){.seconds = end->time, .is_cut = true};
     }
     length.closed = kr_max(length.closed, project->cued_seconds);
     length.seconds = kr_max(length.seconds, length.closed);
@@ -44,7 +44,7 @@ kr_length kr_project_length(const kr_project *project) {
     }
     if (length.seconds == 0 && (flies || length.is_endless ||
                                 (options->camera && find_built_in(options->camera) == ORBIT))) {
-        length = (kr_length){TOUR_SECONDS, flies ? TOUR_SECONDS : 0, false};
+        length = (kr_length){TOUR_SECONDS, flies ? TOUR_SECONDS : 0, false, false};
     }
     return length;
 }

@@ -79,11 +79,11 @@ static bool camera_follows_actors(const kr_project *project) {
     return follows;
 }
 
-kr_status kr_project_finish_directing(kr_project *project) {
+// `is_stale` says whether the plan lacks some of the cues.
+static bool aim_cues(kr_project *project, bool is_stale) {
     kr_cast *cast = &project->scene.script.cast;
-    bool is_stale = project->replayed_cues != NULL;
-    bool good = !is_stale || kr_cues_read(project->replayed_cues, cast, &project->log);
     bool follows = camera_follows_actors(project);
+    bool good = true;
     for (size_t i = 0; good && i < cast->cues.count; i++) {
         if (cast->cues.items[i].is_pixel) {
             good = (!is_stale || !follows || plan(project)) &&
@@ -91,12 +91,19 @@ kr_status kr_project_finish_directing(kr_project *project) {
             is_stale = true;
         }
     }
-    if (good && is_stale) {
-        good = plan(project);
-        if (isnan(project->options
-                      ->duration)) { // the cameras keep the length that they were made for
-            project->shot.defaults.film_seconds = kr_project_length(project).seconds;
-        }
+    return good && (!is_stale || plan(project));
+}
+
+// The shot's own pixels are aimed first, as they were when the replayed cues were yet to be typed.
+kr_status kr_project_finish_directing(kr_project *project) {
+    const kr_source *replayed = project->replayed_cues;
+    if (!aim_cues(project, false) ||
+        (replayed && !(kr_cues_read(replayed, &project->scene.script.cast, &project->log) &&
+                       aim_cues(project, true)))) {
+        return KR_ERROR_INPUT;
     }
-    return good ? KR_OK : KR_ERROR_INPUT;
+    if (isnan(project->options->duration)) { // the cameras keep the length that they were made for
+        project->shot.defaults.film_seconds = kr_project_length(project).seconds;
+    }
+    return KR_OK;
 }

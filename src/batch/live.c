@@ -82,10 +82,9 @@ static bool is_over(const kr_project *project, const kr_cue_feed *feed, size_t f
     if (is_timed && frame >= project->timeline.film_frames) {
         return true;
     }
-    bool has_end = kr_cast_find_end(&project->scene.script.cast) != NULL;
-    return (has_end || (feed->has_ended && !is_timed)) && frame > 0 &&
+    return (length.is_cut || (feed->has_ended && !is_timed)) && frame > 0 &&
            (double)frame >= round(kr_rate_frames_in(options->rate, length.seconds)) +
-                                (!has_end && length.closed > 0);
+                                (!length.is_cut && length.closed > 0);
 }
 
 kr_status kr_live_run(kr_renderer *renderer, const kr_outputs *outputs, size_t threads,
@@ -108,6 +107,11 @@ kr_status kr_live_run(kr_renderer *renderer, const kr_outputs *outputs, size_t t
                      : kr_cue_feed_poll(&feed, seconds);
         if (status != KR_OK || is_over(project, &feed, frame)) {
             break;
+        }
+        if (frame == 0 &&
+            project->bake.count > 0) { // a cue at 0 may have moved what springs hang on
+            kr_bake_release(&project->bake);
+            project->bake = kr_bake_create(&project->rig);
         }
         status = frame % 64 > 0 || kr_bake_check(&project->bake, seconds, &project->log)
                      ? kr_project_extend_bake(project, &project->bake, seconds, observer)

@@ -10,7 +10,9 @@ static double count_frames(const kr_options *options, kr_length length) {
         return 1;
     }
     if (!isnan(options->duration)) {
-        return round(kr_rate_frames_in(options->rate, options->duration));
+        return round(kr_rate_frames_in(options->rate,
+                                       length.is_cut ? kr_min(options->duration, length.seconds)
+                                                     : options->duration));
     }
     // The closing frame of what does not loop must be at or past its end, to show the last key.
     return kr_max(round(kr_rate_frames_in(options->rate, length.seconds)),

@@ -9,11 +9,7 @@ void kr_collider_add_solid(kr_collider *collider, kr_solid solid) {
     if (kr_mat3_is_singular(solid.frame.linear)) {
         return;
     }
-    kr_collider_solid own = {solid, .inverse = kr_affine_inverse(solid.frame)};
-    for (int axis = 0; axis < 3; axis++) {
-        own.reach.at[axis] = 1 / kr_vec3_length(kr_mat3_row(&own.inverse.linear, axis));
-    }
-    KR_PUSH(collider->solids, own);
+    KR_PUSH(collider->solids, (kr_collider_solid){solid, kr_affine_inverse(solid.frame)});
 }
 
 static kr_bounds bound_part(const kr_collider *collider, size_t index) {
@@ -80,14 +76,15 @@ static void visit_region(const search *s, uint32_t index) {
 
 typedef struct {
     kr_ray way;
-    double radius;
+    kr_mat3 ball; // transposed
+    double size;
     kr_csg_scratch *scratch;
     kr_hit *hit;
 } sweep;
 
 static void offer(const sweep *s, double share, kr_vec3 normal) {
     if (share >= 0 && share < s->hit->share && kr_vec3_dot(normal, s->way.direction) < 0) {
-        *s->hit = (kr_hit){share, kr_vec3_unit(normal)};
+        *s->hit = (kr_hit){share, kr_vec3_unit(normal), kr_ray_at(s->way, share)};
     }
 }
 
@@ -97,14 +94,20 @@ static kr_vec3 outward(const kr_solid *solid, const kr_affine *inverse, kr_vec3 
                          kr_solid_normal(solid, kr_affine_apply(inverse, point), face));
 }
 
-// The solid is grown by the radius along its own axes. Returns whether the way starts inside.
-static bool sweep_solid(const sweep *s, const kr_collider_solid *own, double radius) {
+// How far the ball reaches along a direction, times that one's length.
+static double reach_along(const sweep *s, kr_vec3 direction) {
+    return s->size > 0 ? kr_vec3_length(kr_mat3_apply(&s->ball, direction)) : 0;
+}
+
+// The solid may be grown by the ball along its own axes. Returns whether the way starts deep
+// inside.
+static bool sweep_solid(const sweep *s, const kr_collider_solid *own, bool grows) {
     kr_solid solid = own->solid;
     kr_affine inverse = own->inverse;
     double shrink = 1;
-    for (int axis = 0; axis < 3 && radius > 0; axis++) {
-        double reach = own->reach.at[solid.kind == KR_TORUS ? 0 : axis];
-        shrink = reach / (reach + radius);
+    for (int axis = 0; axis < 3 && grows; axis++) {
+        shrink = 1 / (1 + reach_along(s, kr_mat3_row(&own->inverse.linear,
+                                                     solid.kind == KR_TORUS ? 0 : axis)));
         inverse.translation.at[axis] *= shrink;
         for (int column = 0; column < 3; column++) {
             inverse.linear.at[axis][column] *= shrink;
@@ -116,9 +119,18 @@ static bool sweep_solid(const sweep *s, const kr_collider_solid *own, double rad
     bool starts_inside = false;
     for (int i = 0; i < count; i += 2) {
         double share = crossings[i].distance;
-        starts_inside |= share < 0 && crossings[i + 1].distance > 0;
-        if (share >= 0 && share < s->hit->share) {
-            offer(s, share, outward(&solid, &inverse, kr_ray_at(s->way, share), crossings[i].face));
+        if (share >= s->hit->share || crossings[i + 1].distance <= 0) {
+            continue;
+        }
+        kr_vec3 centre = kr_ray_at(s->way, share);
+        kr_vec3 normal = kr_vec3_unit(outward(&solid, &inverse, centre, crossings[i].face));
+        if (share >= 0) {
+            offer(s, share, normal);
+        } else if (grows && s->hit->share > 0 &&
+                   kr_vec3_distance(centre, s->way.origin) < reach_along(s, normal)) {
+            *s->hit = (kr_hit){0, normal, centre};
+        } else {
+            starts_inside = true;
         }
     }
     return starts_inside;
@@ -141,12 +153,15 @@ static void sweep_facet(const sweep *s, const kr_vec3 corners[3]) {
     kr_vec3 normal = kr_vec3_unit(area);
     double height = kr_vec3_dot(kr_vec3_subtract(s->way.origin, corners[0]), normal);
     normal = kr_vec3_scale(normal, height < 0 ? -1 : 1);
+    double radius = reach_along(s, normal);
     double approach = -kr_vec3_dot(s->way.direction, normal);
     // Beside a ridge the ball's rim misses both facets, so its centre is tried as well.
-    double shares[] = {kr_max(0, fabs(height) - s->radius) / approach, fabs(height) / approach};
+    double shares[] = {kr_max(0, fabs(height) - radius) / approach, fabs(height) / approach};
     for (int i = 0; i < 2 && approach > 0 && shares[i] < s->hit->share; i++) {
         if (lies_over(corners, area, kr_ray_at(s->way, shares[i]))) {
             offer(s, shares[i], normal);
+            double sunk = shares[i] == 0 ? radius - fabs(height) : 0;
+            s->hit->centre = kr_vec3_add_scaled(s->hit->centre, normal, sunk);
         }
     }
 }
@@ -168,8 +183,8 @@ static void sweep_part(const kr_collider *collider, size_t part, void *context) 
     size_t facet = part - collider->solids.count;
     if (part < collider->solids.count) {
         // A ball that is born or grows into the surface must still not pass it.
-        if (sweep_solid(s, &collider->solids.items[part], s->radius) && s->radius > 0) {
-            sweep_solid(s, &collider->solids.items[part], 0);
+        if (sweep_solid(s, &collider->solids.items[part], true) && s->size > 0) {
+            sweep_solid(s, &collider->solids.items[part], false);
         }
     } else if (facet < collider->facets.count) {
         sweep_facet(s, collider->facets.items[facet].corners);
@@ -184,15 +199,21 @@ static void search_collider(search s) {
     }
 }
 
-bool kr_collider_sweep(const kr_collider *collider, kr_ray way, double radius,
+bool kr_collider_sweep(const kr_collider *collider, kr_ray way, const kr_mat3 *ball,
                        kr_csg_scratch *scratch, kr_hit *hit) {
     double before = hit->share;
-    kr_vec3 reach = kr_vec3_splat(2 * radius); // a grown box's corners stand further out
+    sweep s = {way, .scratch = scratch, .hit = hit};
+    kr_vec3 reach = kr_vec3_splat(0);
+    for (int axis = 0; ball && axis < 3; axis++) {
+        reach.at[axis] =
+            2 * kr_vec3_length(kr_mat3_row(ball, axis)); // a grown box's corners stand further out
+    }
+    s.ball = ball ? kr_mat3_transpose(*ball) : s.ball;
+    s.size = kr_vec3_largest(reach);
     kr_bounds region = kr_bounds_join(kr_bounds_around(way.origin, reach),
                                       kr_bounds_around(kr_ray_at(way, 1), reach));
     if (kr_vec3_largest(way.direction) > 0) {
-        search_collider(
-            (search){collider, region, sweep_part, &(sweep){way, radius, scratch, hit}});
+        search_collider((search){collider, region, sweep_part, &s});
     }
     return hit->share < before;
 }

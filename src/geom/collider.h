@@ -8,7 +8,6 @@
 typedef struct {
     kr_solid solid;
     kr_affine inverse;
-    kr_vec3 reach; // from its centre to its faces
 } kr_collider_solid;
 
 typedef struct {
@@ -32,11 +31,13 @@ void kr_collider_release(kr_collider *collider);
 typedef struct {
     double share;   // of the way
     kr_vec3 normal; // a unit vector, against the way
+    kr_vec3 centre; // of the ball then; if it had sunk in a little, where it should have stopped
 } kr_hit;
 
+// `ball` maps the unit ball to its shape here, and is NULL for a point.
 // Where a ball that goes the length of `way` first touches, if that is before hit->share. It
 // passes freely out of a solid. A CSG tree is touched by its centre, and needs the scratch.
-bool kr_collider_sweep(const kr_collider *collider, kr_ray way, double radius,
+bool kr_collider_sweep(const kr_collider *collider, kr_ray way, const kr_mat3 *ball,
                        kr_csg_scratch *scratch, kr_hit *hit);
 
 // Whether a facet passes through the cube from -1 to 1, under the regular map `box`.

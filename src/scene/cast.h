@@ -22,6 +22,7 @@ typedef struct {
     kr_joint_links mask;      // none for every joint
     bool is_reversed, is_additive;
     bool is_cycle; // its last key leads into its first
+    bool runs_on;  // a cycle of tracks that all go on by themselves, each at its own period
     bool holds;    // its last pose, rather than fading out
 
     uint32_t lane;

@@ -53,7 +53,7 @@ static void add_cast_length(const kr_scene *scene, kr_length *length) {
 kr_length kr_scene_length(const kr_scene *scene) {
     const kr_script *script = &scene->script;
     kr_length length = {0, script->cuts.count > 0 ? KR_LAST(script->cuts).time : 0,
-                        script->physics.systems.count > 0};
+                        script->physics.systems.count > 0, false};
     add_cast_length(scene, &length);
     for (int kind = 0; kind < KR_SUBJECT_KINDS; kind++) {
         for (size_t i = 0; i < script->subjects[kind].count; i++) {

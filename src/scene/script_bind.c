@@ -43,13 +43,16 @@ static int compare_channels(const void *a, const void *b) {
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-// A new subject with the tracks of both, in the order written.
+// A new subject with the tracks of both, in the order written. The second's "visible" wins.
 static int32_t join_subjects(kr_script *script, int32_t first, int32_t second) {
     kr_subjects *joints = &script->subjects[KR_SUBJECT_JOINT];
-    kr_subject parts[] = {joints->items[second], joints->items[first]};
-    kr_subject *both = kr_script_add_subject(script, KR_SUBJECT_JOINT, "", parts[0].place);
+    kr_subject parts[] = {joints->items[first], joints->items[second]};
+    kr_subject *both = kr_script_add_subject(script, KR_SUBJECT_JOINT, "", parts[1].place);
     both->is_bound = true;
     for (size_t part = 0; part < KR_COUNT(parts); part++) {
+        if (kr_subject_find_channel(script, &parts[part], KR_VISIBLE) != KR_NONE) {
+            kr_subject_drop(script, both, KR_VISIBLE);
+        }
         for (size_t i = 0; i < parts[part].channels.count; i++) {
             KR_PUSH(both->channels, parts[part].channels.items[i]);
         }

@@ -68,6 +68,10 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
                 log, place,
                 "with this emitter up to %.0f particles would live at once, past the limit of %d",
                 alive, KR_MAX_PARTICLES);
+        } else if (model->system->is_lattice && !(bake->systems[i].rest.along > 0)) {
+            kr_log_error(
+                log, place,
+                "these springs start with both ends in one place, so they need a \"length\"");
         } else if (model->surfaces.overflows) {
             kr_log_error(log, place, "what this collides with passes the limit of %d shapes",
                          KR_MAX_COLLIDING_SHAPES);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(kr_particle) == 64 && sizeof(kr_emission) == 16, "a bake holds no padding");
+_Static_assert(sizeof(kr_particle) == 64 && sizeof(kr_emission) == 40, "a bake holds no padding");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a bake is little-endian");
 
 static void append_count(kr_text *bytes, uint64_t count) {

@@ -24,14 +24,13 @@ static void meet_obstacle(kr_interval *interval, const kr_obstacle *obstacle, kr
     kr_ray way = {.origin = kr_affine_apply(&inverse, from)};
     way.direction = kr_vec3_subtract(kr_affine_apply(&obstacle->from_after, to), way.origin);
     kr_hit hit = {.share = first->share};
-    if (kr_collider_sweep(obstacle->collider, way, radius * obstacle->scale, &interval->scratch,
-                          &hit)) {
+    kr_mat3 ball = kr_mat3_add_scaled((kr_mat3){0}, inverse.linear, radius);
+    if (kr_collider_sweep(obstacle->collider, way, &ball, &interval->scratch, &hit)) {
         kr_mat3 for_normals = kr_mat3_transpose(inverse.linear);
         kr_bounds bounds = obstacle->collider->bounds;
         double skin = SKIN * (kr_vec3_largest(bounds.low) + kr_vec3_largest(bounds.high));
-        *first =
-            (contact){hit.share, kr_vec3_unit(kr_mat3_apply(&for_normals, hit.normal)), obstacle,
-                      kr_vec3_add_scaled(kr_ray_at(way, hit.share), hit.normal, skin)};
+        *first = (contact){hit.share, kr_vec3_unit(kr_mat3_apply(&for_normals, hit.normal)),
+                           obstacle, kr_vec3_add_scaled(hit.centre, hit.normal, skin)};
     }
 }
 
@@ -184,7 +183,7 @@ bool kr_interval_finds_ground(kr_interval *interval, kr_vec3 point, double depth
         bool is_own =
             node != 0 && ((node >= own && node < ends[own]) || (own >= node && own < ends[node]));
         found = !is_own && kr_collider_sweep(obstacle->collider,
-                                             kr_ray_transform(&obstacle->from_before, down), 0,
+                                             kr_ray_transform(&obstacle->from_before, down), NULL,
                                              &interval->scratch, &(kr_hit){.share = 1});
     }
     return found;

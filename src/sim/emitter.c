@@ -6,6 +6,7 @@
 
 // A contact ends only this many times as high as it began, so that a tremble is one contact.
 #define RELEASE 2.0
+#define SUDDEN 10.0 // a move this many times those beside it is a jump
 
 typedef struct {
     uint64_t seed, drawn;
@@ -86,13 +87,16 @@ static void burst(kr_interval *interval, double share, double count, kr_state *s
     }
 }
 
+// A fast emitter may touch and leave between two steps, so one step's fall from the ground counts.
 static void burst_on_contact(kr_interval *interval, bool is_first, kr_state *state) {
     const kr_system *system = interval->model->system;
     const kr_emitter *e = &system->emitter;
     bool touched = state->emission.touches;
     state->emission.touches = kr_interval_finds_ground(
         interval, kr_affine_apply(&interval->mounts[KR_MOUNT_FRAME][0], e->at),
-        e->contact_height * (touched ? RELEASE : 1), system->mount.node);
+        touched ? e->contact_height * RELEASE
+                : kr_max(e->contact_height, -state->emission.last_move.y),
+        system->mount.node);
     if (state->emission.touches && !touched && !is_first && interval->mount_shows) {
         burst(interval, 0, e->contact_count, state);
     }
@@ -183,15 +187,37 @@ static void move_all(kr_interval *interval, kr_state *state) {
     state->particles.count = kept;
 }
 
+// A joint that jumps, as at a loop's seam, has no velocity to hand on, and leaves no trail.
+static kr_vec3 pass_over_jump(kr_interval *interval, kr_vec3 last_move) {
+    const kr_system *system = interval->model->system;
+    kr_affine *mounts = interval->mounts[KR_MOUNT_FRAME];
+    kr_vec3 from = kr_affine_apply(&mounts[0], system->emitter.at);
+    kr_vec3 move = kr_vec3_subtract(kr_affine_apply(&mounts[1], system->emitter.at), from);
+    double length = kr_vec3_length(move);
+    if (length > SUDDEN * kr_vec3_length(last_move)) {
+        kr_affine middle = kr_rig_pose_node(interval->model->rig, system->mount.node,
+                                            interval->start + interval->seconds / 2);
+        double share =
+            kr_vec3_distance(kr_affine_apply(&middle, system->emitter.at), from) / length;
+        if (share < 1 / SUDDEN || share > 1 - 1 / SUDDEN) {
+            mounts[0] = mounts[1] = middle;
+            return last_move;
+        }
+    }
+    return move;
+}
+
 void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, kr_state *state) {
     kr_interval_set(interval, step, 0, 1);
     move_all(interval, state);
+    kr_vec3 move = pass_over_jump(interval, state->emission.last_move);
     if (interval->model->system->emitter.contact_count > 0) {
         burst_on_contact(interval, is_first, state);
     }
     if (interval->mount_shows) {
         emit(interval, state);
     }
+    state->emission.last_move = move;
 }
 
 double kr_emitter_estimate_count(const kr_model *model, double seconds) {

@@ -47,7 +47,7 @@ static void add_obstacle(kr_interval *interval, const kr_collider *collider, kr_
                  kr_vec3_distance(after.translation, before.translation) > 0;
     KR_PUSH(interval->obstacles,
             (kr_obstacle){collider, before, after, kr_affine_inverse(before),
-                          kr_affine_inverse(after), moves, sqrt(3) / kr_mat3_norm(before.linear),
+                          kr_affine_inverse(after), moves,
                           kr_bounds_join(kr_bounds_transform(&before, collider->bounds),
                                          kr_bounds_transform(&after, collider->bounds))});
 }

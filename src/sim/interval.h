@@ -16,7 +16,6 @@ typedef struct {
     const kr_collider *collider;
     kr_affine before, after, from_before, from_after; // the last two are the inverses
     bool moves;
-    double scale;     // of lengths, from the world into its space
     kr_bounds bounds; // around all its way
 } kr_obstacle;
 

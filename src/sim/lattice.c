@@ -2,7 +2,8 @@
 
 #include "sim/collide.h"
 
-enum { SUBSTEPS = 10 };
+// A pull travels about a link in a substep, so longer chains take more.
+enum { FEWEST_SUBSTEPS = 10, MOST_SUBSTEPS = 500, LINKS_A_SUBSTEP = 3 };
 
 #define SHEAR 0.02    // a sheet's diagonal springs, against its others
 #define SKIN_DRAG 0.1 // a sheet's drag along itself, against that across
@@ -172,10 +173,11 @@ void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattic
                      kr_state *state) {
     const kr_system *system = interval->model->system;
     const kr_lattice *l = &system->lattice;
-    solver s = {KR_NEW(node, state->particles.count), step->seconds / SUBSTEPS, l};
-    for (int substep = 0; substep < SUBSTEPS; substep++) {
-        kr_interval_set(interval, step, (double)substep / SUBSTEPS,
-                        (double)(substep + 1) / SUBSTEPS);
+    int substeps = (int)kr_clamp((double)l->rows / LINKS_A_SUBSTEP, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
+    solver s = {KR_NEW(node, state->particles.count), step->seconds / substeps, l};
+    for (int substep = 0; substep < substeps; substep++) {
+        kr_interval_set(interval, step, (double)substep / substeps,
+                        (double)(substep + 1) / substeps);
         for (size_t i = 0; substep == 0 && i < state->particles.count; i++) {
             s.nodes[i] = (node){.lightness = is_pinned(l, i) ? 0 : 1 / system->mass,
                                 .push = kr_forces_sum(interval, state->particles.items[i].position),

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     double owed; // the part of a particle that the rate has built up
     uint32_t births;
-    uint32_t touches; // whether the emitter is in contact
+    uint32_t touches;  // whether the emitter is in contact
+    kr_vec3 last_move; // the emitter's, in the step before
 } kr_emission;
 
 typedef struct {

@@ -39,6 +39,7 @@ static void check_end(const char *actor, const char *cues, double x, double z, d
 TEST(root_motion_adds_up) {
     check_end("", "'walk 2.5', 'walk', 'run 2'", 0, 9.5, 0);
     check_end("", "'veer 3'", 1, -1, 270);
+    check_end("", "'fall 2', 'veer', 'wait 1'", 1, 3, 90);
     check_end("'at': [1, 0, 2], 'facing': 90", "'step 3', 'turn -90', 'back 2'", 4, 0, 0);
     check_end("'step': null, 'speed': 2", "'step 3', 'back'", 0, 4, 0);
 }
@@ -256,7 +257,66 @@ TEST(a_variable_times_a_contact_and_hidden_parts_meet_no_wall) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(a_variable_times_a_contact_and_hidden_parts_meet_no_wall),
+TEST(an_actors_own_tracks_place_it_once) {
+    kr_project *p = load_shot(PAINTS FIGURE,
+                              ACTIONS ", 'joints': {'body': {'translate': [5, 0, 0], 'rotate': [0, "
+                                      "90, 0]}}, 'cues': ['0.5 fall', 'walk']",
+                              "factor=slerp");
+    assert_at(p, "body", 1, 5.5, 0.625, 0);
+    assert_at(p, "body", 9, 7, 1, 0);
+    assert_near(heading_of(p, "body", 9), 90, 1e-9);
+    kr_project_destroy(p);
+}
+
+TEST(a_figure_from_key_files_stands_at_their_height) {
+    write_file("tall.key", "#DOFS 1 body #DURATION 1 #FRAMES 2 1 0 0 0 0 1 0 0 0 0 1 0 4 2 0 1  1 "
+                           "0 0 0 0 1 0 0 0 0 1 0 4 2 1 1");
+    kr_project *p =
+        load_shot(PAINTS FIGURE, "'actions': {'walk': 'tall.key'}, 'cues': ['1 turn 90']", "");
+    for (int i = 0; i < 12; i++) {
+        assert_at(p, "body", i / 4.0, 0, 3, 0);
+    }
+    kr_project_destroy(p);
+}
+
+static void check_stop(const char *scene, const char *members, double z) {
+    char *text = kr_text_format(PAINTS "%s"
+                                       "#joint_begin raft\n" FIGURE "#joint_end\n",
+                                scene);
+    kr_project *p = load_shot(text, members, "");
+    assert_near(position_of(p, "body", 99).z, z, 0.02);
+    kr_project_destroy(p);
+    free(text);
+}
+
+#define DOOR "#joint_begin door\n#shape_box 1 0 1 3.5 9 2 1\n#joint_end\n"
+#define WALKER "'body': {'walls': 'door'}"
+
+TEST(walls_stop_actors_wherever_both_have_got_to) {
+    check_stop(DOOR, "'actors': {" WALKER ", 'raft': {'at': [0, 0, 1]}}, 'cues': ['body go 0 6']",
+               2.75);
+    check_stop(DOOR,
+               "'actors': {" WALKER
+               ", 'door': {'speed': 99}}, 'cues': ['door go 20 0', 'body go 0 6']",
+               6);
+    check_stop(DOOR,
+               "'joints': {'door': {'translate': {'spin': [0, 0, -0.001]}}}, 'actors': {" WALKER
+               "}, 'cues': ['go 0 6', '9 go 0 6']",
+               2.75);
+    check_stop(DOOR, "'actors': {" WALKER "}, 'cues': ['go 0 200000']", 2.75);
+    check_stop(DOOR "#shape_box 0 0 0 0 20 10 20\n",
+               "'joints': {'door': {'translate': [0, 5, 0]}}, 'actors': {" WALKER
+               "}, 'cues': ['go 0 6'], 'constraints': [{'joint': 'body', 'ground': 'skin'}]",
+               2.75);
+    check_stop(DOOR,
+               "'actions': {'step': {'travel': 1}, 'back': {'travel': -1}}, 'actors': {" WALKER
+               "}, 'cues': ['step 5', 'back 2']",
+               0.75);
+}
+
+RUN_TESTS(T(walls_stop_actors_wherever_both_have_got_to),
+          T(a_figure_from_key_files_stands_at_their_height), T(an_actors_own_tracks_place_it_once),
+          T(a_variable_times_a_contact_and_hidden_parts_meet_no_wall),
           T(a_vehicle_speeds_up_cruises_and_brakes),
           T(a_variable_counts_the_distance_and_a_level_camera_keeps_upright),
           T(root_motion_adds_up), T(a_looping_key_file_travels_a_whole_stride_each_lap),

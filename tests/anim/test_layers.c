@@ -139,7 +139,41 @@ TEST(entries_that_find_one_joint_add_up_in_the_order_written) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(entries_that_find_one_joint_add_up_in_the_order_written),
+TEST(a_fade_goes_on_the_way_round_that_it_began) {
+    kr_project *p = load_shot(PAINTS FIGURE,
+                              "'layers': [{'joints': {'arm': {'rotate': {'axis': 'y', 'spin': "
+                              "270}}}, 'start': 0, 'repeats': 5, 'fade': 1}]",
+                              "factor=slerp");
+    for (int i = 1; i < 40; i++) {
+        double t = i / 20.0;
+        assert_near(remainder(heading_of(p, "arm", t) - 270 * t * kr_min(t, 1), 360), 0, 1e-6);
+    }
+    kr_project_destroy(p);
+}
+
+TEST(a_layers_tracks_run_on_and_its_variables_keep_the_films_time) {
+    kr_project *p = load_shot(PAINTS FIGURE,
+                              "'variables': {'v': {'value': [[0, 0], [10, 100]]}}, 'layers': "
+                              "[{'joints': {'arm': {'rotate': {'axis': 'y', 'value': 'v'}},"
+                              "'hip': {'rotate': {'axis': 'y', 'oscillate': 40, 'period': 0.7}, "
+                              "'scale': [[0, 1], [1, 2]]}}}]",
+                              "");
+    assert_near(heading_of(p, "arm", 5.5), 55, 1e-9);
+    assert_near(heading_of(p, "hip", 5.5), 40 * sin(2 * KR_PI * 5.5 / 0.7), 1e-9);
+    kr_project_destroy(p);
+}
+
+TEST(a_selector_shows_what_a_plain_name_hides) {
+    kr_project *p = load_shot(PAINTS FIGURE FIGURE, "'joints': {'body[1]': {'visible': true}, 'body': {'visible': false}}", "");
+    kr_snapshot snapshot = kr_shot_evaluate(&p->shot, 0);
+    assert_int_equal(snapshot.solids.count + snapshot.bodies.count, 1);
+    kr_snapshot_release(&snapshot);
+    kr_project_destroy(p);
+}
+
+RUN_TESTS(T(a_selector_shows_what_a_plain_name_hides), T(a_layers_tracks_run_on_and_its_variables_keep_the_films_time),
+          T(a_fade_goes_on_the_way_round_that_it_began),
+          T(entries_that_find_one_joint_add_up_in_the_order_written),
           T(a_layer_borrows_an_action_whose_tracks_select_joints),
           T(a_layer_leaves_other_joints_and_times_exactly_alone),
           T(fades_are_linear_in_the_chosen_factor), T(a_shots_layer_has_its_settings),

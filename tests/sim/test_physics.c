@@ -292,7 +292,41 @@ TEST(thinned_records_give_the_same_flight) {
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(a_flat_swarm_keeps_to_its_plane), T(free_flight_is_a_parabola),
+TEST(a_ball_rests_at_its_radius_as_it_grows_on_a_stretched_joint) {
+    kr_project *p = simulate(PAINTS "#joint_begin cart\n#shape_box 1 0 -1 0 2 2 2\n#joint_end\n",
+                             "'joints': {'cart': {'scale': [50, 0.1, 50]}},"
+                             "'particles': {'p': {'bursts': [[0, 1]], 'life': 4, 'speed': 0, 'at': "
+                             "[0, 0.05, 0], 'radius': [[0, 0.1], [1, 0.5]], 'collide': true}}",
+                             "");
+    assert_near(last_at(p, 2).position.y, 0.3, 1e-3);
+    kr_project_destroy(p);
+}
+
+TEST(quick_strikes_count_and_jumps_fling_nothing) {
+    kr_project *p =
+        simulate(CART,
+                 "'joints': {'cart': {'translate': {'loop': 0.53, 'keys': [[0, [0, 2, 0]], [0.265, "
+                 "[0, 0, 0]]]}}},"
+                 "'particles': {'p': {'on': 'cart', 'on_contact': 1, 'floor': 0, 'life': 99}}",
+                 "duration=6");
+    assert_int_equal(count_at(p, 5.3), 10);
+    kr_project_destroy(p);
+    p = simulate(
+        CART,
+        "'joints': {'cart': {'translate': {'loop': 1, 'keys': [[0, [0, 0, 0]], [1, [3, 0, 0]]]}}},"
+        "'particles': {'p': {'on': 'cart', 'rate': 500, 'speed': 0, 'gravity': [0, 0, 0]}}",
+        "duration=2");
+    kr_state s = state_at(p, 1.5);
+    for (size_t i = 0; i < s.particles.count; i++) {
+        assert_near(s.particles.items[i].velocity.x, 1.5, 1.5 + 1e-6);
+    }
+    free(s.particles.items);
+    kr_project_destroy(p);
+}
+
+RUN_TESTS(T(quick_strikes_count_and_jumps_fling_nothing),
+          T(a_ball_rests_at_its_radius_as_it_grows_on_a_stretched_joint),
+          T(a_flat_swarm_keeps_to_its_plane), T(free_flight_is_a_parabola),
           T(drag_leads_to_the_terminal_velocity_in_the_wind),
           T(each_bounce_keeps_the_square_of_its_share_of_the_height),
           T(friction_stops_a_slide_where_coulomb_says), T(nothing_passes_a_thin_slab),

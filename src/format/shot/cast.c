@@ -20,7 +20,7 @@ static void measure_tracks(kr_shot_reader *r, const kr_subject *joint, kr_motion
                 r->json.log, channel->place,
                 "\"visible\" cannot be blended, so it belongs in the shot's own \"joints\"");
         }
-        motion->is_cycle |= lap > 0;
+        motion->is_cycle |= lap > 0 || kr_vec3_largest(channel->spin) > 0;
         if (channel->driver == KR_NONE && channel->keys.count > 0) {
             motion->duration =
                 kr_max(motion->duration, lap > 0 ? lap : KR_LAST(channel->keys).at.time);
@@ -39,6 +39,42 @@ static void read_tracks(kr_shot_reader *r, const cJSON *all, kr_motion *motion) 
     }
     KR_SHOT_KEEP(r, motion->joints);
     motion->duration = motion->duration > 0 ? motion->duration : 1;
+}
+
+static void hold_ends(kr_channel *channel, double duration) {
+    if (KR_LAST(channel->keys).at.time < duration) {
+        KR_PUSH(channel->keys, (kr_key){{duration, KR_LAST(channel->keys).at.value}, KR_EASE_LINEAR});
+    }
+    if (channel->keys.items[0].at.time > 0) {
+        KR_PUSH(channel->keys, (kr_key){0});
+        kr_key *keys = channel->keys.items;
+        memmove(keys + 1, keys, (channel->keys.count - 1) * sizeof *keys);
+        keys[0].at.time = 0;
+        keys[1].ease = KR_EASE_LINEAR;
+    }
+}
+
+// In a cycle, each track that has no loop of its own takes the whole motion's. Only if "cycle"
+// says so does its last key lead into its first; else it holds them, as it does anywhere.
+static void close_tracks(kr_shot_reader *r, kr_motion *motion, bool is_declared) {
+    motion->runs_on = true;
+    for (size_t j = 0; j < motion->joints.count; j++) {
+        const kr_subject *joint = &motion->joints.items[j];
+        for (size_t i = 0; i < joint->channels.count; i++) {
+            kr_channel *channel = &r->script->channels.items[joint->channels.items[i]];
+            if (channel->driver != KR_NONE || channel->keys.count < 2 ||
+                channel->style.period > 0) {
+                continue;
+            }
+            bool fits = channel->keys.items[0].at.time >= 0 &&
+                        KR_LAST(channel->keys).at.time <= motion->duration;
+            channel->style.period = fits ? motion->duration : 0;
+            motion->runs_on &= fits;
+            if (fits && !is_declared) {
+                hold_ends(channel, motion->duration);
+            }
+        }
+    }
 }
 
 static void read_action_name(kr_shot_reader *r, const cJSON *object, const char *key,
@@ -78,6 +114,10 @@ static kr_motion read_motion(kr_shot_reader *r, const cJSON *object, const char 
     kr_shot_read_flag(r, object, "reverse", &motion.is_reversed);
     kr_shot_read_flag(r, object, "additive", &motion.is_additive);
     kr_shot_read_flag(r, object, "cycle", &motion.is_cycle);
+    if (motion.is_cycle && !file && action == KR_NONE) {
+        close_tracks(r, &motion, kr_json_member(object, "cycle") != NULL);
+    }
+    motion.runs_on &= motion.is_cycle;
     kr_shot_read_channel(r, object, "weight", KR_WEIGHT, &motion.weight);
     kr_shot_read_names(r, object, "mask", &motion.mask);
     return motion;
@@ -87,11 +127,17 @@ static void read_layers(kr_shot_reader *r, const cJSON *all, kr_motions *layers)
     static const char *const keys[] = {MOTION_KEYS, "action", "start", NULL};
     KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, all, true) ? all : NULL) {
         kr_motion layer = read_motion(r, object, keys);
-        if (kr_json_member(object, "repeats") || kr_json_member(object, "hold")) {
+        if (kr_json_member(object, "repeats") || layer.repeats != 1 ||
+            kr_json_member(object, "hold")) {
             layer.start = 0;
         }
         kr_shot_read_number(r, object, "start", -KR_MAX_SECONDS, KR_MAX_SECONDS, &layer.start);
         kr_shot_read_flag(r, object, "hold", &layer.holds);
+        const cJSON *fade = kr_json_member(object, "fade");
+        if (fade && isnan(layer.start) && layer.file == KR_NONE) {
+            kr_log_warning(r->json.log, kr_json_key_place(&r->json, fade),
+                           "\"fade\" does nothing in a layer without a \"start\"");
+        }
         KR_PUSH(*layers, layer);
     }
     KR_SHOT_KEEP(r, *layers);
@@ -101,6 +147,9 @@ static uint32_t read_lane(kr_shot_reader *r, const cJSON *object) {
     kr_cast *cast = &r->script->cast;
     kr_joint_link name = {0};
     kr_shot_read_name(r, object, "lane", &name);
+    if (name.name && !kr_cue_is_name(name.name)) {
+        kr_log_error(r->json.log, name.place, "a lane's name is one word, and no number");
+    }
     int32_t lane = name.name ? kr_cast_find_lane(cast, name.name) : KR_MAIN_LANE;
     if (lane == KR_NONE && cast->lanes.count == KR_MAX_LANES) {
         kr_log_error(r->json.log, name.place, "the shot passes the limit of %d lanes",
@@ -215,6 +264,14 @@ static void read_gaits(kr_shot_reader *r, const cJSON *object, kr_actor *actor) 
                            *action == KR_NONE ||
                                r->script->cast.actions.items[*action].lane == KR_MAIN_LANE,
                            "an action in the lane \"body\"");
+        }
+    }
+    static const char *const of_vehicles[] = {"speed", "acceleration", "start_speed"};
+    for (size_t i = 0; i < KR_COUNT(of_vehicles) && actor->gaits[KR_GAIT_STEP] != KR_NONE; i++) {
+        const cJSON *member = kr_json_member(object, of_vehicles[i]);
+        if (member) {
+            kr_log_warning(r->json.log, kr_json_key_place(&r->json, member),
+                           "this is for vehicles, and does nothing unless \"step\" is null");
         }
     }
     double degrees = kr_degrees(actor->turn_speed);
