@@ -164,14 +164,17 @@ TEST(a_layers_tracks_run_on_and_its_variables_keep_the_films_time) {
 }
 
 TEST(a_selector_shows_what_a_plain_name_hides) {
-    kr_project *p = load_shot(PAINTS FIGURE FIGURE, "'joints': {'body[1]': {'visible': true}, 'body': {'visible': false}}", "");
+    kr_project *p =
+        load_shot(PAINTS FIGURE FIGURE,
+                  "'joints': {'body[1]': {'visible': true}, 'body': {'visible': false}}", "");
     kr_snapshot snapshot = kr_shot_evaluate(&p->shot, 0);
     assert_int_equal(snapshot.solids.count + snapshot.bodies.count, 1);
     kr_snapshot_release(&snapshot);
     kr_project_destroy(p);
 }
 
-RUN_TESTS(T(a_selector_shows_what_a_plain_name_hides), T(a_layers_tracks_run_on_and_its_variables_keep_the_films_time),
+RUN_TESTS(T(a_selector_shows_what_a_plain_name_hides),
+          T(a_layers_tracks_run_on_and_its_variables_keep_the_films_time),
           T(a_fade_goes_on_the_way_round_that_it_began),
           T(entries_that_find_one_joint_add_up_in_the_order_written),
           T(a_layer_borrows_an_action_whose_tracks_select_joints),

@@ -43,7 +43,8 @@ static void read_tracks(kr_shot_reader *r, const cJSON *all, kr_motion *motion) 
 
 static void hold_ends(kr_channel *channel, double duration) {
     if (KR_LAST(channel->keys).at.time < duration) {
-        KR_PUSH(channel->keys, (kr_key){{duration, KR_LAST(channel->keys).at.value}, KR_EASE_LINEAR});
+        KR_PUSH(channel->keys,
+                (kr_key){{duration, KR_LAST(channel->keys).at.value}, KR_EASE_LINEAR});
     }
     if (channel->keys.items[0].at.time > 0) {
         KR_PUSH(channel->keys, (kr_key){0});
