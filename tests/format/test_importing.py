@@ -183,10 +183,11 @@ class Importing(Case):
         for options, colours in (("", [RED, GREEN, BLUE, WHITE]),
                                  ("-o 0.5 0 0", [GREEN, RED, WHITE, BLUE]),
                                  ("-s 0.5 0.5 1 -o 0 0.5 0", [RED] * 4)):
-            self.write("kit/looks/a.mtl", f"newmtl m \r\n\tmap_Kd {options} 2.png\r\n")
+            self.write("kit/looks/a.mtl", f"newmtl m \r\n\tmap_Kd {options} 2.png \r\n")
             self.assertEqual(self.quarters(f"#model {name}", "--strict"), colours, options)
-        self.write("kit/looks/a.mtl", "newmtl other\nKd 1 0 0\n")
-        self.keyrender("pose", "--in", name, says="no .mtl file defines the material 'm'")
+        for text in "newmtl other\nKd 1 0 0\n", "":
+            self.write("kit/looks/a.mtl", text)
+            self.keyrender("pose", "--in", name, says="no .mtl file defines the material 'm'")
 
     def test_what_a_mesh_reads_counts_as_input(self):
         document, buffer = gltf()

@@ -121,16 +121,22 @@ static kr_material convert(const kr_import *import, const struct aiMaterial *sou
 }
 
 // Its reference holds the path at which it was found.
-static int32_t add_texture_file(kr_import *import, const char *name, const kr_mtl_note *note) {
+static int32_t add_texture_file(kr_import *import, const char *written, const kr_mtl_note *note) {
     kr_references *textures = &import->parcel->file.module.textures;
+    size_t length = strlen(written);
+    while (length > 0 && strchr(" \t\r", written[length - 1])) { // the library keeps them
+        length--;
+    }
+    char *name = kr_text_copy(written, length);
     char *path = kr_import_find(import, name, note ? note->path : import->source->path);
     path = path ? path : kr_import_find(import, name, import->source->path);
-    if (!path) {
+    if (path) {
+        KR_PUSH(*textures, (kr_reference){.name = path});
+    } else {
         kr_import_warn(import, "cannot find the texture '%s', so it is left out", name);
-        return KR_NO_TEXTURE;
     }
-    KR_PUSH(*textures, (kr_reference){.name = path});
-    return (int32_t)textures->count - 1;
+    free(name);
+    return path ? (int32_t)textures->count - 1 : KR_NO_TEXTURE;
 }
 
 // Embedded ones are named "*0" and so on. They count down from -2, until the files are counted.
@@ -160,7 +166,8 @@ static void warn_if_undefined(kr_import *import, const struct aiMaterial *materi
     if (import->missing_materials) {
         kr_import_warn(import, "cannot find '%s', so its materials are grey",
                        import->missing_materials);
-    } else if (import->mtl_notes && strcmp(name, "(null)") != 0 && strcmp(name, "None") != 0) {
+    } else if (import->parcel->file.companions.count > 0 && strcmp(name, "(null)") != 0 &&
+               strcmp(name, "None") != 0) {
         // Those two are Blender's names for no material.
         kr_import_warn(import, "no .mtl file defines the material '%s', so it is grey", name);
     }
