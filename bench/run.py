@@ -128,10 +128,10 @@ def time_films(options: argparse.Namespace) -> None:
 
 
 def time_opengl(options: argparse.Namespace) -> None:
-    print_heading("Scene", "Shadows", *COSTS)
+    print_heading("Scene", "Shadows", *COSTS[1:])
     for scene in options.scenes:
         for name, flags in (("no", "--no-shadows"), ("yes", "")):
-            print_row(scene, name, *cells_of(run(keyrender(scene, f"--renderer gl {flags}"))))
+            print_row(scene, name, *cells_of(run(keyrender(scene, f"--renderer gl {flags}")))[1:])
 
 
 def measure_psnr(command: Command, reference: str) -> float:
@@ -189,14 +189,14 @@ def time_threads(options: argparse.Namespace) -> None:
 
 
 def measure_memory(_: argparse.Namespace) -> None:
-    print_heading("robots, frames", *COSTS)
+    print_heading("robots, frames", *COSTS[1:])
     for seconds in (1, 100):
-        print_row(24 * seconds, *cells_of(run(keyrender("robots", seconds=seconds))))
+        print_row(24 * seconds, *cells_of(run(keyrender("robots", seconds=seconds)))[1:])
 
 
 def time_loading(options: argparse.Namespace) -> None:
     """A picture of a few pixels leaves reading the file and building the BVH."""
-    print_heading("Triangles", "Program", *COSTS)
+    print_heading("Triangles", "Program", *COSTS[1:])
     for along, around in ((1000, 125), (3125, 400)):
         scene = knot(Random(1), along, around)
         for suffix in (".ray", ".dat"):
@@ -204,7 +204,7 @@ def time_loading(options: argparse.Namespace) -> None:
         commands = {"keyrender": keyrender("load", "--width 8 --height 8 --frames 0"),
                     "Tachyon": tachyon("load", "-res 8 8 -o o/t.png")}
         for name, cost in run_in_turn(commands, options.rounds).items():
-            print_row(f"{len(scene.faces):,}", name, *cells_of(cost))
+            print_row(f"{len(scene.faces):,}", name, *cells_of(cost)[1:])
 
 
 USUAL_PARTS = {"films": time_films, "pictures": compare_pictures,

@@ -30,6 +30,7 @@ library_sources += custom_target(
     'shaders/lights.glsl',
     'shaders/screen.glsl',
     'shaders/shadows.glsl',
+    'shaders/sky.glsl',
     'shaders/sprites.glsl',
     'shaders/vertex.glsl',
   ),

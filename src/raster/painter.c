@@ -1,7 +1,7 @@
 #include "raster/painter.h"
 
 enum { PER_VERTEX, PER_INSTANCE };
-enum { VERTEX_ATTRIBUTES = 3, INSTANCE_ATTRIBUTES = 6, MATERIAL_VECTORS = 6 };
+enum { VERTEX_ATTRIBUTES = 3, INSTANCE_ATTRIBUTES = 6, MATERIAL_VECTORS = 8 };
 
 static void add_attribute(const kr_painter *painter, GLuint index, GLuint binding, GLint floats,
                           size_t offset) {
@@ -74,6 +74,8 @@ static void set_material(kr_painter *painter, const kr_pass *pass, const kr_gl_d
     vectors[4][3] = pass->cull_back_faces;
     kr_vec3_to_floats(snapshot->camera.forward, vectors[5]);
     vectors[5][3] = snapshot->camera.size > 0 ? 1.0F : 0.0F;
+    kr_vec3_to_floats(snapshot->background, vectors[6]);
+    kr_vec3_to_floats(snapshot->sky.zenith, vectors[7]);
     if (pass->program & (KR_PROGRAM_LIT | KR_PROGRAM_TINT)) {
         gl->Uniform4fv(KR_UNIFORM_MATERIAL, MATERIAL_VECTORS, vectors[0]);
     }

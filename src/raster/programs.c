@@ -2,10 +2,10 @@
 
 // Made from shaders/ by scripts/embed.py.
 extern const char kr_shader_vertex[], kr_shader_fragment[], kr_shader_lighting[],
-    kr_shader_shadows[], kr_shader_csg[], kr_shader_lights[];
+    kr_shader_shadows[], kr_shader_csg[], kr_shader_lights[], kr_shader_sky[];
 
 kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot, bool shadows,
-                               bool tinted_shadows, kr_log *log) {
+                               bool tinted_shadows, bool mirrors, kr_log *log) {
     bool few = snapshot->light_count <= KR_FEW_LIGHTS;
     kr_text text = {0};
     kr_text_append(&text,
@@ -15,7 +15,8 @@ kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot, boo
     for (size_t i = 0; few && i < snapshot->light_count; i++) {
         kr_text_append(&text, " F(%zu, %d)", i, (int)snapshot->lights[i].kind);
     }
-    kr_text_append(&text, "\n");
+    kr_text_append(&text, "\n#define MIRRORED_GRADIENT %d\n#define MIRRORED_PANORAMA %d\n",
+                   mirrors && snapshot->sky.has_zenith, mirrors && snapshot->sky.picture);
     return (kr_programs){.gl = gl, .log = log, .definitions = kr_text_take(&text)};
 }
 
@@ -61,7 +62,8 @@ static GLuint build(kr_programs *programs, unsigned variant) {
     }
     const char *vertex[] = {text.bytes, kr_shader_vertex};
     const char *fragment[] = {text.bytes,         kr_shader_lights, kr_shader_shadows,
-                              kr_shader_lighting, kr_shader_csg,    kr_shader_fragment};
+                              kr_shader_lighting, kr_shader_csg,    kr_shader_sky,
+                              kr_shader_fragment};
     GLuint program = kr_programs_link(programs, (kr_shader_text){vertex, KR_COUNT(vertex)},
                                       (kr_shader_text){fragment, KR_COUNT(fragment)});
     free(text.bytes);

@@ -26,7 +26,8 @@ enum {
     KR_UNIT_SHADOW_TINTS,
     KR_UNIT_NEARER,
     KR_UNIT_FARTHER,
-    KR_UNIT_SCREEN // and the one after it
+    KR_UNIT_SCREEN, // and the one after it
+    KR_UNIT_PANORAMA = KR_UNIT_SCREEN + 2
 };
 
 // Up to this many lights are compiled in one by one, and read from a uniform buffer.
@@ -40,9 +41,10 @@ typedef struct {
     bool failed;
 } kr_programs;
 
-// The lights' number and kinds are taken to stay as they are in this snapshot.
+// The lights' number and kinds are taken to stay as they are in this snapshot, and so is the kind
+// of sky, which is all that `mirrors` show.
 kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot, bool shadows,
-                               bool tinted_shadows, kr_log *log);
+                               bool tinted_shadows, bool mirrors, kr_log *log);
 void kr_programs_release(kr_programs *programs);
 
 void kr_programs_use(kr_programs *programs, unsigned variant);

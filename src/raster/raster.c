@@ -41,7 +41,6 @@ struct kr_raster {
     kr_screen screen;
     kr_gl_sprites sprites;
     GLuint lights;
-    GLuint panorama;
     bool told_of_differences, told_of_uncut_csg;
 };
 
@@ -93,14 +92,16 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
     r->canvas = kr_canvas_create(&r->gl, settings->width, settings->height,
                                  multisampled ? MULTISAMPLES : 1);
     if (snapshot->sky.picture) {
-        r->panorama = kr_gl_upload_picture(&r->gl, snapshot->sky.picture);
+        r->gl.BindTextureUnit(KR_UNIT_PANORAMA,
+                              kr_gl_upload_picture(&r->gl, snapshot->sky.picture));
     }
     bool shadows = settings->shadows && snapshot->light_count > 0;
     if (shadows) {
         r->shadow_maps = kr_shadow_maps_create(&r->gl, snapshot->light_count, has_glass);
     }
     r->painter = kr_painter_create(
-        &r->gl, snapshot->assets, kr_programs_create(&r->gl, snapshot, shadows, has_glass, r->log));
+        &r->gl, snapshot->assets,
+        kr_programs_create(&r->gl, snapshot, shadows, has_glass, settings->depth > 0, r->log));
     r->screen = kr_screen_create(&r->painter.programs);
     r->started = true;
 }
@@ -237,7 +238,7 @@ static void draw_pass(kr_raster *r, const kr_draw_list *list, pass now) {
     kr_frustum frustum = find_frustum(r, list, now);
     kr_canvas_clear(&r->canvas, snapshot->background);
     if ((snapshot->sky.has_zenith || snapshot->sky.picture) && !r->settings.alpha) {
-        kr_screen_draw_sky(&r->screen, &frustum, snapshot, r->panorama);
+        kr_screen_draw_sky(&r->screen, &frustum, snapshot);
     }
     kr_canvas_draw(&r->canvas, &r->painter, kr_frustum_project(frustum), &r->settings);
     kr_gl_sprites_draw(&r->sprites, &r->screen, &r->canvas, &frustum);

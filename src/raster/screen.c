@@ -1,6 +1,6 @@
 #include "raster/screen.h"
 
-extern const char kr_shader_screen[], kr_shader_sprites[];
+extern const char kr_shader_screen[], kr_shader_sky[], kr_shader_sprites[];
 
 enum { UNIFORM_VIEW = 0, VIEW_VECTORS = 5, UNIFORM_SKY = 5 };
 
@@ -13,7 +13,8 @@ kr_screen kr_screen_create(kr_programs *programs) {
 static GLuint build(kr_programs *programs, kr_screen_program program) {
     char *start = kr_text_format("#version 450 core\n#define PROGRAM %d\n", (int)program);
     const char *vertex[] = {start, "#define VERTEX 1\n", kr_shader_screen, kr_shader_sprites};
-    const char *fragment[] = {start, "#define VERTEX 0\n", kr_shader_screen, kr_shader_sprites};
+    const char *fragment[] = {start, "#define VERTEX 0\n", kr_shader_sky, kr_shader_screen,
+                              kr_shader_sprites};
     GLuint linked = kr_programs_link(programs, (kr_shader_text){vertex, KR_COUNT(vertex)},
                                      (kr_shader_text){fragment, KR_COUNT(fragment)});
     free(start);
@@ -47,13 +48,10 @@ void kr_screen_fill(const kr_screen *screen) {
     gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, 1);
 }
 
-void kr_screen_draw_sky(kr_screen *screen, const kr_frustum *frustum, const kr_snapshot *snapshot,
-                        GLuint panorama) {
+void kr_screen_draw_sky(kr_screen *screen, const kr_frustum *frustum, const kr_snapshot *snapshot) {
     const kr_gl *gl = screen->programs->gl;
-    kr_screen_use(screen, panorama ? KR_SCREEN_PANORAMA : KR_SCREEN_GRADIENT, frustum);
-    if (panorama) {
-        gl->BindTextureUnit(KR_UNIT_SCREEN, panorama);
-    } else {
+    kr_screen_use(screen, snapshot->sky.picture ? KR_SCREEN_PANORAMA : KR_SCREEN_GRADIENT, frustum);
+    if (!snapshot->sky.picture) {
         float colours[2][4] = {{0}};
         kr_vec3_to_floats(snapshot->background, colours[0]);
         kr_vec3_to_floats(snapshot->sky.zenith, colours[1]);

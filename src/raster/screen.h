@@ -28,8 +28,7 @@ void kr_screen_use(kr_screen *screen, kr_screen_program program, const kr_frustu
 // Runs the program in use at every pixel.
 void kr_screen_fill(const kr_screen *screen);
 
-// `panorama` holds the sky's picture, if it has one.
-void kr_screen_draw_sky(kr_screen *screen, const kr_frustum *frustum, const kr_snapshot *snapshot,
-                        GLuint panorama);
+// The sky's picture, if it has one, is bound to KR_UNIT_PANORAMA.
+void kr_screen_draw_sky(kr_screen *screen, const kr_frustum *frustum, const kr_snapshot *snapshot);
 
 #endif

@@ -88,6 +88,17 @@ TEST(a_lit_corner_has_no_dark_seam) {
     assert_near(disagreement(scene, "samples=4", 10), 0, 0.0005);
 }
 
+TEST(tangent_solids_of_a_csg_tree_leave_no_crack) {
+    char *scene =
+        make_scene(lights[0],
+                   "#shape_difference #shape_union #shape_list_begin #shape_cylinder 0 0 0 0 1.5 2"
+                   " #shape_sphere 0 0 1 0 1.5 #shape_sphere 0 0 -1 0 1.5 #shape_list_end "
+                   "#shape_box 0 0 3 0 1 2 1",
+                   -1);
+    assert_near(disagreement(scene, "depth=0 no-shadows", 20), 0, 0.0015);
+    free(scene);
+}
+
 TEST(orthographic_views_agree) {
     char *scene = make_scene(lights[1], shapes[4], -1);
     assert_near(disagreement(scene, "depth=0 set=camera.size=5", 8), 0, 0.006);
@@ -114,5 +125,6 @@ TEST(what_gl_cannot_show_gets_one_note) {
 }
 
 RUN_TESTS(T(every_shape_under_every_light), T(textures_lie_alike_on_every_shape),
-          T(shadows_fall_alike), T(a_lit_corner_has_no_dark_seam), T(orthographic_views_agree),
+          T(shadows_fall_alike), T(a_lit_corner_has_no_dark_seam),
+          T(tangent_solids_of_a_csg_tree_leave_no_crack), T(orthographic_views_agree),
           T(cplx_sets_the_facets), T(what_gl_cannot_show_gets_one_note))

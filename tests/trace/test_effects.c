@@ -141,6 +141,12 @@ TEST(the_sky_goes_by_direction) {
         kr_picture picture = draw(scene, "sky=0,0,1", renderers[i]);
         assert_pixel(&picture, MIDDLE, MIDDLE, pow(1 - rise, 3), 0, 1 - pow(1 - rise, 3));
         kr_picture_release(&picture);
+        picture =
+            draw("#camera 0 5 0  0 -1 -2  0 1 0  1 #background 1 0 0 #light_dir 0 0 0 0 -1 0 "
+                 "#material 0 0 0 0 0 0 0 0 0 .5 .5 .5 1 0 0 0 1 -1 !! #shape_box 0 0 0 0 99 1 99",
+                 "sky=0,0,1 no-shadows", renderers[i]);
+        assert_pixel(&picture, MIDDLE, MIDDLE, pow(1 - rise, 3) / 2, 0, (1 - pow(1 - rise, 3)) / 2);
+        kr_picture_release(&picture);
         picture = draw(scene, "sky-picture=ramps.png", renderers[i]);
         assert_pixel(&picture, MIDDLE, MIDDLE, 0.5 + 30.0 / 360, acos(rise) / KR_PI, 0);
         kr_picture_release(&picture);

@@ -11,7 +11,8 @@ struct Leaf {
 layout(std430, binding = 1) readonly buffer Leaves { Leaf leaves[]; };
 layout(std430, binding = 2) readonly buffer Steps { ivec2 steps[]; };
 
-uint holds(Leaf leaf, vec3 point) {
+// 1 on the surface, and less inside.
+float measure(Leaf leaf, vec3 point) {
     vec3 p = vec4(point, 1) * leaf.inverse;
     float from_axis = length(p.xz);
     int kind = int(leaf.kind);
@@ -20,12 +21,20 @@ uint holds(Leaf leaf, vec3 point) {
                  : kind == CYLINDER ? max(from_axis, abs(p.y))
                  : kind == CONE     ? max(2 * from_axis + p.y, -p.y)
                                     : length(vec2(from_axis - 1 + leaf.tube, p.y)) / leaf.tube;
-    return uint(size < 1);
+    return size;
+}
+
+uint holds(Leaf leaf, vec3 point) {
+    return uint(measure(leaf, point) < 1);
 }
 
 // 1 where the leaf's surface is the tree's, -1 where it is with the sides swapped, and else 0.
 float find_csg_side(int own, int start, vec3 point, vec3 normal) {
     vec3 step_out = normal * leaves[own].margin;
+    // From the facet onto the true surface, or tangent leaves would each hide the other's seam.
+    float here = measure(leaves[own], point);
+    float rise = measure(leaves[own], point + step_out) - here;
+    point += step_out * (rise > 0 ? clamp((1 - here) / rise, -500, 500) : 0);
     uvec2 stack = uvec2(0); // for the points just inside and just outside the leaf
     for (int i = start; steps[i].x != END; i++) {
         int code = steps[i].x;

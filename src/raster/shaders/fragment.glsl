@@ -58,4 +58,13 @@ void main() {
 #if TEXTURED
     colour.rgb *= texel;
 #endif
+#if SHINY && (MIRRORED_GRADIENT || MIRRORED_PANORAMA)
+    vec3 mirrored = reflect(view_of(position), shading);
+#if MIRRORED_PANORAMA
+    vec3 sky = sky_panorama(mirrored);
+#else
+    vec3 sky = clamp(sky_gradient(mirrored, HORIZON, ZENITH), 0, 1);
+#endif
+    colour.rgb += dot(mirrored, shading) > 0 ? SPECULAR * sky : vec3(0);
+#endif
 }

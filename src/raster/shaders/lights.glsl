@@ -1,5 +1,5 @@
 // What the fragment shader is told of the material and the lights.
-layout(location = 1) uniform vec4 material[6];
+layout(location = 1) uniform vec4 material[8];
 #define GLOW material[0].rgb
 #define AMBIENT material[1].rgb
 #define DIFFUSE material[2].rgb
@@ -7,6 +7,8 @@ layout(location = 1) uniform vec4 material[6];
 #define SHININESS material[3].a
 #define TRANSPARENT material[4].rgb
 #define CULL_BACK_FACES (material[4].a > 0)
+#define HORIZON material[6].rgb
+#define ZENITH material[7].rgb
 
 // The way the camera looks at a point.
 vec3 view_of(vec3 point) {

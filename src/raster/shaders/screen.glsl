@@ -65,19 +65,13 @@ void main() {
 layout(location = 5) uniform vec4 horizon_and_zenith[2];
 
 void main() {
-    float low = 1 - max((AXES * direction_here()).y, 0);
-    colour = mix(horizon_and_zenith[1], horizon_and_zenith[0], low * low * low);
+    vec3 direction = AXES * direction_here();
+    colour = vec4(sky_gradient(direction, horizon_and_zenith[0].rgb, horizon_and_zenith[1].rgb), 0);
 }
 
 #elif PROGRAM == PANORAMA
-layout(binding = 5) uniform sampler2D panorama;
-
 void main() {
-    const float TURN = 6.2831853;
-    vec3 d = AXES * direction_here();
-    float margin = 0.5 / textureSize(panorama, 0).y;
-    float v = clamp(2 * atan(length(d.xz), d.y) / TURN, margin, 1 - margin);
-    colour = vec4(textureLod(panorama, vec2(0.5 + atan(d.x, -d.z) / TURN, v), 0).rgb, 0);
+    colour = vec4(sky_panorama(AXES * direction_here()), 0);
 }
 
 #elif PROGRAM == VEIL
