@@ -16,6 +16,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from make_scenes import write_all, write_scene
+from motion import time_posing, write_crowd, write_fountain
 from scenes import knot
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -28,6 +29,8 @@ MANUAL = ROOT / "docs/performance.md"
 AGAINST_TACHYON = {"robots": 16, "mesh": 8, "particles": 5}
 MOST_MEGABYTES, LEAST_PSNR = 250, 40
 MOST_ADAPTIVE_COST, LEAST_ADAPTIVE_PSNR, LEAST_SCALING = 2, 38, 1.8
+MOST_POSING_SHARE = 0.1
+MOST_SIMULATION_SECONDS, MOST_SIMULATION_MEGABYTES = 20, 1000
 
 # POV-Ray reads the scene afresh for each frame, so a few frames tell the cost of all.
 POVRAY_FRAMES = 3
@@ -188,6 +191,33 @@ def time_threads(options: argparse.Namespace) -> None:
                   judge(name, f"{LEAST_SCALING}x", gain >= LEAST_SCALING))
 
 
+def time_crowd(_: argparse.Namespace) -> None:
+    print_heading("Joints", "Samples", "Posing, CPU ms a frame", "The whole render", "Share",
+                  "Target")
+    shot = write_crowd(FOLDER)
+    times = [frame / 24 for frame in range(0, 48, 4)]
+    joints, posing = time_posing(ROOT / "build/src/libkeyrender.so", shot, times)
+    for samples, flags in (("adaptive", ""), ("1", "--samples 1")):
+        cpu = run([KEYRENDER, *f"--shot {shot.name} --frames 0-47x4 --threads 2 "
+                               f"--out o/k%04d.png {flags}".split()]).cpu
+        print_row(f"{joints:,}", samples, f"{1000 * posing / len(times):.1f}",
+                  f"{1000 * cpu / len(times):.0f}", f"{posing / cpu:.1%}",
+                  judge("posing", f"{MOST_POSING_SHARE:.0%}", posing / cpu < MOST_POSING_SHARE))
+
+
+def time_simulation(_: argparse.Namespace) -> None:
+    print_heading("Alive", *COSTS, "CPU µs a particle", "Target")
+    for alive in (25_000, 50_000, 100_000):
+        shot = write_fountain(FOLDER, alive)
+        cost = run([KEYRENDER, *f"--shot {shot.name} --time 20 --width 64 --height 36 --samples 1 "
+                                "--out o/k.png".split()])
+        print_row(f"{alive:,}", *cells_of(cost), f"{1e6 * cost.cpu / alive:.0f}",
+                  judge("simulation",
+                        f"{MOST_SIMULATION_SECONDS} s, {MOST_SIMULATION_MEGABYTES} MB",
+                        cost.wall < MOST_SIMULATION_SECONDS
+                        and cost.megabytes < MOST_SIMULATION_MEGABYTES))
+
+
 def measure_memory(_: argparse.Namespace) -> None:
     print_heading("robots, frames", *COSTS[1:])
     for seconds in (1, 100):
@@ -208,7 +238,8 @@ def time_loading(options: argparse.Namespace) -> None:
 
 
 USUAL_PARTS = {"films": time_films, "pictures": compare_pictures,
-               "antialiasing": time_antialiasing, "stages": time_stages, "threads": time_threads}
+               "antialiasing": time_antialiasing, "stages": time_stages, "threads": time_threads,
+               "crowd": time_crowd, "simulation": time_simulation}
 PARTS = {**USUAL_PARTS, "gl": time_opengl, "memory": measure_memory, "loading": time_loading}
 
 

@@ -103,22 +103,22 @@ typedef struct {
     char *name;
     kr_place place;
     KR_ARRAY(uint32_t) channels; // among the script's, in the order written
-    bool is_bound;               // to something in the scene
 
     double initial, least, most; // a variable's
     kr_joint_link actor;         // whose distance is the value; `node` is its first performer
     kr_joint_link since;         // or the action whose age is, and its index
 
-    bool is_new_light;
-    kr_light_kind light_kind;
-    kr_joint_link mount; // what a light hangs on, or a camera chases
-
+    kr_joint_link mount;   // what a light hangs on, or a camera chases
     kr_joint_link watched; // a camera's
     double lag;            // seconds
-    bool keeps_world_axes; // while it chases, rather than turning with the joint
-    bool stays_level;      // or it turns with the joint's heading alone
     kr_point_list path;
     double path_start, path_end; // seconds; the end is NAN for the film's
+    bool keeps_world_axes;       // while it chases, rather than turning with the joint
+    bool stays_level;            // or it turns with the joint's heading alone
+
+    bool is_bound; // to something in the scene
+    bool is_new_light;
+    kr_light_kind light_kind;
 } kr_subject;
 
 typedef KR_ARRAY(kr_subject) kr_subjects;

@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_options *options = kr_options_create();
     if (kr_options_set(options, option->name, value, log.reporter) == KR_OK) {
         kr_timeline timeline;
-        if (kr_timeline_plan(&timeline, options, (kr_length){2, 1}, &log) == KR_OK &&
+        if (kr_timeline_plan(&timeline, options, (kr_length){.seconds = 2, .closed = 1}, &log) ==
+                KR_OK &&
             !isfinite(kr_timeline_seconds(&timeline, timeline.chosen_count - 1))) {
             abort();
         }
