@@ -60,7 +60,14 @@ foreach name, flags : {
   'ray': 'renderer=ray',
   'baseline': 'renderer=ray simd=baseline',
 }
-  test('batch/test_pictures ' + name, pictures, env: settings + {'RENDERER': flags}, timeout: 300)
+  # The longest start first, so that no core waits for them at the end.
+  test(
+    'batch/test_pictures ' + name,
+    pictures,
+    env: settings + {'RENDERER': flags},
+    timeout: 300,
+    priority: 1,
+  )
 endforeach
 
 python = find_program('python3')

@@ -24,7 +24,12 @@
 #define X86(operation) _mm_##operation##_ps
 #endif
 
+// Inlining all of it takes the sanitizers minutes to compile.
+#ifdef __SANITIZE_ADDRESS__
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
