@@ -17,10 +17,10 @@ void kr_options_apply_preset(kr_options *options, const kr_options *stronger) {
         return;
     }
     kr_draw_settings *draw = &options->draw;
-    if (options->preset == KR_PRESET_DRAFT && !kr_options_has(stronger, "width") &&
-        !kr_options_has(stronger, "height")) {
-        draw->width = (draw->width + 3) / 4 * 2;
-        draw->height = (draw->height + 3) / 4 * 2;
+    if (options->preset == KR_PRESET_DRAFT) {
+        draw->width = kr_options_has(stronger, "width") ? draw->width : (draw->width + 3) / 4 * 2;
+        draw->height =
+            kr_options_has(stronger, "height") ? draw->height : (draw->height + 3) / 4 * 2;
     }
     const preset *p = &presets[options->preset];
     draw->samples = kr_options_has(stronger, "samples") ? draw->samples : p->samples;

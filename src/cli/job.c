@@ -96,7 +96,9 @@ static void report_end(const job *run, int status, const char *outputs, FILE *re
         print_closing_line(run, outputs);
     }
     (void)fputs(run->results ? run->results : "", results);
-    if (status > KR_INTERRUPTED) {
+    if (status > KR_INTERRUPTED && run->done > 0 && run->done == run->count) { // as when live
+        print_error("interrupted after %zu frames, so no video file is written", run->done);
+    } else if (status > KR_INTERRUPTED) {
         print_error(
             "interrupted after %zu of %zu frames, so no video is written%s", run->done, run->count,
             run->can_resume ? "; run it again with --resume to keep the PNG frames that are done"

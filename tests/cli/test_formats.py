@@ -107,6 +107,8 @@ class Formats(Case):
         scene = ["--in", self.write("a.ray", ARM), "--preset", "draft", "--out", "a.png"]
         self.keyrender(*scene)
         self.assertEqual(self.probe("a.png")["width"], 640)
+        self.keyrender(*scene, "--width", 100)
+        self.assertEqual(self.probe("a.png")["height"], 360)
         self.assertEqual(self.still("a.ray", "--preset", "draft"),
                          self.still("a.ray", "--samples", 1))
 
