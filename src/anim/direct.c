@@ -149,8 +149,8 @@ static void meet_wall(direction *d, lane *l) {
     kr_order played = l->played;
     int32_t action = reaction(d, l);
     KR_LAST(*l->takes).last_pace = 0;
-    for (kr_order *order = NULL; (order = next_order(l));
-         l->first++) { // they would only bump again
+    // Drop the orders that would only bump again.
+    for (kr_order *order = NULL; (order = next_order(l)); l->first++) {
         if (order->cue != played.cue &&
             !(order->verb == played.verb && order->verb <= KR_CUE_BACK)) {
             break;

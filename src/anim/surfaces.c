@@ -127,14 +127,6 @@ static size_t add_tree(gathering *g, size_t first) {
     return end;
 }
 
-static bool is_subtracted(const kr_scene *scene, int32_t csg) {
-    bool subtracted = false;
-    for (; csg != KR_NO_CSG; csg = scene->assets.csg_nodes.items[csg].parent) {
-        subtracted |= scene->assets.csg_nodes.items[csg].subtracted;
-    }
-    return subtracted;
-}
-
 static void add_body(gathering *g, const kr_scene_body *placed) {
     const kr_assets *assets = &g->scene->assets;
     if (placed->body.kind == KR_BODY_CLUSTER) {
@@ -161,7 +153,7 @@ static void add_shapes(gathering *g) {
             i = add_tree(g, i);
             continue;
         }
-        if (!is_subtracted(scene, own->csg)) {
+        if (!kr_csg_is_subtracted(scene->assets.csg_nodes.items, own->csg)) {
             add_solid(g, own->node, own->solid);
         }
         i++;

@@ -19,8 +19,8 @@ typedef struct {
 
 struct kr_source {
     char *path;
-    char *
-        text; // UTF-8, with a NUL at `length` and none before; or any bytes, with no places in them
+    // UTF-8, with a NUL at `length` and none before; or any bytes, with no places in them.
+    char *text;
     size_t length;
     kr_place included_from;
 };

@@ -57,6 +57,13 @@ char *kr_text_copy(const char *bytes, size_t length) {
     return copy;
 }
 
+char *kr_text_copy_trimmed(const char *bytes, size_t length) {
+    while (length > 0 && strchr(" \t\r", bytes[length - 1])) {
+        length--;
+    }
+    return kr_text_copy(bytes, length);
+}
+
 char *kr_text_list_choices(const char *const *names) {
     kr_text list = {0};
     for (size_t i = 0; names[i]; i++) {

@@ -31,6 +31,8 @@ void kr_text_list_release(kr_text_list *list);
 KR_PRINTF(1) char *kr_text_format(const char *format, ...);
 __attribute__((format(printf, 1, 0))) char *kr_text_format_list(const char *format, va_list values);
 char *kr_text_copy(const char *bytes, size_t length);
+// Without the spaces, tabs and carriage returns at its end.
+char *kr_text_copy_trimmed(const char *bytes, size_t length);
 // "a, b or c", from names that end with NULL.
 char *kr_text_list_choices(const char *const *names);
 // A copy in which control characters and broken UTF-8 cannot upset a terminal or a parser.

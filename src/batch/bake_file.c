@@ -13,7 +13,7 @@
 static char *make_header(const kr_project *project) {
     char fingerprint[KR_DIGEST_DIGITS + 1];
     kr_digest *digest = kr_digest_start();
-    kr_stamp_add_motion(digest, project, project->rig.settings);
+    kr_stamp_add_motion(digest, project);
     kr_digest_finish(digest, fingerprint);
     return kr_text_format(SIGNATURE VERSION "%s\n", fingerprint);
 }

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/threads.h"
+#include "batch/observer.h"
 #include "batch/outputs.h"
 
 #include <stdatomic.h>
@@ -75,10 +76,6 @@ static kr_status plan_frames(encoding *e, const kr_frame_numbers *present) {
     return kr_timeline_plan(&project->timeline, options, (kr_length){0}, &project->log);
 }
 
-static bool should_stop(const encoding *e) {
-    return e->observer.should_stop && e->observer.should_stop(e->observer.context);
-}
-
 static void inspect_all(void *context, size_t thread) {
     encoding *e = context;
     const kr_timeline *timeline = &e->project->timeline;
@@ -86,7 +83,7 @@ static void inspect_all(void *context, size_t thread) {
         kr_picture picture;
         e->frames[i] = inspect(e, kr_timeline_frame(timeline, i), &picture);
         kr_picture_release(&picture);
-        if (thread == 0 && should_stop(e)) {
+        if (thread == 0 && kr_observer_stops(e->observer)) {
             e->next = timeline->chosen_count;
         }
     }
@@ -148,7 +145,7 @@ static kr_status write_frames(const encoding *e, const kr_outputs *outputs,
             status = KR_ERROR_OUTPUT;
         }
         kr_picture_release(&picture);
-        status = status == KR_OK && should_stop(e) ? KR_INTERRUPTED : status;
+        status = status == KR_OK && kr_observer_stops(e->observer) ? KR_INTERRUPTED : status;
     }
     if (status == KR_OK && e->observer.progress) {
         e->observer.progress(timeline->chosen_count, timeline->chosen_count, e->observer.context);
@@ -161,7 +158,7 @@ static kr_status encode_planned(encoding *e) {
     kr_project *project = e->project;
     e->frames = KR_NEW(frame_facts, project->timeline.chosen_count);
     kr_threads_run(kr_options_threads(project->options), inspect_all, e);
-    if (should_stop(e)) {
+    if (kr_observer_stops(e->observer)) {
         return KR_INTERRUPTED;
     }
     const frame_facts *render = elect_render(e);

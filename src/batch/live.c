@@ -1,8 +1,10 @@
 #include "batch/live.h"
 
+#include "base/clock.h"
 #include "base/threads.h"
 #include "batch/cameras.h"
 #include "batch/cue_feed.h"
+#include "batch/observer.h"
 #include "batch/simulation.h"
 
 #include <time.h>
@@ -59,15 +61,9 @@ static kr_status send_frame(drawing *d, const kr_outputs *outputs, size_t thread
                                                      : KR_ERROR_OUTPUT;
 }
 
-static double read_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 // A late frame is never dropped, and none hurries after it: the film slows instead.
 static void wait_for(double *due, double frame_seconds) {
-    double early = *due - read_clock();
+    double early = *due - kr_clock_seconds(CLOCK_MONOTONIC);
     if (early > 0) {
         nanosleep(&(struct timespec){(time_t)early, (long)(1e9 * (early - floor(early)))}, NULL);
     }
@@ -97,19 +93,17 @@ kr_status kr_live_run(kr_renderer *renderer, const kr_outputs *outputs, size_t t
     }
     kr_cue_feed feed;
     kr_status status = kr_cue_feed_open(&feed, project);
-    double due = read_clock();
+    double due = kr_clock_seconds(CLOCK_MONOTONIC);
     size_t frame = 0;
     while (status == KR_OK && frame < KR_MAX_FRAMES) {
         double seconds = kr_rate_time_of(options->rate, frame);
         wait_for(&due, kr_rate_time_of(options->rate, 1));
-        status = observer.should_stop && observer.should_stop(observer.context)
-                     ? KR_INTERRUPTED
-                     : kr_cue_feed_poll(&feed, seconds);
+        status = kr_observer_stops(observer) ? KR_INTERRUPTED : kr_cue_feed_poll(&feed, seconds);
         if (status != KR_OK || is_over(project, &feed, frame)) {
             break;
         }
-        if (frame == 0 &&
-            project->bake.count > 0) { // a cue at 0 may have moved what springs hang on
+        // A cue at 0 may have moved what springs hang on.
+        if (frame == 0 && project->bake.count > 0) {
             kr_bake_release(&project->bake);
             project->bake = kr_bake_create(&project->rig);
         }

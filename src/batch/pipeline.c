@@ -1,8 +1,7 @@
 #include "batch/pipeline.h"
 
 #include "base/threads.h"
-
-#include <time.h>
+#include "batch/observer.h"
 
 // Beyond one for each thread, so that none waits while another encodes.
 enum { SPARE_SLOTS = 2, MOST_PICTURE_BYTES = 1 << 29 };
@@ -131,8 +130,8 @@ static bool try_encoding(pipeline *p) {
 // Returns the stage that the task belongs to, or NULL if there is none.
 static const char *try_any_task(pipeline *p, size_t thread, kr_png_encoder *png) {
     bool bound = p->renderer->bound_to_thread;
-    if (bound &&
-        thread == 0) { // no other thread can draw, so this one does nothing else while it can
+    // No other thread can draw, so this one does nothing else while it can.
+    if (bound && thread == 0) {
         const char *stage = try_drawing(p) ? "draw" : try_preparing(p) ? "pose" : NULL;
         if (stage) {
             return stage;
@@ -146,19 +145,6 @@ static const char *try_any_task(pipeline *p, size_t thread, kr_png_encoder *png)
                                       : NULL;
 }
 
-void kr_observe_stage(kr_observer observer, const char *stage, double *since) {
-    if (!observer.spent) {
-        return;
-    }
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-    if (stage) {
-        observer.spent(stage, now - *since, observer.context);
-    }
-    *since = now;
-}
-
 static void work(void *context, size_t thread) {
     pipeline *p = context;
     kr_png_encoder *png = kr_png_encoder_create_threaded(p->threads_a_frame);
@@ -166,7 +152,7 @@ static void work(void *context, size_t thread) {
     kr_observe_stage(p->observer, NULL, &since);
     pthread_mutex_lock(&p->lock);
     while (p->status == KR_OK && p->oldest < p->timeline->chosen_count) {
-        if (p->observer.should_stop && p->observer.should_stop(p->observer.context)) {
+        if (kr_observer_stops(p->observer)) {
             p->status = KR_INTERRUPTED;
         } else {
             const char *stage = try_any_task(p, thread, png);

@@ -10,8 +10,4 @@
 kr_status kr_pipeline_run(kr_renderer *renderer, const kr_outputs *outputs, size_t threads,
                           kr_observer observer, bool *saw_something);
 
-// Tells the observer of this thread's CPU time since `*since`, unless `stage` is NULL, and resets
-// it.
-void kr_observe_stage(kr_observer observer, const char *stage, double *since);
-
 #endif

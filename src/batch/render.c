@@ -2,6 +2,7 @@
 #include "batch/advice.h"
 #include "batch/direction.h"
 #include "batch/live.h"
+#include "batch/observer.h"
 #include "batch/pipeline.h"
 #include "batch/simulation.h"
 

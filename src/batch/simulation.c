@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/staged_file.h"
 #include "base/threads.h"
+#include "batch/observer.h"
 #include "format/report.h"
 
 #include <stdatomic.h>
@@ -46,7 +47,7 @@ static void bake_systems(void *context, KR_UNUSED size_t thread) {
         while (!b->is_stopped && kr_bake_extend(b->bake, system, b->seconds) &&
                !KR_LAST(b->bake->systems[system].records).overflows) {
             pthread_mutex_lock(&b->lock);
-            if (b->observer.should_stop && b->observer.should_stop(b->observer.context)) {
+            if (kr_observer_stops(b->observer)) {
                 b->is_stopped = true;
             }
             pthread_mutex_unlock(&b->lock);
@@ -120,8 +121,7 @@ static kr_status write_rows(kr_project *project, kr_staged_file *file, kr_observ
         status = kr_staged_file_append(file, text.bytes, text.length, &project->log)
                      ? KR_OK
                      : KR_ERROR_OUTPUT;
-        status = observer.should_stop && observer.should_stop(observer.context) ? KR_INTERRUPTED
-                                                                                : status;
+        status = kr_observer_stops(observer) ? KR_INTERRUPTED : status;
         text.length = 0;
     }
     free(text.bytes);

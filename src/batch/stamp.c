@@ -39,7 +39,8 @@ static void add_inputs(kr_digest *digest, const kr_scene *scene) {
     }
 }
 
-void kr_stamp_add_motion(kr_digest *digest, const kr_project *project, kr_motion_settings motion) {
+void kr_stamp_add_motion(kr_digest *digest, const kr_project *project) {
+    kr_motion_settings motion = project->rig.settings;
     const kr_options *options = project->options;
     add_text(digest, kr_version());
     add_inputs(digest, &project->scene);
@@ -84,7 +85,7 @@ kr_stamp kr_stamp_make(const kr_project *project, const kr_layout *layout) {
             stamp.backdrop << 8 | kr_level_from_float((float)project->shot.background.at[c]);
     }
     kr_digest *digest = kr_digest_start();
-    kr_stamp_add_motion(digest, project, project->rig.settings);
+    kr_stamp_add_motion(digest, project);
     add_options(digest, project, &layout->draw);
     kr_digest_add(digest, layout->backdrop.pixels, kr_picture_bytes(&layout->backdrop));
     for (size_t i = 0; i < layout->panels.count; i++) {

@@ -13,7 +13,7 @@ typedef struct {
 } kr_stamp;
 
 // All that decides how things move, and so a bake.
-void kr_stamp_add_motion(kr_digest *digest, const kr_project *project, kr_motion_settings motion);
+void kr_stamp_add_motion(kr_digest *digest, const kr_project *project);
 
 // For frame 0.
 kr_stamp kr_stamp_make(const kr_project *project, const kr_layout *layout);

@@ -16,6 +16,14 @@ typedef struct {
     bool is_cutting; // an intersection or a difference
 } kr_csg_node;
 
+// Whether the node, which may be KR_NO_CSG, or one above it is subtracted.
+static inline bool kr_csg_is_subtracted(const kr_csg_node *nodes, int32_t node) {
+    while (node != KR_NO_CSG && !nodes[node].subtracted) {
+        node = nodes[node].parent;
+    }
+    return node != KR_NO_CSG;
+}
+
 typedef struct {
     kr_solid solid;
     int32_t parent;

@@ -34,9 +34,8 @@ static void add_timed_tracks(kr_module_node *joint, kr_clip_choice clips) {
         if (clips.layered && binding->track != KR_NO_TRACK && clips.chosen[i] == binding->clip) {
             break;
         }
-        int32_t track = kr_clip_find_track(clip, joint->name, false);
-        track = track == KR_NO_TRACK ? kr_clip_find_track(clip, joint->name, true) : track;
-        if (clip->is_timed && track != KR_NO_TRACK) {
+        int32_t track = clip->is_timed ? kr_clip_match_track(clip, joint->name) : KR_NO_TRACK;
+        if (track != KR_NO_TRACK) {
             KR_PUSH(cast->timed_tracks, (kr_timed_track){clips.chosen[i], track, binding->timed});
             binding->timed = (int32_t)cast->timed_tracks.count - 1;
         }

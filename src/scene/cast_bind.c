@@ -30,9 +30,7 @@ static int32_t find_track(const kr_scene *scene, const kr_motion *motion, const 
     if (motion->clip == KR_NONE) {
         return kr_subjects_find(&motion->joints, name);
     }
-    const kr_clip *clip = &scene->clips.items[motion->clip];
-    int32_t track = kr_clip_find_track(clip, name, false);
-    return track == KR_NO_TRACK ? kr_clip_find_track(clip, name, true) : track;
+    return kr_clip_match_track(&scene->clips.items[motion->clip], name);
 }
 
 // `row` starts at the performer's node. Returns whether the motion moves any joint there.

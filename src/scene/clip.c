@@ -39,6 +39,11 @@ int32_t kr_clip_find_track(const kr_clip *clip, const char *name, bool ignore_ca
     return KR_NO_TRACK;
 }
 
+int32_t kr_clip_match_track(const kr_clip *clip, const char *name) {
+    int32_t track = kr_clip_find_track(clip, name, false);
+    return track == KR_NO_TRACK ? kr_clip_find_track(clip, name, true) : track;
+}
+
 void kr_clip_release(kr_clip *clip) {
     for (size_t i = 0; i < clip->track_count; i++) {
         free(clip->tracks[i].name);

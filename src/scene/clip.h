@@ -34,6 +34,8 @@ static inline const kr_affine *kr_clip_key(const kr_clip *clip, size_t track, si
 void kr_clip_index_names(kr_clip *clip);
 // The first track of that name, or KR_NO_TRACK.
 int32_t kr_clip_find_track(const kr_clip *clip, const char *name, bool ignore_case);
+// The track of exactly that name, or failing that in any letter case; or KR_NO_TRACK.
+int32_t kr_clip_match_track(const kr_clip *clip, const char *name);
 void kr_clip_release(kr_clip *clip);
 
 #endif

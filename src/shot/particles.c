@@ -69,8 +69,8 @@ static kr_vec3 gather_light(const kr_snapshot *snapshot, kr_vec3 point) {
                 ? 1
                 : 1 / kr_max(1e-9, kr_vec3_dot(light->attenuation,
                                                kr_vec3_make(1, distance, distance * distance)));
-        if (light->kind ==
-            KR_LIGHT_SPOT) { // with a soft edge, or puffs would blink as they cross it
+        // A spot gets a soft edge, or puffs would blink as they cross it.
+        if (light->kind == KR_LIGHT_SPOT) {
             double angle = acos(kr_clamp(kr_vec3_dot(kr_vec3_unit(way), light->direction), -1, 1));
             strength *= pow(kr_max(0, cos(angle)), light->dropoff) *
                         kr_clamp(3 * (1 - angle / light->cutoff) + 0.5, 0, 1);

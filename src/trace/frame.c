@@ -113,11 +113,7 @@ static void prepare_bodies(kr_trace_frame *frame, const kr_tracer *tracer,
 static kr_bounds bound_kept_leaves(const kr_csg *csg) {
     kr_bounds bounds = kr_bounds_empty();
     for (size_t i = 0; i < csg->leaf_count; i++) {
-        int32_t node = csg->leaves[i].parent;
-        while (node != KR_NO_CSG && !csg->nodes[node].subtracted) {
-            node = csg->nodes[node].parent;
-        }
-        if (node == KR_NO_CSG) {
+        if (!kr_csg_is_subtracted(csg->nodes, csg->leaves[i].parent)) {
             bounds = kr_bounds_join(bounds, kr_solid_bounds(&csg->leaves[i].solid));
         }
     }

@@ -123,11 +123,7 @@ static kr_material convert(const kr_import *import, const struct aiMaterial *sou
 // Its reference holds the path at which it was found.
 static int32_t add_texture_file(kr_import *import, const char *written, const kr_mtl_note *note) {
     kr_references *textures = &import->parcel->file.module.textures;
-    size_t length = strlen(written);
-    while (length > 0 && strchr(" \t\r", written[length - 1])) { // the library keeps them
-        length--;
-    }
-    char *name = kr_text_copy(written, length);
+    char *name = kr_text_copy_trimmed(written, strlen(written)); // the library keeps blanks
     char *path = kr_import_find(import, name, note ? note->path : import->source->path);
     path = path ? path : kr_import_find(import, name, import->source->path);
     if (path) {

@@ -77,10 +77,12 @@ static char *take_name(reader *r) {
         bool is_comment = start[i] == '/' && (start[i + 1] == '/' || start[i + 1] == '*');
         length = is_comment ? i : length;
     }
-    while (length > 0 && (start[length - 1] == ' ' || start[length - 1] == '\t')) {
-        length--;
+    char *name = kr_text_copy_trimmed(start, length);
+    if (*name) {
+        return name;
     }
-    return length > 0 ? kr_text_copy(start, length) : kr_text_format("joint");
+    free(name);
+    return kr_text_format("joint");
 }
 
 static bool read_channels(reader *r) {

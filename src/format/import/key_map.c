@@ -78,8 +78,7 @@ static void rename_tracks(kr_key_map *map, const kr_clip *clip, kr_clip *renamed
     bool *is_replaced = KR_NEW(bool, clip->track_count);
     for (size_t i = 0; i < map->count; i++) {
         kr_renaming *line = &map->items[i];
-        int32_t from = kr_clip_find_track(clip, line->from, false);
-        from = from == KR_NO_TRACK ? kr_clip_find_track(clip, line->from, true) : from;
+        int32_t from = kr_clip_match_track(clip, line->from);
         if (from == KR_NO_TRACK) {
             continue;
         }

@@ -24,11 +24,7 @@ static bool take(const char **at, const char *word) {
 }
 
 static kr_mtl_note *start_note(void **notes, const char *path, const char *name) {
-    size_t length = strcspn(name, "\n");
-    while (length > 0 && strchr(BLANKS, name[length - 1])) {
-        length--;
-    }
-    kr_mtl_note note = {kr_text_copy(name, length), kr_text_format("%s", path),
+    kr_mtl_note note = {kr_text_copy_trimmed(name, strcspn(name, "\n")), kr_text_format("%s", path),
                         .scale = kr_vec3_splat(1)};
     return *(kr_mtl_note **)kr_require_memory(
         tsearch(kr_duplicate(&note, 1, sizeof note), notes, compare_notes));

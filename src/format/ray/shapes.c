@@ -1,4 +1,4 @@
-// Solids, triangles and instances. Their indices are checked later, in ray_indices.c.
+// Solids, triangles and instances. Their indices are checked later, in indices.c.
 #include "format/ray/parser.h"
 
 // A box or cylinder of no thickness is meant as a plate. This is its share of the largest size.

@@ -30,7 +30,7 @@ static void measure_tracks(kr_shot_reader *r, const kr_subject *joint, kr_motion
 
 static void read_tracks(kr_shot_reader *r, const cJSON *all, kr_motion *motion) {
     KR_JSON_FOR_EACH(member, kr_shot_check_collection(r, all, false) ? all : NULL) {
-        kr_subject joint = {kr_script_keep(r->script, kr_text_format("%s", member->string)),
+        kr_subject joint = {kr_shot_keep_text(r, member->string),
                             .place = kr_json_key_place(&r->json, member)};
         kr_shot_read_subject(r, member, KR_SUBJECT_JOINT, &joint);
         KR_SHOT_KEEP(r, joint.channels);
@@ -302,7 +302,7 @@ static void read_actor(kr_shot_reader *r, const cJSON *object) {
     if (kr_cast_find_action(&r->script->cast, actor.name) != KR_NONE) {
         kr_log_error(r->json.log, actor.joint.place, "'%s' is an action's name too", actor.name);
     }
-    actor.joint.name = kr_script_keep(r->script, kr_text_format("%s", actor.name));
+    actor.joint.name = kr_shot_keep_text(r, actor.name);
     kr_shot_read_name(r, object, "joint", &actor.joint);
     read_layers(r, kr_json_member(object, "layers"), &actor.layers);
     kr_shot_read_number(r, object, "offset", -KR_MAX_SECONDS, KR_MAX_SECONDS, &actor.offset);

@@ -36,7 +36,7 @@ void kr_shot_read_pair(kr_shot_reader *r, const cJSON *object, const char *key, 
     }
 }
 
-const char *kr_shot_keep_text(kr_shot_reader *r, const char *text) {
+char *kr_shot_keep_text(kr_shot_reader *r, const char *text) {
     return kr_script_keep(r->script, kr_text_format("%s", text));
 }
 
@@ -44,7 +44,7 @@ static bool read_name(kr_shot_reader *r, const cJSON *value, kr_joint_link *link
     if (!value || !kr_json_expect(&r->json, value, cJSON_IsString(value), "a name in quotes")) {
         return false;
     }
-    *link = (kr_joint_link){kr_script_keep(r->script, kr_text_format("%s", value->valuestring)),
+    *link = (kr_joint_link){kr_shot_keep_text(r, value->valuestring),
                             kr_json_place(&r->json, value), 0};
     return true;
 }

@@ -33,7 +33,7 @@ void kr_shot_read_name(kr_shot_reader *r, const cJSON *object, const char *key,
                        kr_joint_link *link);
 void kr_shot_read_names(kr_shot_reader *r, const cJSON *object, const char *key,
                         kr_joint_links *links);
-const char *kr_shot_keep_text(kr_shot_reader *r, const char *text);
+char *kr_shot_keep_text(kr_shot_reader *r, const char *text);
 // Adds the track to the script's channels.
 void kr_shot_read_channel(kr_shot_reader *r, const cJSON *object, const char *key,
                           kr_property property, int32_t *channel);

@@ -30,7 +30,7 @@ static void read_variable(kr_shot_reader *r, const cJSON *object, kr_subject *va
     kr_shot_check_pair(r, object, "since", "distance_of", false);
     kr_shot_check_pair(r, object, "distance_of", "value", false);
     variable->initial = kr_clamp(0, variable->least, variable->most);
-    kr_json_read_number(&r->json, kr_json_member(object, "default"), kr_max(variable->least, -MOST),
+    kr_shot_read_number(r, object, "default", kr_max(variable->least, -MOST),
                         kr_min(variable->most, MOST), &variable->initial);
 }
 
@@ -86,11 +86,10 @@ static void read_camera(kr_shot_reader *r, const cJSON *object, kr_subject *came
     kr_shot_check_pair(r, object, "end", "path", true);
     read_link(r, kr_json_member(object, "chase"), &camera->mount);
     read_link(r, kr_json_member(object, "watch"), &camera->watched);
-    kr_json_read_number(&r->json, kr_json_member(object, "lag"), 0, KR_MAX_SECONDS, &camera->lag);
-    kr_json_read_number(&r->json, kr_json_member(object, "start"), 0, KR_MAX_SECONDS,
-                        &camera->path_start);
-    kr_json_read_number(&r->json, kr_json_member(object, "end"), camera->path_start + 1e-6,
-                        KR_MAX_SECONDS, &camera->path_end);
+    kr_shot_read_number(r, object, "lag", 0, KR_MAX_SECONDS, &camera->lag);
+    kr_shot_read_number(r, object, "start", 0, KR_MAX_SECONDS, &camera->path_start);
+    kr_shot_read_number(r, object, "end", camera->path_start + 1e-6, KR_MAX_SECONDS,
+                        &camera->path_end);
     const cJSON *path = kr_json_member(object, "path");
     if (path) {
         kr_shot_read_path(r, path, &camera->path);
