@@ -6,11 +6,21 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# Outside libraries, by the start of their headers' names, and the one module that may use each.
-OWNERS = {"cJSON": "format", "assimp/": "format", "png.h": "media", "isa-l": "media",
-          "zlib": "media",
-          "libav": "media",
-          "libsw": "media", "cairo": "media", "GL/": "raster", "EGL/": "raster"}
+# Outside libraries, by the start of their headers' names, and the modules that may use each.
+OWNERS = {
+    "EGL/": {"gl"},
+    "GL/": {"gl"},
+    "assimp/": {"import"},
+    "cJSON": {"format", "import", "report"},
+    "cairo": {"media"},
+    "isa-l": {"media"},
+    "libav": {"media"},
+    "libsw": {"media"},
+    "pango/": {"media"},
+    "png.h": {"media"},
+    "stb/": {"media"},
+    "zlib": {"media"},
+}
 
 
 def read_uses() -> dict[str, set[str]]:
@@ -33,9 +43,9 @@ def find_faults(path: Path, uses: dict[str, set[str]]) -> list[str]:
         own = re.match(r'#\s*include "([^/"]*)', line)
         if own and own[1] not in reachable(module, uses):
             faults.append(f"{name}:{number}: {module} may not use {own[1]}")
-        for header, owner in OWNERS.items():
-            if re.match(r"#\s*include <" + header, line) and module != owner:
-                faults.append(f"{name}:{number}: only {owner} may use {header}")
+        for header, owners in OWNERS.items():
+            if re.match(r"#\s*include <" + header, line) and module not in owners:
+                faults.append(f"{name}:{number}: {module} may not use {header}")
     return faults
 
 

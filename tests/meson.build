@@ -16,44 +16,44 @@ settings = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
-# Paths from here, without their endings.
-c_tests = [
-  'anim/test_constraints',
-  'anim/test_cues',
-  'anim/test_factors',
-  'anim/test_layers',
-  'anim/test_tracks',
-  'base/test_text',
-  'curve/test_cubics',
-  'curve/test_curve',
-  'math/test_rotations',
-  'shot/test_cameras',
-  'sim/test_physics',
+# Each folder adds its tests, as paths from here without their endings.
+c_tests = []
+python_tests = []
+foreach folder : [
+  'actors',
+  'advice',
+  'anim',
+  'backend',
+  'base',
+  'cli',
+  'cluster',
+  'course',
+  'curve',
+  'display',
+  'eval',
+  'export',
+  'format',
+  'geom',
+  'gl',
+  'import',
+  'link',
+  'math',
+  'media',
+  'path',
+  'scene',
+  'shot',
+  'sim',
+  'trace',
 ]
-python_tests = [
-  'cli/test_actors',
-  'cli/test_batch',
-  'cli/test_check',
-  'cli/test_formats',
-  'cli/test_forms',
-  'cli/test_install',
-  'cli/test_limits',
-  'cli/test_loading',
-  'cli/test_outputs',
-  'cli/test_particles',
-  'cli/test_shots',
-  'cli/test_tools',
-  'cli/test_usage',
-]
-subdir('format')
-subdir('trace')
+  subdir(folder)
+endforeach
 
 foreach name : c_tests
   program = executable(name.underscorify(), name + '.c', dependencies: support)
   test(name, program, env: settings, timeout: 300)
 endforeach
 
-pictures = executable('batch_test_pictures', 'batch/test_pictures.c', dependencies: support)
+pictures = executable('backend_test_pictures', 'backend/test_pictures.c', dependencies: support)
 foreach name, flags : {
   'osmesa': 'renderer=gl gl-context=osmesa',
   'egl': 'renderer=gl gl-context=egl',
@@ -62,7 +62,7 @@ foreach name, flags : {
 }
   # The longest start first, so that no core waits for them at the end.
   test(
-    'batch/test_pictures ' + name,
+    'backend/test_pictures ' + name,
     pictures,
     env: settings + {'RENDERER': flags},
     timeout: 300,

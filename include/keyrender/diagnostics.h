@@ -44,6 +44,10 @@ typedef struct {
     void *context;
 } kr_reporter;
 
+// The stable name of the kind of problem, such as "missing-file". Call it from the reporter, with
+// the diagnostic that it was given; any other gives NULL.
+KR_API const char *kr_diagnostic_code(const kr_diagnostic *diagnostic);
+
 // A diagnostic as compiler-style lines, or as one JSON object. The caller frees the text.
 KR_API char *kr_diagnostic_to_text(const kr_diagnostic *diagnostic);
 KR_API char *kr_diagnostic_to_json(const kr_diagnostic *diagnostic);

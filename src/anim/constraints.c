@@ -7,7 +7,7 @@ typedef struct {
     double seconds;
     kr_affine *world;
     double *lifts; // by tie: how far the ground raised its joint
-    const kr_tie *tie;
+    const kr_bound_constraint *tie;
     const kr_rig_constraint *prepared;
     double weight;
 } solving;
@@ -21,7 +21,7 @@ static void move(const solving *s, uint32_t node, kr_vec3 turn, kr_vec3 pivot, k
     kr_affine change = {.linear = kr_quat_to_matrix(kr_quat_exp(turn))};
     change.translation =
         kr_vec3_subtract(kr_vec3_add(pivot, shift), kr_mat3_apply(&change.linear, pivot));
-    for (uint32_t i = node; i < s->rig->scene->script.cast.ends[node]; i++) {
+    for (uint32_t i = node; i < s->rig->scene->nodes.items[node].end; i++) {
         s->world[i] = kr_affine_compose(change, s->world[i]);
     }
 }
@@ -79,7 +79,7 @@ static void look_at(const solving *s) {
 
 // By the law of cosines. The end keeps the way that it was turned.
 static void reach(const solving *s, kr_vec3 target) {
-    const kr_tie *tie = s->tie;
+    const kr_bound_constraint *tie = s->tie;
     kr_vec3 base = origin(s, tie->base);
     kr_vec3 upper = kr_vec3_subtract(origin(s, tie->middle), base);
     kr_vec3 limb = kr_vec3_subtract(origin(s, tie->node), base);
@@ -148,7 +148,7 @@ static double ground_height(const solving *s, kr_vec3 point) {
     for (size_t i = 0; i < ground->nodes.count; i++) {
         uint32_t node = ground->nodes.items[i];
         const kr_affine *frame = &s->world[node];
-        bool is_own = node >= s->tie->node && node < s->rig->scene->script.cast.ends[s->tie->node];
+        bool is_own = node >= s->tie->node && node < s->rig->scene->nodes.items[s->tie->node].end;
         if (is_own || kr_mat3_is_singular(frame->linear)) {
             continue;
         }
@@ -191,7 +191,7 @@ static void ride_ground(const solving *s) {
                 kr_vec3_add_scaled(kr_vec3_add_scaled(normal, side, -part / x), ahead, -part / z);
         }
     }
-    s->lifts[s->tie - s->rig->scene->script.cast.ties.items] = height * s->weight;
+    s->lifts[s->tie - s->rig->script->cast.bound_constraints.items] = height * s->weight;
     move(s, node, kr_vec3_scale(turn_between(kr_vec3_make(0, 1, 0), normal), s->weight), foot,
          kr_vec3_make(0, height * s->weight, 0));
 }
@@ -211,10 +211,10 @@ void kr_rig_constrain(const kr_rig *rig, double seconds, kr_affine *world) {
         [KR_FOLLOW_PATH] = follow_path,
         [KR_RIDE_GROUND] = ride_ground,
         [KR_PLANT_FOOT] = plant_foot};
-    const kr_cast *cast = &rig->scene->script.cast;
-    solving s = {rig, seconds, world, .lifts = KR_NEW(double, cast->ties.count)};
-    for (size_t i = 0; i < cast->ties.count; i++) {
-        s.tie = &cast->ties.items[i];
+    const kr_cast *cast = &rig->script->cast;
+    solving s = {rig, seconds, world, .lifts = KR_NEW(double, cast->bound_constraints.count)};
+    for (size_t i = 0; i < cast->bound_constraints.count; i++) {
+        s.tie = &cast->bound_constraints.items[i];
         s.prepared = &rig->constraints[s.tie->constraint - cast->constraints.items];
         s.weight = kr_rig_read(rig, s.tie->constraint->weight, seconds, 1).x;
         if (s.weight > 0) {

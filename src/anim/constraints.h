@@ -4,7 +4,7 @@
 
 #include "anim/rig.h"
 
-// Applies the cast's ties in order to `world`, which is by node.
+// Applies the cast's bound_constraints in order to `world`, which is by node.
 void kr_rig_constrain(const kr_rig *rig, double seconds, kr_affine *world);
 
 #endif

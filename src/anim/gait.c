@@ -8,7 +8,7 @@ enum { HEADING_SAMPLES = 64 };
 #define SAME_POSE 1e-4
 
 static const kr_motion *motion_of(kr_gait_source s) {
-    return &s.sampler->rig->scene->script.cast.actions.items[s.action];
+    return &s.sampler->rig->script->cast.actions.items[s.action];
 }
 
 // KR_NO_TRACK unless its keys carry the performer.

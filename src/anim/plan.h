@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "curve/path.h"
 #include "geom/bounds.h"
+#include "shot/cast.h"
 
 #include <stdint.h>
 
@@ -66,5 +67,10 @@ typedef struct kr_plan {
     kr_takes *lanes;
     KR_ARRAY(kr_path) paths;
 } kr_plan;
+
+// Takes away its takes and paths.
+void kr_plan_clear(kr_plan *plan, const kr_cast *cast);
+// One for each of the cast's performers, or NULL.
+void kr_plans_destroy(kr_plan *plans, const kr_cast *cast);
 
 #endif

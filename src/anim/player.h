@@ -2,7 +2,7 @@
 #ifndef KR_ANIM_PLAYER_H
 #define KR_ANIM_PLAYER_H
 
-#include "scene/script.h"
+#include "shot/script.h"
 
 // While a pivot holds, that point of the part stays where the earlier moves left it.
 typedef struct {

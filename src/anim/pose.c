@@ -6,7 +6,7 @@
 enum { MANY_NODES = 8 };
 
 static const kr_subject *tracks_of(const kr_rig *rig, kr_binding binding) {
-    return &rig->scene->script.subjects[KR_SUBJECT_JOINT].items[binding.subject];
+    return &rig->script->subjects[KR_SUBJECT_JOINT].items[binding.subject];
 }
 
 static double own_clock(const kr_cast *cast, kr_binding binding, double seconds) {
@@ -19,7 +19,7 @@ static double own_clock(const kr_cast *cast, kr_binding binding, double seconds)
 static kr_gait_source source_of(kr_sampler *sampler, int32_t performer) {
     static const kr_plan none = {0};
     const kr_rig *rig = sampler->rig;
-    return (kr_gait_source){sampler, &rig->scene->script.cast.performers.items[performer],
+    return (kr_gait_source){sampler, &rig->script->cast.performers.items[performer],
                             rig->plans ? &rig->plans[performer] : &none, KR_NONE};
 }
 
@@ -46,7 +46,7 @@ static kr_affine perform(kr_sampler *sampler, int32_t index, uint32_t node, doub
 
 kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds) {
     const kr_rig *rig = sampler->rig;
-    const kr_cast *cast = &rig->scene->script.cast;
+    const kr_cast *cast = &rig->script->cast;
     kr_binding binding = rig->scene->nodes.items[node].binding;
     double clock = own_clock(cast, binding, seconds);
     sampler->node = node;
@@ -128,7 +128,7 @@ static bool hides_itself(const kr_rig *rig, uint32_t node, double seconds) {
     if (binding.subject == KR_NONE) {
         return false;
     }
-    double clock = own_clock(&rig->scene->script.cast, binding, seconds);
+    double clock = own_clock(&rig->script->cast, binding, seconds);
     kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
     return !kr_player_shows_joint(&player, tracks_of(rig, binding), clock);
 }

@@ -1,8 +1,5 @@
 #include "anim/rig.h"
 
-#include "anim/direct.h"
-#include "scene/script_bind.h"
-
 static kr_rig_clip encode_clip(const kr_clip *clip, const kr_motion_settings *settings) {
     size_t count = clip->key_count;
     kr_rig_clip encoded = {.times = KR_NEW(double, 2 * count),
@@ -19,13 +16,13 @@ static kr_rig_clip encode_clip(const kr_clip *clip, const kr_motion_settings *se
     return encoded;
 }
 
-kr_rig kr_rig_create(const kr_scene *scene, kr_motion_settings settings) {
-    const kr_cast *cast = &scene->script.cast;
+kr_rig kr_rig_create(const kr_scene *scene, const kr_script *script, kr_motion_settings settings) {
+    const kr_cast *cast = &script->cast;
     kr_rig rig = {scene,
+                  script,
                   settings,
                   KR_NEW(kr_rig_clip, scene->clips.count),
-                  kr_player_create(&scene->script, settings.spline),
-                  kr_scene_own_node_count(scene),
+                  kr_player_create(script, settings.spline),
                   KR_NEW(kr_rig_constraint, cast->constraints.count),
                   KR_NEW(kr_surfaces, cast->actors.count),
                   .plans = NULL};
@@ -44,7 +41,6 @@ kr_rig kr_rig_create(const kr_scene *scene, kr_motion_settings settings) {
     for (size_t i = 0; i < cast->actors.count; i++) {
         rig.walls[i] = kr_surfaces_gather(scene, &cast->actors.items[i].walls, KR_SURFACES_FACETED);
     }
-    kr_plans_create(&rig);
     return rig;
 }
 
@@ -52,7 +48,7 @@ void kr_rig_release(kr_rig *rig) {
     if (!rig->scene) {
         return;
     }
-    const kr_cast *cast = &rig->scene->script.cast;
+    const kr_cast *cast = &rig->script->cast;
     for (size_t i = 0; i < rig->scene->clips.count; i++) {
         free(rig->clips[i].times);
         free(rig->clips[i].keys);
@@ -74,6 +70,6 @@ void kr_rig_release(kr_rig *rig) {
 
 void kr_rig_reread_script(kr_rig *rig) {
     kr_player_release(&rig->player);
-    rig->player = kr_player_create(&rig->scene->script, rig->settings.spline);
+    rig->player = kr_player_create(rig->script, rig->settings.spline);
     rig->player.plans = rig->plans;
 }

@@ -19,11 +19,11 @@ typedef struct {
 } kr_rig_constraint;
 
 typedef struct {
-    const kr_scene *scene; // borrowed
+    const kr_scene *scene;   // borrowed
+    const kr_script *script; // likewise
     kr_motion_settings settings;
     kr_rig_clip *clips; // as the scene's
     kr_player player;
-    uint32_t own_nodes;             // kr_scene_own_node_count
     kr_rig_constraint *constraints; // as the cast's
     kr_surfaces *walls;             // by actor
     kr_plan *plans;                 // by performer
@@ -33,8 +33,8 @@ typedef struct {
     kr_placement trial;
 } kr_rig;
 
-// Its actors stand still until kr_rig_direct.
-kr_rig kr_rig_create(const kr_scene *scene, kr_motion_settings settings);
+// Call kr_rig_place_actors before posing it.
+kr_rig kr_rig_create(const kr_scene *scene, const kr_script *script, kr_motion_settings settings);
 // Before the scene's release.
 void kr_rig_release(kr_rig *rig);
 

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "geom/tessellate.h"
-#include "scene/script_bind.h"
 #include "scene/select.h"
 
 #include <string.h>
@@ -30,7 +29,7 @@ static void pick(gathering *g, const char *name) {
     kr_node_list tops = kr_scene_select(scene, name, 0, g->own_nodes);
     for (size_t i = 0; i < tops.count; i++) {
         memset(&g->picks_node[tops.items[i]], true,
-               scene->script.cast.ends[tops.items[i]] - tops.items[i]);
+               scene->nodes.items[tops.items[i]].end - tops.items[i]);
     }
     for (size_t i = 0; tops.count == 0 && i < scene->material_names.count; i++) {
         const char *own = scene->material_names.items[i];
@@ -175,7 +174,7 @@ kr_surfaces kr_surfaces_gather(const kr_scene *scene, const kr_joint_links *name
                    form,
                    KR_NEW(bool, count),
                    KR_NEW(bool, scene->materials.count),
-                   .own_nodes = kr_scene_own_node_count(scene),
+                   .own_nodes = scene->own_node_count,
                    .anchors = KR_NEW(uint32_t, count),
                    .offsets = KR_NEW(kr_affine, count),
                    .slots = KR_NEW(uint32_t, count)};

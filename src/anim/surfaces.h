@@ -3,7 +3,7 @@
 #define KR_ANIM_SURFACES_H
 
 #include "geom/collider.h"
-#include "scene/scene.h"
+#include "scene/select.h"
 
 // A zeroed one has none.
 typedef struct {

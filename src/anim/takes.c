@@ -106,7 +106,7 @@ static bool play_take(const lane_pose *p, const kr_take *take, bool runs_on, kr_
     if (track == KR_NO_TRACK) {
         return false;
     }
-    const kr_motion *motion = &rig->scene->script.cast.actions.items[take->action];
+    const kr_motion *motion = &rig->script->cast.actions.items[take->action];
     double phase = kr_take_phase(take, p->seconds, runs_on);
     bool carries =
         p->node == source.performer->node && motion->lane == KR_MAIN_LANE && !motion->is_additive;
@@ -143,7 +143,7 @@ static bool play_fades(const lane_pose *p, int32_t index, bool runs_on, int dept
 }
 
 kr_affine kr_plan_apply(kr_gait_source source, uint32_t node, double seconds, kr_affine under) {
-    size_t lane_count = source.sampler->rig->scene->script.cast.lanes.count;
+    size_t lane_count = source.sampler->rig->script->cast.lanes.count;
     for (size_t lane = 0; lane < lane_count; lane++) {
         const kr_takes *takes = &source.plan->lanes[lane];
         if (takes->count == 0) {

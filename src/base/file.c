@@ -60,7 +60,7 @@ bool kr_file_check(const char *path, kr_place named_at, kr_log *log) {
     struct stat status;
     const char *fault = stat(path, &status) == 0 ? find_fault(&status) : strerror(errno);
     if (fault) {
-        kr_log_error(log, named_at, "cannot read '%s': %s", path, fault);
+        kr_log_error(log, "unreadable-file", named_at, "cannot read '%s': %s", path, fault);
     }
     return !fault;
 }
@@ -69,7 +69,7 @@ bool kr_file_read(const char *path, kr_place named_at, kr_log *log, kr_bytes *by
     *bytes = (kr_bytes){0};
     const char *fault = read_file(path, bytes);
     if (!bytes->data) {
-        kr_log_error(log, named_at, "cannot read '%s': %s", path, fault);
+        kr_log_error(log, "unreadable-file", named_at, "cannot read '%s': %s", path, fault);
     }
     return bytes->data != NULL;
 }

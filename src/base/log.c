@@ -13,7 +13,20 @@ static char *printable(const char *text) {
     return text ? kr_text_printable(text, strlen(text)) : NULL;
 }
 
-static void deliver(const kr_log *log, kr_severity severity, kr_place place, const char *message) {
+// The released kr_diagnostic has no room for its code, so that is kept beside it.
+typedef struct {
+    const kr_diagnostic *diagnostic;
+    const char *code;
+} delivery;
+
+static _Thread_local delivery current;
+
+const char *kr_diagnostic_code(const kr_diagnostic *diagnostic) {
+    return diagnostic == current.diagnostic ? current.code : NULL;
+}
+
+static void deliver(const kr_log *log, kr_severity severity, const char *code, kr_place place,
+                    const char *message) {
     if (!log->reporter.report) {
         return;
     }
@@ -34,7 +47,10 @@ static void deliver(const kr_log *log, kr_severity severity, kr_place place, con
     diagnostic.message = KR_LAST(owned);
     KR_PUSH(owned, kr_place_excerpt(place, &diagnostic.caret));
     diagnostic.excerpt = KR_LAST(owned);
+    delivery outer = current; // a reporter may report to another log
+    current = (delivery){&diagnostic, code};
     log->reporter.report(&diagnostic, log->reporter.context);
+    current = outer;
     kr_text_list_release(&owned);
     free(chain.items);
 }
@@ -49,24 +65,25 @@ static size_t count_kind(kr_log *log, kr_severity severity, const char *format) 
     return 1;
 }
 
-__attribute__((format(printf, 4, 0))) static void
-report(kr_log *log, kr_severity severity, kr_place place, const char *format, va_list values) {
+__attribute__((format(printf, 5, 0))) static void report(kr_log *log, kr_severity severity,
+                                                         const char *code, kr_place place,
+                                                         const char *format, va_list values) {
     pthread_mutex_lock(&log->lock);
     log->errors += severity == KR_ERROR;
     log->warnings += severity == KR_WARNING;
     if (count_kind(log, severity, format) <= KR_MOST_OF_A_KIND) {
         char *message = kr_text_format_list(format, values);
-        deliver(log, severity, place, message);
+        deliver(log, severity, code, place, message);
         free(message);
     }
     pthread_mutex_unlock(&log->lock);
 }
 
 #define DEFINE_REPORTER(name, severity)                                                            \
-    void name(kr_log *log, kr_place place, const char *format, ...) {                              \
+    void name(kr_log *log, const char *code, kr_place place, const char *format, ...) {            \
         va_list values;                                                                            \
         va_start(values, format);                                                                  \
-        report(log, severity, place, format, values);                                              \
+        report(log, severity, code, place, format, values);                                        \
         va_end(values);                                                                            \
     }
 
@@ -88,7 +105,7 @@ void kr_log_flush(kr_log *log) {
         char *message = kr_text_format("not shown: %zu more error%s and %zu more warning%s of the "
                                        "kinds above",
                                        errors, kr_plural(errors), warnings, kr_plural(warnings));
-        deliver(log, KR_NOTE, KR_NOWHERE, message);
+        deliver(log, KR_NOTE, "not-shown", KR_NOWHERE, message);
         free(message);
     }
 }

@@ -33,8 +33,12 @@ void kr_log_open(kr_log *log, kr_reporter reporter);
 void kr_log_flush(kr_log *log);
 void kr_log_close(kr_log *log);
 
-KR_PRINTF(3) void kr_log_error(kr_log *log, kr_place place, const char *format, ...);
-KR_PRINTF(3) void kr_log_warning(kr_log *log, kr_place place, const char *format, ...);
-KR_PRINTF(3) void kr_log_note(kr_log *log, kr_place place, const char *format, ...);
+// `code` names the kind of problem for scripts, and never changes; docs/diagnostics.md lists them.
+KR_PRINTF(4)
+void kr_log_error(kr_log *log, const char *code, kr_place place, const char *format, ...);
+KR_PRINTF(4)
+void kr_log_warning(kr_log *log, const char *code, kr_place place, const char *format, ...);
+KR_PRINTF(4)
+void kr_log_note(kr_log *log, const char *code, kr_place place, const char *format, ...);
 
 #endif

@@ -1,7 +1,11 @@
 library_sources += files(
   'file.c',
+  'finder.c',
+  'inputs.c',
   'log.c',
   'memory.c',
+  'name_index.c',
+  'name_set.c',
   'path.c',
   'source.c',
   'staged_file.c',

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static void report_failure(kr_log *log, const char *path, const char *reason) {
-    kr_log_error(log, KR_NOWHERE, "cannot write '%s': %s", path, reason);
+    kr_log_error(log, "cannot-write", KR_NOWHERE, "cannot write '%s': %s", path, reason);
 }
 
 // Returns 0 or an errno value.

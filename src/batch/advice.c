@@ -1,7 +1,7 @@
 #include "batch/advice.h"
 
-#include "anim/review.h"
-#include "shot/framing.h"
+#include "anim/analysis/review.h"
+#include "eval/framing.h"
 
 enum { PROBE_HEIGHT = 32, PROBE_MOST_WIDTH = 128, NEARLY_WHITE = 250, VIEW_MOMENTS = 32 };
 
@@ -16,12 +16,12 @@ static kr_place scene_place(const kr_project *project) {
 
 void kr_advise_on_lights(kr_project *project) {
     const kr_scene *scene = &project->scene;
-    bool glows = scene->keyed_materials.count > 0;
+    bool glows = project->script.keyed_materials.count > 0;
     for (size_t i = 0; i < scene->materials.count; i++) {
         glows |= kr_vec3_largest(scene->materials.items[i].emissive) > 0;
     }
     if (scene->setting.lights.count == 0 && !glows) {
-        kr_log_warning(&project->log, scene_place(project),
+        kr_log_warning(&project->log, "no-light", scene_place(project),
                        "the scene has no light, so its shapes are %s; add a #light_dir",
                        kr_vec3_largest(scene->setting.ambient) > 0 ? "flat" : "black");
     }
@@ -31,9 +31,9 @@ static double measure_white(const kr_tracer *tracer, const kr_snapshot *snapshot
                             const kr_draw_settings *settings) {
     kr_picture picture = kr_picture_create(settings->width, settings->height);
     kr_picture_add_alpha(&picture);
-    kr_trace_frame *frame = kr_trace_frame_create(tracer, snapshot, settings);
+    kr_trace_moment *frame = kr_trace_moment_create(tracer, snapshot, settings);
     kr_trace_tile(frame, (kr_rectangle){0, 0, picture.width, picture.height}, &picture);
-    kr_trace_frame_destroy(frame);
+    kr_trace_moment_destroy(frame);
     double white = 0;
     double covered = 0;
     for (size_t i = 0; i < kr_picture_pixel_count(&picture); i++) {
@@ -53,12 +53,11 @@ void kr_advise_on_mirrors(kr_project *project, const kr_tracer *tracer) {
     probe.height = PROBE_HEIGHT;
     probe.alpha = true;
     probe.samples = probe.light_samples = 1;
-    kr_snapshot snapshot =
-        kr_shot_evaluate(&project->shot, kr_timeline_seconds(&project->timeline, 0));
+    kr_snapshot snapshot = kr_evaluate(&project->shot, kr_timeline_seconds(&project->timeline, 0));
     double white = probe.depth > 0 ? measure_white(tracer, &snapshot, &probe) : 0;
     probe.depth = 0;
     if (white >= BURNT_OUT && white - measure_white(tracer, &snapshot, &probe) >= BURNT_OUT) {
-        kr_log_warning(&project->log, scene_place(project),
+        kr_log_warning(&project->log, "washed-out", scene_place(project),
                        "%.0f%% of the scene burns out to white, because every shiny surface is "
                        "a mirror to the ray tracer; for the look of the courses' viewer, use "
                        "--depth 0 --no-shadows, or --renderer gl",
@@ -68,7 +67,7 @@ void kr_advise_on_mirrors(kr_project *project, const kr_tracer *tracer) {
 }
 
 void kr_advise_of_empty_view(kr_project *project) {
-    kr_log_warning(&project->log, scene_place(project),
+    kr_log_warning(&project->log, "nothing-in-view", scene_place(project),
                    "nothing is in view, or nothing stands out from the background; --camera fit "
                    "frames the whole scene");
 }
@@ -76,7 +75,7 @@ void kr_advise_of_empty_view(kr_project *project) {
 static bool sees_anything(const kr_project *project, double seconds) {
     kr_affine *world = kr_rig_pose(&project->rig, seconds);
     kr_bounds *bounds = kr_scene_node_bounds(&project->scene, world);
-    kr_camera camera = kr_shot_camera(&project->shot, seconds);
+    kr_camera camera = kr_evaluate_camera(&project->shot, seconds);
     bool seen = false;
     for (size_t i = 0; i < project->scene.nodes.count && !seen; i++) {
         seen = kr_camera_may_see(&camera, kr_options_aspect(project->options), bounds[i]);

@@ -76,8 +76,8 @@ bool kr_project_load_bake(kr_project *project, const char *path) {
     const char *fault =
         kr_file_read(path, KR_NOWHERE, &unheard, &file) ? decode(project, file) : "cannot be read";
     if (fault) {
-        kr_log_note(&project->log, KR_NOWHERE, "the bake '%s' %s, so it is simulated again", path,
-                    fault);
+        kr_log_note(&project->log, "stale-bake", KR_NOWHERE,
+                    "the bake '%s' %s, so it is simulated again", path, fault);
     }
     kr_log_close(&unheard);
     free(file.data);

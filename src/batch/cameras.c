@@ -2,9 +2,9 @@
 
 #include "base/suggest.h"
 #include "batch/shot_file.h"
+#include "eval/framing.h"
 #include "format/path_reader.h"
-#include "scene/script_bind.h"
-#include "shot/framing.h"
+#include "shot/script_bind.h"
 
 #include <strings.h>
 
@@ -16,7 +16,7 @@ enum { SCENE, FIT, FOLLOW, ORBIT, BUILT_IN_COUNT };
 static const char *const built_in[] = {"scene", "fit", "follow", "orbit", NULL};
 
 static kr_subjects *cameras_of(kr_project *project) {
-    return &project->scene.script.subjects[KR_SUBJECT_CAMERA];
+    return &project->script.subjects[KR_SUBJECT_CAMERA];
 }
 
 static int find_built_in(const char *name) {
@@ -29,9 +29,9 @@ static int find_built_in(const char *name) {
 
 kr_length kr_project_length(const kr_project *project) {
     const kr_options *options = project->options;
-    const kr_subjects *cameras = &project->scene.script.subjects[KR_SUBJECT_CAMERA];
-    kr_length length = kr_scene_length(&project->scene);
-    const kr_cue *end = kr_cast_find_end(&project->scene.script.cast);
+    const kr_subjects *cameras = &project->script.subjects[KR_SUBJECT_CAMERA];
+    kr_length length = kr_script_length(&project->scene, &project->script);
+    const kr_cue *end = kr_cues_find_end(&project->script.cues);
     if (end) {
         return (kr_length){.seconds = end->time, .is_cut = true};
     }
@@ -50,7 +50,7 @@ kr_length kr_project_length(const kr_project *project) {
 }
 
 static void hold(kr_project *project, kr_subject *camera, kr_property property, kr_vec3 value) {
-    kr_script_add_channel(&project->scene.script, camera, kr_channel_constant(property, value));
+    kr_script_add_channel(&project->script, camera, kr_channel_constant(property, value));
 }
 
 static void circle(kr_project *project, kr_subject *camera) {
@@ -59,7 +59,7 @@ static void circle(kr_project *project, kr_subject *camera) {
     kr_channel turn = kr_channel_constant(KR_LONGITUDE, kr_vec3_splat(start));
     KR_PUSH(turn.keys,
             (kr_key){{defaults->film_seconds, kr_vec3_splat(start + 360)}, KR_EASE_LINEAR});
-    kr_script_add_channel(&project->scene.script, camera, turn);
+    kr_script_add_channel(&project->script, camera, turn);
     hold(project, camera, KR_LATITUDE, kr_vec3_splat(ORBIT_LATITUDE));
 }
 
@@ -74,7 +74,8 @@ static kr_status set_up_built_in(kr_project *project, int choice, kr_subject *ca
         camera->keeps_world_axes = true;
         camera->lag = FOLLOWING_LAG;
         if (camera->mount.node == 0) {
-            kr_log_error(&project->log, KR_NOWHERE, "--camera follow needs a joint that moves");
+            kr_log_error(&project->log, "usage", KR_NOWHERE,
+                         "--camera follow needs a joint that moves");
             return KR_ERROR_USAGE;
         }
     } else if (choice == ORBIT) {
@@ -94,7 +95,7 @@ static kr_status look_at(kr_project *project, kr_subject *camera, const char *wh
     free(camera->watched.name);
     camera->watched = (kr_joint_link){
         kr_parse_vector(what, &point) ? NULL : kr_text_format("%s", what), KR_NOWHERE, 0};
-    kr_subject_drop(&project->scene.script, camera, KR_TARGET);
+    kr_subject_drop(&project->script, camera, KR_TARGET);
     hold(project, camera, KR_TARGET, camera->watched.name ? kr_vec3_splat(0) : point);
     return kr_scene_link_joint(&project->scene, &camera->watched, &project->log) ? KR_OK
                                                                                  : KR_ERROR_USAGE;
@@ -103,7 +104,7 @@ static kr_status look_at(kr_project *project, kr_subject *camera, const char *wh
 static kr_status report_unknown_camera(kr_project *project, const char *name) {
     char *own = kr_subjects_suggest(cameras_of(project), name);
     char *hint = kr_suggest(name, built_in, "");
-    kr_log_error(&project->log, KR_NOWHERE,
+    kr_log_error(&project->log, "usage", KR_NOWHERE,
                  "--camera takes scene, fit, follow, orbit or a shot's camera, not '%s'%s", name,
                  *own ? own : hint);
     free(own);
@@ -116,7 +117,8 @@ static kr_status pick_camera(kr_project *project, const kr_extent *extent) {
     const kr_options *options = project->options;
     kr_subjects *cameras = cameras_of(project);
     if (options->camera && options->camera_path) {
-        kr_log_error(&project->log, KR_NOWHERE, "give --camera or --camera-path, not both");
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
+                     "give --camera or --camera-path, not both");
         return KR_ERROR_USAGE;
     }
     project->shot.only_camera =
@@ -131,7 +133,7 @@ static kr_status pick_camera(kr_project *project, const kr_extent *extent) {
     }
     project->shot.only_camera = (int32_t)cameras->count;
     kr_subject *camera =
-        kr_script_add_subject(&project->scene.script, KR_SUBJECT_CAMERA, "camera", KR_NOWHERE);
+        kr_script_add_subject(&project->script, KR_SUBJECT_CAMERA, "camera", KR_NOWHERE);
     if (options->camera_path &&
         !kr_path_file_load(options->camera_path, KR_NOWHERE, &project->log, &camera->path)) {
         return KR_ERROR_INPUT;
@@ -163,7 +165,7 @@ static bool set_defaults(kr_project *project, kr_extent *extent) {
     defaults->view.aperture = options->aperture;
     defaults->view.focus = options->focus;
     if (defaults->view.field_of_view >= KR_PI) {
-        kr_log_error(&project->log, setting->camera_place,
+        kr_log_error(&project->log, "usage", setting->camera_place,
                      "under --half-angle this camera would see 180 degrees or more");
     }
     return defaults->view.field_of_view < KR_PI;
@@ -182,13 +184,13 @@ kr_status kr_project_choose_camera(kr_project *project) {
         const kr_subject *camera = &cameras_of(project)->items[i];
         if (isnan(camera->path_end) && camera->path_start >= project->shot.defaults.film_seconds &&
             camera->path_start > 0) {
-            kr_log_warning(&project->log, camera->place,
+            kr_log_warning(&project->log, "idle-track", camera->place,
                            "this camera's path starts after the film ends; give it an \"end\"");
         }
     }
     if (status == KR_OK) {
         kr_rig_reread_script(&project->rig);
-        kr_shot_prepare_cameras(&project->shot);
+        kr_evaluator_prepare_cameras(&project->shot);
     }
     return status;
 }

@@ -1,5 +1,6 @@
 // One animation under several factors or splines, side by side.
-#include "anim/deviation.h"
+#include "actors/planner.h"
+#include "anim/analysis/deviation.h"
 #include "batch/direction.h"
 #include "batch/layout.h"
 #include "batch/outputs.h"
@@ -12,7 +13,7 @@ typedef struct {
     char *name;
     kr_rig rig;
     kr_bake bake;
-    kr_shot shot;
+    kr_evaluator shot;
     kr_deviation deviation;
 } variant;
 
@@ -37,12 +38,13 @@ static void make_variants(comparison *c) {
         by_spline ? options->splines : (kr_choices){{(int)options->motion.spline}, 1};
 
     if (factors.count > 1 && c->project->scene.clips.count == 0) {
-        kr_log_note(&c->project->log, KR_NOWHERE,
+        kr_log_note(&c->project->log, "no-keys", KR_NOWHERE,
                     "factors blend only .key files, and there is none here; try --splines");
     }
     kr_motion_settings settings = options->motion;
     settings.factor = KR_FACTOR_SLERP;
-    kr_rig reference = kr_rig_create(&c->project->scene, settings);
+    kr_rig reference = kr_rig_create(&c->project->scene, &c->project->script, settings);
+    kr_rig_place_actors(&reference);
     kr_project_direct_rig(c->project, &reference, &c->project->log);
     for (size_t i = 0; i < factors.count * splines.count; i++) {
         settings.factor = (kr_factor)factors.items[i % factors.count];
@@ -50,7 +52,9 @@ static void make_variants(comparison *c) {
         variant v = {kr_text_format("%s%s%s", by_factor ? kr_factor_names[settings.factor] : "",
                                     by_factor && by_spline ? ", " : "",
                                     by_spline ? kr_spline_names[settings.spline] : ""),
-                     kr_rig_create(&c->project->scene, settings), .shot = c->project->shot};
+                     kr_rig_create(&c->project->scene, &c->project->script, settings),
+                     .shot = c->project->shot};
+        kr_rig_place_actors(&v.rig);
         kr_project_direct_rig(c->project, &v.rig, &c->project->log);
         v.deviation =
             kr_rig_measure_deviation(&v.rig, &reference, c->project->shot.defaults.film_seconds);
@@ -117,7 +121,7 @@ static bool lay_out(comparison *c) {
     c->layout.draw.width = cell_width - GAP;
     c->layout.draw.height = cell_height - strip;
     if (c->layout.draw.width < SMALLEST_PANEL || c->layout.draw.height < SMALLEST_PANEL) {
-        kr_log_error(&c->project->log, KR_NOWHERE,
+        kr_log_error(&c->project->log, "usage", KR_NOWHERE,
                      "%dx%d is too small for %d pictures; raise --width and --height", draw->width,
                      draw->height, count);
         return false;
@@ -169,7 +173,8 @@ static void release(comparison *c) {
 
 kr_status kr_project_compare(kr_project *project, kr_observer observer, char **table) {
     if (kr_options_are_live(project->options)) {
-        kr_log_error(&project->log, KR_NOWHERE, "compare takes cues from a file, not live");
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
+                     "compare takes cues from a file, not live");
         return KR_ERROR_USAGE;
     }
     comparison c = {.project = project};

@@ -1,9 +1,9 @@
 // Any animation to a strict .key file, .key files to readable keys, and a simulation to a file.
-#include "anim/readable.h"
+#include "anim/analysis/readable.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "batch/simulation.h"
-#include "format/key_writer.h"
+#include "format/key/writer.h"
 
 #include <string.h>
 #include <strings.h>
@@ -29,12 +29,12 @@ static bool is_steering(const kr_script *script, size_t channel) {
 }
 
 static void warn_of_losses(kr_project *project) {
-    const kr_script *script = &project->scene.script;
+    const kr_script *script = &project->script;
     for (size_t i = 0; i < script->channels.count; i++) {
         const kr_channel *channel = &script->channels.items[i];
         if (channel->place.source && channel->property > KR_SCALE && !is_steering(script, i)) {
             kr_log_warning(
-                &project->log, channel->place,
+                &project->log, "left-out", channel->place,
                 "a key file holds only the joints' matrices, so this and any like it are left out");
             return;
         }
@@ -44,7 +44,8 @@ static void warn_of_losses(kr_project *project) {
 // Constraints act in world space, so their joints' keys are worked back from the whole pose.
 static void sample_joints(const conversion *c, double seconds, kr_affine *keys) {
     const kr_rig *rig = &c->project->rig;
-    kr_affine *world = rig->scene->script.cast.ties.count > 0 ? kr_rig_pose(rig, seconds) : NULL;
+    kr_affine *world =
+        rig->script->cast.bound_constraints.count > 0 ? kr_rig_pose(rig, seconds) : NULL;
     for (size_t j = 0; j < c->count; j++) {
         const kr_node *joint = joint_at(c, j);
         kr_affine socket =
@@ -65,7 +66,7 @@ static char *bake(const conversion *c) {
     double intervals = kr_max(1, round(kr_rate_frames_in(options->rate, seconds)));
     bool clamped = options->motion.wrap == KR_WRAP_CLAMP;
     if ((intervals + clamped) * (double)c->count > KR_MAX_KEYS) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "limit", KR_NOWHERE,
                      "the file would pass the limit of %d keys; lower --fps", KR_MAX_KEYS);
         return NULL;
     }
@@ -100,7 +101,7 @@ static char *make_readable(const conversion *c, const char *path) {
         }
         kr_readable_track t = kr_readable_track_create(&project->rig, joint->binding);
         if (t.shears) {
-            kr_log_warning(&project->log, joint->place,
+            kr_log_warning(&project->log, "left-out", joint->place,
                            "'%s' shears, which readable keys leave out", joint->name);
         }
         KR_PUSH(tracks, t);
@@ -127,11 +128,11 @@ static char *make_readable(const conversion *c, const char *path) {
 
 static kr_status write_keys(const conversion *c, const char *path, bool readable) {
     kr_project *project = c->project;
-    const kr_cast *cast = &project->scene.script.cast;
-    if (readable && (project->scene.clips.count == 0 || kr_cast_moves_joints(cast) ||
-                     cast->timed_tracks.count > 0 ||
-                     project->scene.script.subjects[KR_SUBJECT_JOINT].count > 0)) {
-        kr_log_error(&project->log, KR_NOWHERE,
+    const kr_cast *cast = &project->script.cast;
+    if (readable &&
+        (project->scene.clips.count == 0 || kr_cast_moves_joints(cast) ||
+         cast->timed_tracks.count > 0 || project->script.subjects[KR_SUBJECT_JOINT].count > 0)) {
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "readable keys are made from looping key files alone; convert a shot or "
                      "layers to a .key first");
         return KR_ERROR_USAGE;
@@ -155,7 +156,7 @@ static bool names_are_distinct(const conversion *c) {
     bool distinct = true;
     for (size_t j = 0; j < c->count; j++) {
         if (kr_clip_find_track(&names, joint_at(c, j)->name, false) != (int32_t)j) {
-            kr_log_error(&c->project->log, joint_at(c, j)->place,
+            kr_log_error(&c->project->log, "usage", joint_at(c, j)->place,
                          "another joint '%s' has other keys, so one file cannot hold both",
                          joint_at(c, j)->name);
             distinct = false;
@@ -169,7 +170,7 @@ static kr_status convert_joints(kr_project *project, const char *path, bool read
     conversion c = {.project = project};
     c.joints = kr_scene_list_distinct_joints(&project->scene, &c.count);
     if (c.count == 0) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "unknown-name", KR_NOWHERE,
                      "the scene has no joints, so there are no keys to write");
     }
     kr_status status =
@@ -185,12 +186,12 @@ static kr_status write_output(kr_project *project, const char *path, kr_observer
         return convert_joints(project, path, strcasecmp(ending, "json") == 0);
     }
     if (!is_table && strcasecmp(ending, "bake") != 0) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "--out '%s' must end in key or json, or for particles in csv or bake", path);
         return KR_ERROR_USAGE;
     }
     if (project->bake.count == 0) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "there are no particles or springs to write to '%s'", path);
         return KR_ERROR_USAGE;
     }
@@ -205,7 +206,7 @@ static kr_status write_output(kr_project *project, const char *path, kr_observer
 kr_status kr_project_convert(kr_project *project, kr_observer observer) {
     const kr_text_list *paths = &project->options->output_paths;
     if (paths->count == 0 || project->shot_names_outputs) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "name the file to write with --out FILE.key or FILE.json");
         return KR_ERROR_USAGE;
     }

@@ -1,9 +1,9 @@
 #include "batch/cue_feed.h"
 
-#include "anim/direct.h"
+#include "actors/planner.h"
 #include "batch/direction.h"
-#include "format/cue_reader.h"
-#include "format/cue_writer.h"
+#include "format/cue/reader.h"
+#include "format/cue/writer.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -47,7 +47,7 @@ static void read_input(kr_cue_feed *feed) {
     free(bytes);
     feed->has_ended = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
     if (feed->source->length > KR_MAX_SHOT_BYTES) {
-        kr_log_note(&feed->project->log, KR_NOWHERE,
+        kr_log_note(&feed->project->log, "limit", KR_NOWHERE,
                     "the cues pass the limit of %d bytes, so no more are read", KR_MAX_SHOT_BYTES);
         feed->has_ended = true;
     } else if (feed->has_ended) {
@@ -58,13 +58,14 @@ static void read_input(kr_cue_feed *feed) {
 static bool replan(const kr_cue_feed *feed, kr_log *log) {
     kr_project *project = feed->project;
     double end = 0;
-    return kr_rig_direct(&project->rig, 0, log, &project->cued_seconds) &&
-           kr_rig_direct(&project->rig, feed->horizon, log, &end);
+    return kr_rig_plan(&project->rig, &project->script.cues, 0, log, &project->cued_seconds) &&
+           kr_rig_plan(&project->rig, &project->script.cues, feed->horizon, log, &end);
 }
 
 // Returns whether it is a cue, and one that can be played.
 static bool take_line(kr_cue_feed *feed, double now, kr_log *log) {
-    kr_cast *cast = &feed->project->scene.script.cast;
+    kr_cast *cast = &feed->project->script.cast;
+    kr_cues *cues = &feed->project->script.cues;
     kr_place place = {feed->source, (uint32_t)feed->taken};
     kr_cue cue;
     double time = now;
@@ -76,11 +77,14 @@ static bool take_line(kr_cue_feed *feed, double now, kr_log *log) {
         free(cue.points.items);
         return false;
     }
-    kr_cue *added = kr_cast_add_cue(cast, cue);
+    kr_cue *added = kr_cues_add(cues, cue, log);
+    if (!added) {
+        return false;
+    }
     if (!replan(feed, log)) {
         free(cue.points.items);
-        memmove(added, added + 1, (size_t)(&KR_LAST(cast->cues) - added) * sizeof cue);
-        cast->cues.count--;
+        memmove(added, added + 1, (size_t)(&KR_LAST(*cues) - added) * sizeof cue);
+        cues->count--;
         replan(feed, log);
         return false;
     }
@@ -112,7 +116,7 @@ kr_status kr_cue_feed_poll(kr_cue_feed *feed, double now) {
 
 bool kr_cue_feed_close(kr_cue_feed *feed, double end) {
     kr_cue cue = {.time = end, .verb = KR_CUE_END, .actor = KR_NONE, .action = KR_NONE};
-    kr_cue_append(&feed->saved, &feed->project->scene.script.cast, &cue);
+    kr_cue_append(&feed->saved, &feed->project->script.cast, &cue);
     bool saved = end == 0 || save(feed);
     free(feed->saved.bytes);
     return saved;

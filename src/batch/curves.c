@@ -1,9 +1,9 @@
 // Tracks as plots and as CSV.
-#include "anim/series.h"
+#include "anim/analysis/series.h"
 #include "base/path.h"
 #include "batch/project.h"
-#include "format/report.h"
 #include "media/plot.h"
+#include "report/report.h"
 
 #include <string.h>
 #include <strings.h>
@@ -25,11 +25,12 @@ static kr_status write_output(kr_project *project, const char *path, kr_series_r
     bool is_csv = strcasecmp(ending, "csv") == 0;
     bool is_svg = strcasecmp(ending, "svg") == 0;
     if (!is_csv && !is_svg && strcasecmp(ending, "png") != 0) {
-        kr_log_error(&project->log, KR_NOWHERE, "--out '%s' must end in svg, png or csv", path);
+        kr_log_error(&project->log, "usage", KR_NOWHERE, "--out '%s' must end in svg, png or csv",
+                     path);
         return KR_ERROR_USAGE;
     }
     if (!is_csv && list->count > KR_MOST_PLOTS) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "a picture holds %d tracks, not %zu; name fewer, or write CSV", KR_MOST_PLOTS,
                      list->count);
         return KR_ERROR_USAGE;
@@ -44,7 +45,7 @@ static kr_status write_output(kr_project *project, const char *path, kr_series_r
                         draw->width, draw->height, is_svg};
         const char *fault = kr_plot_draw(&plot, &file);
         if (fault) {
-            kr_log_error(&project->log, KR_NOWHERE, "cannot draw '%s': %s", path, fault);
+            kr_log_error(&project->log, "usage", KR_NOWHERE, "cannot draw '%s': %s", path, fault);
             free(file.bytes);
             return KR_ERROR_OUTPUT;
         }
@@ -61,7 +62,7 @@ kr_status kr_project_plot(kr_project *project, kr_observer observer, size_t *poi
         options->from, isnan(options->to) ? (film > 0 ? film : 1) : options->to, options->flatness};
     *points = 0;
     if (range.to - range.from < 1e-6) {
-        kr_log_error(&project->log, KR_NOWHERE, "--from must be before --to, which is %g",
+        kr_log_error(&project->log, "usage", KR_NOWHERE, "--from must be before --to, which is %g",
                      range.to);
         return KR_ERROR_USAGE;
     }

@@ -54,8 +54,8 @@ static void count_frame(comparison *c, size_t frame, bool differs) {
 static kr_status compare_pictures(comparison *c, size_t frame, char *const *paths,
                                   const kr_picture *p) {
     if (p[0].width != p[1].width || p[0].height != p[1].height) {
-        kr_log_note(&c->log, KR_NOWHERE, "'%s' is %dx%d, but '%s' is %dx%d", paths[0], p[0].width,
-                    p[0].height, paths[1], p[1].width, p[1].height);
+        kr_log_note(&c->log, "size-differs", KR_NOWHERE, "'%s' is %dx%d, but '%s' is %dx%d",
+                    paths[0], p[0].width, p[0].height, paths[1], p[1].width, p[1].height);
         count_frame(c, frame, true);
         return KR_OK;
     }
@@ -76,7 +76,7 @@ static kr_status compare_frame(comparison *c, size_t frame) {
     int absent = kr_file_identify(paths[0], &id) ? 1 : 0;
     kr_status status = KR_ERROR_INPUT;
     if (c->sides[0].after && !kr_file_identify(paths[absent], &id)) {
-        kr_log_note(&c->log, KR_NOWHERE, "'%s' is missing", paths[absent]);
+        kr_log_note(&c->log, "missing-file", KR_NOWHERE, "'%s' is missing", paths[absent]);
         count_frame(c, frame, true);
         status = KR_OK;
     } else if (load_picture(c, paths[0], &pictures[0]) && load_picture(c, paths[1], &pictures[1])) {
@@ -94,7 +94,8 @@ static kr_status compare_sequences(comparison *c, const char *const *names) {
     kr_status status = KR_OK;
     for (int side = 0; side < 2; side++) {
         if (lists[side].count == 0) {
-            kr_log_error(&c->log, KR_NOWHERE, "no numbered frames match '%s'", names[side]);
+            kr_log_error(&c->log, "usage", KR_NOWHERE, "no numbered frames match '%s'",
+                         names[side]);
             status = KR_ERROR_INPUT;
         }
     }
@@ -112,7 +113,7 @@ static kr_status compare_sequences(comparison *c, const char *const *names) {
 
 static bool check_usage(comparison *c) {
     if (!c->sides[0].after != !c->sides[1].after) {
-        kr_log_error(&c->log, KR_NOWHERE,
+        kr_log_error(&c->log, "usage", KR_NOWHERE,
                      "diff takes two pictures or two sequences, not one of each");
     }
     for (size_t i = 0; i < c->options->output_paths.count; i++) {
@@ -121,7 +122,7 @@ static bool check_usage(comparison *c) {
         if (strcasecmp(kr_path_ending(path), "png") != 0 ||
             kr_patterns_overlap(&pattern, &c->sides[0]) ||
             kr_patterns_overlap(&pattern, &c->sides[1])) {
-            kr_log_error(&c->log, KR_NOWHERE,
+            kr_log_error(&c->log, "usage", KR_NOWHERE,
                          "--out '%s' must be a PNG file, and not one of those compared", path);
         }
         kr_pattern_release(&pattern);

@@ -1,8 +1,8 @@
 #include "batch/direction.h"
 
-#include "anim/direct.h"
+#include "actors/planner.h"
 #include "batch/cameras.h"
-#include "format/cue_reader.h"
+#include "format/cue/reader.h"
 #include "format/encoding.h"
 
 #include <string.h>
@@ -19,12 +19,14 @@ bool kr_project_direct_rig(const kr_project *project, kr_rig *rig, kr_log *log) 
     double horizon =
         kr_max(kr_max(kr_project_length(project).seconds, options->duration), options->time);
     double end = 0;
-    return kr_rig_direct(rig, horizon + SPARE_SECONDS + options->draw.shutter, log, &end);
+    return kr_rig_plan(rig, &project->script.cues, horizon + SPARE_SECONDS + options->draw.shutter,
+                       log, &end);
 }
 
 // What loops has no length of its own, so it is first planned only up to the last cue.
 static bool plan(kr_project *project) {
-    return kr_rig_direct(&project->rig, 0, &project->log, &project->cued_seconds) &&
+    return kr_rig_plan(&project->rig, &project->script.cues, 0, &project->log,
+                       &project->cued_seconds) &&
            kr_project_direct_rig(project, &project->rig, &project->log);
 }
 
@@ -38,7 +40,8 @@ kr_status kr_project_direct(kr_project *project) {
         }
         KR_PUSH(scene->sources, source);
         project->replayed_cues = kr_cues_are_live(source) ? source : NULL;
-        if (!project->replayed_cues && !kr_cues_read(source, &scene->script.cast, &project->log)) {
+        if (!project->replayed_cues &&
+            !kr_cues_read(source, &project->script.cast, &project->script.cues, &project->log)) {
             return KR_ERROR_INPUT;
         }
     }
@@ -48,7 +51,7 @@ kr_status kr_project_direct(kr_project *project) {
 
 bool kr_project_aim_cue(const kr_project *project, kr_cue *cue, kr_log *log) {
     const kr_draw_settings *draw = &project->options->draw;
-    kr_camera camera = kr_shot_camera(&project->shot, cue->time);
+    kr_camera camera = kr_evaluate_camera(&project->shot, cue->time);
     kr_vec3 *point = &cue->points.items[0];
     double pixel = 2 * kr_camera_half_height(&camera) / draw->height;
     kr_vec3 off = kr_vec3_add_scaled(
@@ -56,10 +59,10 @@ bool kr_project_aim_cue(const kr_project *project, kr_cue *cue, kr_log *log) {
         (draw->height / 2.0 - point->y - 0.5) * pixel);
     kr_ray ray = camera.size > 0 ? (kr_ray){kr_vec3_add(camera.position, off), camera.forward}
                                  : (kr_ray){camera.position, kr_vec3_add(camera.forward, off)};
-    double floor = project->scene.script.cast.actors.items[cue->actor].floor;
+    double floor = project->script.cast.actors.items[cue->actor].floor;
     double distance = (floor - ray.origin.y) / ray.direction.y;
     if (!(distance > 0 && kr_vec3_largest(kr_ray_at(ray, distance)) < KR_MAX_SHOT_NUMBER)) {
-        kr_log_error(log, cue->place,
+        kr_log_error(log, "usage", cue->place,
                      "pixel %g, %g of the %dx%d picture does not show the floor at y = %g",
                      point->x, point->y, draw->width, draw->height, floor);
         return false;
@@ -71,7 +74,7 @@ bool kr_project_aim_cue(const kr_project *project, kr_cue *cue, kr_log *log) {
 }
 
 static bool camera_follows_actors(const kr_project *project) {
-    const kr_subjects *cameras = &project->scene.script.subjects[KR_SUBJECT_CAMERA];
+    const kr_subjects *cameras = &project->script.subjects[KR_SUBJECT_CAMERA];
     bool follows = false;
     for (size_t i = 0; i < cameras->count; i++) {
         follows |= cameras->items[i].mount.node != 0 || cameras->items[i].watched.node != 0;
@@ -81,13 +84,13 @@ static bool camera_follows_actors(const kr_project *project) {
 
 // `is_stale` says whether the plan lacks some of the cues.
 static bool aim_cues(kr_project *project, bool is_stale) {
-    kr_cast *cast = &project->scene.script.cast;
+    kr_cues *cues = &project->script.cues;
     bool follows = camera_follows_actors(project);
     bool good = true;
-    for (size_t i = 0; good && i < cast->cues.count; i++) {
-        if (cast->cues.items[i].is_pixel) {
+    for (size_t i = 0; good && i < cues->count; i++) {
+        if (cues->items[i].is_pixel) {
             good = (!is_stale || !follows || plan(project)) &&
-                   kr_project_aim_cue(project, &cast->cues.items[i], &project->log);
+                   kr_project_aim_cue(project, &cues->items[i], &project->log);
             is_stale = true;
         }
     }
@@ -98,8 +101,9 @@ static bool aim_cues(kr_project *project, bool is_stale) {
 kr_status kr_project_finish_directing(kr_project *project) {
     const kr_source *replayed = project->replayed_cues;
     if (!aim_cues(project, false) ||
-        (replayed && !(kr_cues_read(replayed, &project->scene.script.cast, &project->log) &&
-                       aim_cues(project, true)))) {
+        (replayed &&
+         !(kr_cues_read(replayed, &project->script.cast, &project->script.cues, &project->log) &&
+           aim_cues(project, true)))) {
         return KR_ERROR_INPUT;
     }
     if (isnan(project->options->duration)) { // the cameras keep the length that they were made for

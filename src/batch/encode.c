@@ -68,7 +68,7 @@ static kr_status plan_frames(encoding *e, const kr_frame_numbers *present) {
                                  KR_MAX_FRAMES);
     }
     if (KR_LAST(*present) >= count) {
-        kr_log_note(&project->log, KR_NOWHERE,
+        kr_log_note(&project->log, "leftover-frames", KR_NOWHERE,
                     "frames from %zu on are left from a longer film, and are not used", count);
     }
     options->rate = stamped && !kr_options_has(options, "fps") ? first.stamp.rate : options->rate;
@@ -115,8 +115,9 @@ static bool report_faults(const encoding *e, const frame_facts *render) {
     for (int fault = 0; fault < FAULT_KINDS; fault++) {
         if (fault != GOOD && lists[fault].count > 0) {
             char *list = kr_format_frames(&lists[fault]);
-            kr_log_error(&e->project->log, KR_NOWHERE, "frames of '%s' are %s: --frames %s",
-                         e->project->options->scene_path, words[fault], list);
+            kr_log_error(&e->project->log, "usage", KR_NOWHERE,
+                         "frames of '%s' are %s: --frames %s", e->project->options->scene_path,
+                         words[fault], list);
             free(list);
         }
         free(lists[fault].items);
@@ -136,7 +137,7 @@ static kr_status write_frames(const encoding *e, const kr_outputs *outputs,
         frame_facts facts = inspect(e, kr_timeline_frame(timeline, i), &picture);
         kr_picture_blend_backdrop(&picture, facts.stamp.backdrop);
         if (facts.fault != GOOD || !is_same_render(&facts, render)) {
-            kr_log_error(&e->project->log, KR_NOWHERE,
+            kr_log_error(&e->project->log, "usage", KR_NOWHERE,
                          "frame %zu changed while it was being encoded",
                          kr_timeline_frame(timeline, i));
             status = KR_ERROR_INPUT;
@@ -171,8 +172,8 @@ static kr_status encode_planned(encoding *e) {
     kr_status status = kr_outputs_plan(&outputs, project);
     for (size_t i = 0; status == KR_OK && i < outputs.all.count; i++) {
         if (kr_patterns_overlap(&outputs.all.items[i].pattern, &e->pattern)) {
-            kr_log_error(&project->log, KR_NOWHERE, "cannot write '%s': it is one of the inputs",
-                         outputs.all.items[i].label);
+            kr_log_error(&project->log, "cannot-write", KR_NOWHERE,
+                         "cannot write '%s': it is one of the inputs", outputs.all.items[i].label);
             status = KR_ERROR_OUTPUT;
         }
     }
@@ -191,7 +192,7 @@ static bool check_usage(kr_project *project) {
     if (!options->scene_path || !videos || !isnan(options->time) || !isnan(options->duration) ||
         options->shard.count > 0) {
         kr_log_error(
-            &project->log, KR_NOWHERE,
+            &project->log, "usage", KR_NOWHERE,
             "encode takes --in DIR/frame_%%04d.png and videos for --out; --frames picks a part");
         return false;
     }
@@ -206,7 +207,7 @@ kr_status kr_encode(const kr_options *options, kr_reporter reporter, kr_observer
         e.pattern = kr_pattern_of_frames(options->scene_path);
         kr_frame_numbers present = kr_pattern_list(&e.pattern);
         if (present.count == 0) {
-            kr_log_error(&e.project->log, KR_NOWHERE, "no numbered frames match '%s'",
+            kr_log_error(&e.project->log, "usage", KR_NOWHERE, "no numbered frames match '%s'",
                          options->scene_path);
         }
         status = present.count > 0 ? plan_frames(&e, &present) : KR_ERROR_INPUT;

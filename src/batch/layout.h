@@ -5,8 +5,8 @@
 #include "batch/project.h"
 
 typedef struct {
-    const kr_shot *shot; // borrowed
-    double seconds;      // NAN for the frame's time
+    const kr_evaluator *shot; // borrowed
+    double seconds;           // NAN for the frame's time
     int x, y;
 } kr_panel;
 

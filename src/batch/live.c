@@ -14,7 +14,7 @@ bool kr_live_check(kr_project *project) {
     const kr_options *options = project->options;
     for (size_t i = 0; i < KR_COUNT(excluded); i++) {
         if (kr_options_has(options, excluded[i])) {
-            kr_log_error(&project->log, KR_NOWHERE,
+            kr_log_error(&project->log, "usage", KR_NOWHERE,
                          "--cues - plays a film live, so it cannot go with --%s", excluded[i]);
             return false;
         }
@@ -24,7 +24,7 @@ bool kr_live_check(kr_project *project) {
         streams &= kr_output_path_is_video(options->output_paths.items[i]);
     }
     if (!streams) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "--cues - writes only video, as with --out -; for frames, give --save-cues "
                      "and replay the file");
     }

@@ -6,7 +6,8 @@
 #include <strings.h>
 
 static bool refuse(const kr_option *option, const char *value, const char *wanted, kr_log *log) {
-    kr_log_error(log, KR_NOWHERE, "--%s takes %s, not '%s'", option->info.name, wanted, value);
+    kr_log_error(log, "usage", KR_NOWHERE, "--%s takes %s, not '%s'", option->info.name, wanted,
+                 value);
     return false;
 }
 
@@ -82,7 +83,7 @@ bool kr_option_read_choice(const kr_option *option, const char *value, void *fie
     }
     char *choices = kr_text_list_choices(option->names);
     char *hint = kr_suggest(value, option->names, "");
-    kr_log_error(log, KR_NOWHERE, "--%s takes %s, not '%s'%s", option->info.name,
+    kr_log_error(log, "usage", KR_NOWHERE, "--%s takes %s, not '%s'%s", option->info.name,
                  option->info.same_as ? option->info.help : choices, value, hint);
     free(choices);
     free(hint);

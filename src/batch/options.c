@@ -289,12 +289,13 @@ static bool set_option(kr_options *options, const char *name, const char *value,
     const kr_option *option = kr_option_find(name);
     if (!option) {
         char *hint = kr_option_suggest(name, "--");
-        kr_log_error(log, KR_NOWHERE, "unknown option '--%s'%s", name, hint);
+        kr_log_error(log, "unknown-word", KR_NOWHERE, "unknown option '--%s'%s", name, hint);
         free(hint);
         return false;
     }
     if (!value != !option->info.value) {
-        kr_log_error(log, KR_NOWHERE, "--%s %s value", name, value ? "takes no" : "needs a");
+        kr_log_error(log, "usage", KR_NOWHERE, "--%s %s value", name,
+                     value ? "takes no" : "needs a");
         return false;
     }
     if (!option->read(option, value, (char *)options + option->field, log)) {

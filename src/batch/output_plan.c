@@ -41,18 +41,19 @@ bool kr_outputs_are_stills(const kr_text_list *paths) {
 static bool check_output(kr_project *project, const kr_output *output) {
     kr_log *log = &project->log;
     if (project->options->shard.count > 0 && !output->pattern.after) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "usage", KR_NOWHERE,
                      "a shard writes only numbered frames, not '%s'; keyrender encode makes the "
                      "video from all of them",
                      output->label);
     } else if (output->kind == KR_OUTPUT_PICTURES && !output->pattern.after &&
                project->timeline.chosen_count > 1) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "usage", KR_NOWHERE,
                      "--out '%s' is one picture, but there are %zu frames; pick one with --time, "
                      "number them, as in frame_%%04d.png, or use --sheet",
                      output->label, project->timeline.chosen_count);
     } else if (strcmp(output->label, "-") == 0 && isatty(STDOUT_FILENO)) {
-        kr_log_error(log, KR_NOWHERE, "--out - writes video, so pipe it into a player or a file");
+        kr_log_error(log, "usage", KR_NOWHERE,
+                     "--out - writes video, so pipe it into a player or a file");
     } else {
         return true;
     }
@@ -65,7 +66,7 @@ static bool add_output(kr_outputs *outputs, const char *path, kr_output_kind kin
     if (ending == UNKNOWN || (kind == KR_OUTPUT_SHEET && ending >= FIRST_VIDEO)) {
         char *choices = kr_text_list_choices(endings);
         char *hint = kr_suggest(kr_path_ending(path), endings, ".");
-        kr_log_error(&outputs->project->log, KR_NOWHERE,
+        kr_log_error(&outputs->project->log, "usage", KR_NOWHERE,
                      "'%s' must end in %s, which picks the format%s", path,
                      kind == KR_OUTPUT_SHEET ? "png, bmp or jpg" : choices,
                      ending == UNKNOWN ? hint : "");
@@ -82,7 +83,7 @@ static bool add_output(kr_outputs *outputs, const char *path, kr_output_kind kin
                                        : kr_pattern_parse(path)});
     for (size_t i = 0; i + 1 < outputs->all.count; i++) {
         if (kr_patterns_overlap(&outputs->all.items[i].pattern, &KR_LAST(outputs->all).pattern)) {
-            kr_log_error(&outputs->project->log, KR_NOWHERE,
+            kr_log_error(&outputs->project->log, "cannot-write", KR_NOWHERE,
                          "the outputs '%s' and '%s' would overwrite each other",
                          outputs->all.items[i].label, path);
             return false;
@@ -124,14 +125,15 @@ static bool check_uses(kr_outputs *outputs) {
     outputs->resumed = options->resume ? png : NULL;
     if (options->audio_path && !holds_sound && !outputs->project->timeline.chosen &&
         isnan(options->time)) {
-        kr_log_note(&outputs->project->log, KR_NOWHERE,
+        kr_log_note(&outputs->project->log, "unused-option", KR_NOWHERE,
                     "--audio is not used: only MP4, MOV, MKV and WebM hold sound");
     }
     if (options->draw.alpha && !png) {
-        kr_log_note(&outputs->project->log, KR_NOWHERE, "--alpha is not used: only PNG holds it");
+        kr_log_note(&outputs->project->log, "unused-option", KR_NOWHERE,
+                    "--alpha is not used: only PNG holds it");
     }
     if (options->resume && !png) {
-        kr_log_error(&outputs->project->log, KR_NOWHERE,
+        kr_log_error(&outputs->project->log, "usage", KR_NOWHERE,
                      "--resume needs PNG frames among the outputs");
     }
     return !options->resume || png;

@@ -140,7 +140,7 @@ static void note_older_frames(kr_project *project, const kr_pattern *pattern) {
     kr_file_id id;
     if (pattern->after && isnan(project->timeline.still_time) && kr_file_identify(beyond, &id)) {
         kr_log_note(
-            &project->log, KR_NOWHERE,
+            &project->log, "leftover-frames", KR_NOWHERE,
             "'%s' and any after it are left from a longer film, and are not part of this one",
             beyond);
     }

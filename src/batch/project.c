@@ -1,20 +1,21 @@
 #include "batch/project.h"
 
+#include "actors/planner.h"
 #include "base/limits.h"
 #include "batch/cameras.h"
 #include "batch/direction.h"
 #include "batch/shot_file.h"
 #include "batch/simulation.h"
 #include "batch/textures.h"
-#include "format/loader.h"
-#include "format/report.h"
+#include "link/linker.h"
 #include "media/decode.h"
+#include "report/report.h"
 
 kr_status kr_project_judge(kr_project *project) {
     kr_log *log = &project->log;
     kr_log_flush(log);
     if (project->options->strict && log->warnings > 0) {
-        kr_log_error(log, KR_NOWHERE, "--strict allows no warnings, and there %s %zu",
+        kr_log_error(log, "usage", KR_NOWHERE, "--strict allows no warnings, and there %s %zu",
                      log->warnings == 1 ? "is" : "are", log->warnings);
         return KR_ERROR_INPUT;
     }
@@ -23,13 +24,15 @@ kr_status kr_project_judge(kr_project *project) {
 
 static bool load_scene(kr_project *project) {
     const kr_options *options = project->options;
-    kr_load_request request = {
-        options->scene_path,      (const char *const *)options->key_paths.items,
-        options->key_paths.count, options->root,
-        options->key_map_path,    kr_picture_decode,
-        options->motion.wrap};
+    kr_link_request request = {.scene_path = options->scene_path,
+                               .key_paths = (const char *const *)options->key_paths.items,
+                               .key_count = options->key_paths.count,
+                               .root = options->root,
+                               .key_map_path = options->key_map_path,
+                               .decode_picture = kr_picture_decode,
+                               .wrap = options->motion.wrap};
     kr_scene *scene = &project->scene;
-    bool loaded = kr_scene_load(request, &project->log, scene);
+    bool loaded = kr_link(request, &project->log, scene, &project->script);
     if (options->sky_path) {
         KR_PUSH(scene->texture_files,
                 (kr_texture_file){.path = kr_text_format("%s", options->sky_path),
@@ -44,14 +47,14 @@ static bool load_scene(kr_project *project) {
 static kr_status load(kr_project *project) {
     const kr_options *options = project->options;
     kr_log *log = &project->log;
-    bool script_moves_joints = project->scene.script.subjects[KR_SUBJECT_JOINT].count > 0;
+    bool script_moves_joints = project->script.subjects[KR_SUBJECT_JOINT].count > 0;
     if (!options->scene_path && options->key_paths.count == 0 && !script_moves_joints) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "usage", KR_NOWHERE,
                      "no scene is given; name one with --in FILE.ray, or in a --shot");
         return KR_ERROR_USAGE;
     }
     if (options->draw.width * options->draw.height > KR_MAX_PICTURE_PIXELS) {
-        kr_log_error(log, KR_NOWHERE, "a picture of %dx%d passes the limit of %d pixels",
+        kr_log_error(log, "limit", KR_NOWHERE, "a picture of %dx%d passes the limit of %d pixels",
                      options->draw.width, options->draw.height, KR_MAX_PICTURE_PIXELS);
         return KR_ERROR_INPUT;
     }
@@ -62,7 +65,8 @@ static kr_status load(kr_project *project) {
     if (!load_scene(project)) {
         return KR_ERROR_INPUT;
     }
-    project->rig = kr_rig_create(&project->scene, options->motion);
+    project->rig = kr_rig_create(&project->scene, &project->script, options->motion);
+    kr_rig_place_actors(&project->rig);
     project->shot.rig = &project->rig;
     project->shot.background =
         isnan(options->background.x) ? project->scene.setting.background : options->background;
@@ -98,10 +102,11 @@ void kr_project_destroy(kr_project *project) {
     if (project) {
         kr_log_close(&project->log);
         kr_timeline_release(&project->timeline);
-        kr_shot_release(&project->shot);
+        kr_evaluator_release(&project->shot);
         kr_bake_release(&project->bake);
         kr_rig_release(&project->rig);
         kr_options_destroy(project->options);
+        kr_script_release(&project->script);
         kr_scene_release(&project->scene);
         free(project);
     }

@@ -3,19 +3,20 @@
 #define KR_BATCH_PROJECT_H
 
 #include "batch/timeline.h"
-#include "shot/shot.h"
+#include "eval/evaluator.h"
 
 struct kr_project {
     kr_options *options; // the shot file's, under those given
     bool shot_names_outputs;
     bool camera_depends_on_length;
     kr_log log;
+    kr_script script;
     kr_scene scene;
     kr_rig rig;
     double cued_seconds;            // until the last action has ended
     const kr_source *replayed_cues; // saved from a live film; the scene owns it
     kr_bake bake;
-    kr_shot shot;
+    kr_evaluator shot;
     kr_timeline timeline;
 };
 

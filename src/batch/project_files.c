@@ -36,7 +36,8 @@ bool kr_project_may_write(kr_project *project, const char *path) {
         is_input |= is_file(id, scene->texture_files.items[i].path);
     }
     if (is_input) {
-        kr_log_error(&project->log, KR_NOWHERE, "cannot write '%s': it is one of the inputs", path);
+        kr_log_error(&project->log, "cannot-write", KR_NOWHERE,
+                     "cannot write '%s': it is one of the inputs", path);
     }
     return !is_input;
 }

@@ -41,7 +41,8 @@ static kr_status draw_and_write(kr_renderer *renderer, kr_outputs *outputs, size
 kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
                                    kr_observer observer) {
     if (!project->options->scene_path) {
-        kr_log_error(&project->log, KR_NOWHERE, "no scene is given; name one with --in FILE.ray");
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
+                     "no scene is given; name one with --in FILE.ray");
         return KR_ERROR_USAGE;
     }
     size_t threads = kr_options_threads(project->options);
@@ -68,7 +69,7 @@ kr_status kr_project_render_layout(kr_project *project, const kr_layout *layout,
 kr_status kr_project_render(kr_project *project, kr_observer observer) {
     bool is_live = kr_options_are_live(project->options);
     if (project->options->save_cues_path && !is_live) {
-        kr_log_error(&project->log, KR_NOWHERE,
+        kr_log_error(&project->log, "usage", KR_NOWHERE,
                      "--save-cues keeps what is typed live, so it needs --cues -");
         return KR_ERROR_USAGE;
     }

@@ -49,17 +49,17 @@ void kr_renderer_close(kr_renderer *renderer) {
     kr_raster_destroy(renderer->raster);
 }
 
-static void prepare_moments(const kr_renderer *renderer, const kr_shot *shot, double seconds,
+static void prepare_moments(const kr_renderer *renderer, const kr_evaluator *shot, double seconds,
                             kr_prepared_panel *panel) {
     const kr_draw_settings *draw = &renderer->layout->draw;
     size_t count = panel->moment_count = count_moments(draw);
     panel->moments = KR_NEW(kr_snapshot, count);
-    panel->traced = renderer->tracer ? KR_NEW(kr_trace_frame *, count) : NULL;
+    panel->traced = renderer->tracer ? KR_NEW(kr_trace_moment *, count) : NULL;
     for (size_t i = 0; i < count; i++) {
         double offset = draw->shutter * (((double)i + 0.5) / (double)count - 0.5);
-        panel->moments[i] = kr_shot_evaluate_moment(shot, seconds, seconds + offset);
+        panel->moments[i] = kr_evaluate_moment(shot, seconds, seconds + offset);
         if (panel->traced) {
-            panel->traced[i] = kr_trace_frame_create(renderer->tracer, &panel->moments[i], draw);
+            panel->traced[i] = kr_trace_moment_create(renderer->tracer, &panel->moments[i], draw);
         }
     }
 }
@@ -92,10 +92,10 @@ bool kr_renderer_draw(kr_renderer *renderer, const kr_prepared_frame *frame, siz
                          .y = (int)(index / columns) * renderer->part_height};
     tile.width = (int)kr_min(renderer->part_width, picture->width - tile.x);
     tile.height = (int)kr_min(renderer->part_height, picture->height - tile.y);
-    if (!kr_trace_exposure((const kr_trace_frame *const *)panel->traced, panel->moment_count, tile,
+    if (!kr_trace_exposure((const kr_trace_moment *const *)panel->traced, panel->moment_count, tile,
                            picture) &&
         !atomic_exchange(&renderer->ran_out_of_rays, true)) {
-        kr_log_warning(&renderer->project->log, KR_NOWHERE,
+        kr_log_warning(&renderer->project->log, "ray-limit", KR_NOWHERE,
                        "some samples reach the limit of %d rays, and lack their deepest bounces; "
                        "lower --depth or raise --cutoff",
                        KR_MAX_RAYS_PER_SAMPLE);
@@ -143,7 +143,7 @@ void kr_prepared_frame_release(kr_prepared_frame *frame) {
     for (size_t i = 0; i < frame->panel_count; i++) {
         kr_prepared_panel *panel = &frame->panels[i];
         for (size_t moment = 0; moment < panel->moment_count; moment++) {
-            kr_trace_frame_destroy(panel->traced ? panel->traced[moment] : NULL);
+            kr_trace_moment_destroy(panel->traced ? panel->traced[moment] : NULL);
             kr_snapshot_release(&panel->moments[moment]);
         }
         free(panel->traced);

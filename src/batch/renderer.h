@@ -3,7 +3,7 @@
 #define KR_BATCH_RENDERER_H
 
 #include "batch/layout.h"
-#include "raster/raster.h"
+#include "gl/raster.h"
 #include "trace/tracer.h"
 
 #include <stdatomic.h>
@@ -20,8 +20,8 @@ typedef struct {
 } kr_renderer;
 
 typedef struct {
-    kr_snapshot *moments;    // spread over the time that the shutter is open
-    kr_trace_frame **traced; // as many; NULL in gl
+    kr_snapshot *moments;     // spread over the time that the shutter is open
+    kr_trace_moment **traced; // as many; NULL in gl
     size_t moment_count;
     kr_picture picture; // without pixels if the panel is drawn straight into the frame
 } kr_prepared_panel;

@@ -36,7 +36,7 @@ typedef struct {
 
 static void report_at_place(const kr_diagnostic *diagnostic, void *context) {
     const placing *at = context;
-    kr_log_error(at->log, at->place, "%s", diagnostic->message);
+    kr_log_error(at->log, "usage", at->place, "%s", diagnostic->message);
 }
 
 // The value as the command line would give it, or NULL with an error. The caller frees it.
@@ -49,15 +49,15 @@ static char *resolve_value(const kr_finder *finder, const kr_shot_option *option
     }
     // Encoders have options that name files.
     if (finder->root && strncmp(name, "encoder", strlen("encoder")) == 0) {
-        kr_log_error(finder->log, option->name_place,
+        kr_log_error(finder->log, "outside-root", option->name_place,
                      "under --root, only the command line can give --%s", name);
         return NULL;
     }
     if ((strcmp(name, "out") == 0 || strcmp(name, "sheet") == 0 || strcmp(name, "bake") == 0 ||
          strcmp(name, "save-cues") == 0) &&
         !kr_finder_may_write(finder, option->value)) {
-        kr_log_error(finder->log, option->value_place, "'%s' is not inside --root %s",
-                     option->value, finder->root);
+        kr_log_error(finder->log, "outside-root", option->value_place,
+                     "'%s' is not inside --root %s", option->value, finder->root);
         return NULL;
     }
     return kr_text_format("%s", option->value);
@@ -68,14 +68,14 @@ static void apply_option(kr_project *project, const kr_finder *finder,
     const kr_option *known = kr_option_find(option->name);
     if (!known) {
         char *hint = kr_option_suggest(option->name, "");
-        kr_log_error(&project->log, option->name_place, "unknown option '%s'%s", option->name,
-                     hint);
+        kr_log_error(&project->log, "unknown-word", option->name_place, "unknown option '%s'%s",
+                     option->name, hint);
         free(hint);
     } else if (strcmp(option->name, "root") == 0 || strcmp(option->name, "shot") == 0) {
-        kr_log_error(&project->log, option->name_place, "only the command line can give --%s",
-                     option->name);
+        kr_log_error(&project->log, "usage", option->name_place,
+                     "only the command line can give --%s", option->name);
     } else if (!option->value != !known->info.value) {
-        kr_log_error(&project->log, option->value_place, "expected %s",
+        kr_log_error(&project->log, "usage", option->value_place, "expected %s",
                      option->value ? "true or false" : "text or a number");
     } else if (!option->is_off) {
         char *value = option->value ? resolve_value(finder, option) : NULL;
@@ -97,7 +97,7 @@ static bool read_shot(kr_project *project, const kr_options *given) {
     }
     if (source) {
         KR_PUSH(project->scene.sources, source);
-        kr_shot_read(source, &finder, &project->scene.script, &options);
+        kr_shot_read(source, &finder, &project->script, &options);
     }
     for (size_t i = 0; i < options.count; i++) {
         if (!is_overridden(given, &options.items[i])) {
@@ -124,7 +124,7 @@ kr_status kr_project_read_shot(kr_project *project, const kr_options *given) {
 }
 
 static bool apply_override(kr_project *project, const kr_override *override) {
-    kr_script *script = &project->scene.script;
+    kr_script *script = &project->script;
     kr_subjects *subjects = &script->subjects[override->kind];
     if (override->kind == KR_SUBJECT_CAMERA) { // whichever one is shown
         bool applied = true;
@@ -136,8 +136,8 @@ static bool apply_override(kr_project *project, const kr_override *override) {
     int32_t found = kr_subjects_find(subjects, override->name);
     if (found == KR_NONE && override->kind == KR_SUBJECT_VARIABLE) {
         char *hint = kr_subjects_suggest(subjects, override->name);
-        kr_log_error(&project->log, KR_NOWHERE, "--set: there is no variable '%s'%s",
-                     override->name, hint);
+        kr_log_error(&project->log, "unknown-name", KR_NOWHERE,
+                     "--set: there is no variable '%s'%s", override->name, hint);
         free(hint);
         return false;
     }

@@ -5,7 +5,7 @@
 #include "base/staged_file.h"
 #include "base/threads.h"
 #include "batch/observer.h"
-#include "format/report.h"
+#include "report/report.h"
 
 #include <stdatomic.h>
 #include <strings.h>
@@ -20,7 +20,7 @@ kr_status kr_project_prepare_simulation(kr_project *project) {
     const kr_options *options = project->options;
     if (options->bake_path && strcasecmp(kr_path_ending(options->bake_path), "bake") != 0) {
         kr_log_error(
-            &project->log, KR_NOWHERE,
+            &project->log, "cannot-write", KR_NOWHERE,
             "--bake '%s' must end in .bake, since it is overwritten when it is out of date",
             options->bake_path);
         return KR_ERROR_USAGE;
@@ -66,7 +66,7 @@ kr_status kr_project_extend_bake(kr_project *project, kr_bake *bake, double seco
                             : kr_recording_recall(&bake->systems[i], seconds);
         free(last.particles.items);
         if (last.overflows) {
-            kr_log_error(&project->log, bake->systems[i].model.system->place,
+            kr_log_error(&project->log, "limit", bake->systems[i].model.system->place,
                          "this emitter passes the limit of %d particles alive at once",
                          KR_MAX_PARTICLES);
             return KR_ERROR_INPUT;

@@ -18,7 +18,7 @@ static void add_points(kr_digest *digest, const kr_point_list *points) {
 }
 
 // Contents, and never paths, so that machines which mount a folder differently agree.
-static void add_inputs(kr_digest *digest, const kr_scene *scene) {
+static void add_inputs(kr_digest *digest, const kr_scene *scene, const kr_script *script) {
     for (size_t i = 0; i < scene->sources.count; i++) {
         kr_digest_add(digest, scene->sources.items[i]->text, scene->sources.items[i]->length);
     }
@@ -30,12 +30,12 @@ static void add_inputs(kr_digest *digest, const kr_scene *scene) {
     for (size_t i = 0; i < scene->nodes.count; i++) { // the order of --key decides these
         kr_digest_add(digest, &scene->nodes.items[i].binding, sizeof(kr_binding));
     }
-    const kr_cast *cast = &scene->script.cast;
+    const kr_cast *cast = &script->cast;
     for (size_t i = 0; i < cast->constraints.count; i++) {
         add_points(digest, &cast->constraints.items[i].path);
     }
-    for (size_t i = 0; i < cast->cues.count; i++) { // where a pixel falls depends on the camera
-        add_points(digest, &cast->cues.items[i].points);
+    for (size_t i = 0; i < script->cues.count; i++) { // where a pixel falls depends on the camera
+        add_points(digest, &script->cues.items[i].points);
     }
 }
 
@@ -43,7 +43,7 @@ void kr_stamp_add_motion(kr_digest *digest, const kr_project *project) {
     kr_motion_settings motion = project->rig.settings;
     const kr_options *options = project->options;
     add_text(digest, kr_version());
-    add_inputs(digest, &project->scene);
+    add_inputs(digest, &project->scene, &project->script);
     ADD_NUMBERS(digest, motion.factor, motion.euler_order, motion.spline, motion.wrap);
     for (size_t i = 0; i < options->overrides.count; i++) {
         const kr_override *override = &options->overrides.items[i];
@@ -69,7 +69,7 @@ static void add_options(kr_digest *digest, const kr_project *project,
                 options->zenith.y, options->zenith.z, options->sky_path != NULL);
     add_text(digest, options->camera);
     add_text(digest, options->look_at);
-    const kr_subjects *cameras = &project->scene.script.subjects[KR_SUBJECT_CAMERA];
+    const kr_subjects *cameras = &project->script.subjects[KR_SUBJECT_CAMERA];
     for (size_t i = 0; i < cameras->count; i++) {
         add_points(digest, &cameras->items[i].path);
     }

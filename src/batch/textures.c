@@ -30,7 +30,7 @@ static bool make_texture(const kr_texture_file *file, size_t pixels_left, kr_log
         return kr_picture_load(file->path, file->place, pixels_left, log, picture);
     }
     if (pixels_left < (size_t)CHECKER_SIDE * CHECKER_SIDE) {
-        kr_log_error(log, file->place,
+        kr_log_error(log, "limit", file->place,
                      "with this checker, the textures pass the limit of %d pixels in all",
                      KR_MAX_TEXTURE_PIXELS);
         return false;

@@ -27,7 +27,7 @@ static bool choose_frames(kr_timeline *timeline, const kr_frame_ranges *ranges, 
         kr_frame_range range = ranges->items[i];
         for (size_t frame = range.first; frame <= range.last; frame += range.step) {
             if (frame >= timeline->film_frames) {
-                kr_log_error(log, KR_NOWHERE,
+                kr_log_error(log, "usage", KR_NOWHERE,
                              "--frames asks for frame %zu, but the film's last is %zu; --duration "
                              "makes it longer",
                              frame, timeline->film_frames - 1);
@@ -55,17 +55,18 @@ kr_status kr_timeline_plan(kr_timeline *timeline, const kr_options *options, kr_
                            kr_log *log) {
     *timeline = (kr_timeline){.rate = options->rate, .still_time = options->time};
     if (!isnan(options->time) && options->frames.count > 0) {
-        kr_log_error(log, KR_NOWHERE, "--time gives one picture, so it cannot go with --frames");
+        kr_log_error(log, "usage", KR_NOWHERE,
+                     "--time gives one picture, so it cannot go with --frames");
         return KR_ERROR_USAGE;
     }
     double frames = count_frames(options, length);
     if (frames < 1) {
-        kr_log_error(log, KR_NOWHERE, "--duration %g is too short for even one frame",
+        kr_log_error(log, "usage", KR_NOWHERE, "--duration %g is too short for even one frame",
                      options->duration);
         return KR_ERROR_USAGE;
     }
     if (frames > KR_MAX_FRAMES) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "limit", KR_NOWHERE,
                      "the film would have %.0f frames, past the limit of %d; lower --duration or "
                      "--fps",
                      frames, KR_MAX_FRAMES);

@@ -3,7 +3,7 @@
 #define KR_BATCH_TIMELINE_H
 
 #include "batch/options.h"
-#include "scene/scene.h"
+#include "shot/length.h"
 
 typedef struct {
     kr_rate rate;

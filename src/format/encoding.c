@@ -88,11 +88,12 @@ kr_source *kr_source_decode(const char *path, kr_bytes bytes, kr_place included_
     *source = (kr_source){kr_text_format("%s", path), bytes.data, bytes.size, included_from};
     kr_place whole = {source, KR_WHOLE_FILE};
     if (!converted) {
-        kr_log_error(log, whole, "the file looks like %s text, but is damaged", encoding);
+        kr_log_error(log, "bad-value", whole, "the file looks like %s text, but is damaged",
+                     encoding);
     } else if (strlen(bytes.data) < bytes.size) {
-        kr_log_error(log, whole, "this is a binary file, not text");
+        kr_log_error(log, "bad-value", whole, "this is a binary file, not text");
     } else if (starts_with(bytes, "{\\rtf", 5)) {
-        kr_log_error(log, whole, "this is rich text (RTF); save it as plain text");
+        kr_log_error(log, "bad-value", whole, "this is rich text (RTF); save it as plain text");
     } else {
         return source;
     }

@@ -93,14 +93,14 @@ static void report_syntax(const kr_json *json, const char *at) {
     while (at > json->plain && kr_utf8_is_continuation(*at)) {
         at--;
     }
-    kr_log_error(json->log, (kr_place){json->source, (uint32_t)(at - json->plain)},
+    kr_log_error(json->log, "syntax", (kr_place){json->source, (uint32_t)(at - json->plain)},
                  "this is not valid JSON: %s", cause);
 }
 
 bool kr_json_open(kr_json *json, const kr_source *source, kr_log *log) {
     *json = (kr_json){.source = source, .log = log};
     if (source->length > KR_MAX_SHOT_BYTES) {
-        kr_log_error(log, (kr_place){source, KR_WHOLE_FILE},
+        kr_log_error(log, "limit", (kr_place){source, KR_WHOLE_FILE},
                      "the file passes the limit of %d MiB for JSON", KR_MAX_SHOT_BYTES >> 20);
         return false;
     }
@@ -133,7 +133,7 @@ kr_place kr_json_place(const kr_json *json, const cJSON *value) {
 
 bool kr_json_expect(const kr_json *json, const cJSON *value, bool is_right, const char *wanted) {
     if (!is_right) {
-        kr_log_error(json->log, kr_json_place(json, value), "expected %s", wanted);
+        kr_log_error(json->log, "syntax", kr_json_place(json, value), "expected %s", wanted);
     }
     return is_right;
 }
@@ -151,8 +151,8 @@ static void report_unknown(const kr_json *json, kr_place place, const char *what
                            const char *const *names) {
     char *hint = kr_suggest(name, names, "");
     char *choices = kr_text_list_choices(names);
-    kr_log_error(json->log, place, "unknown %s '%s'%s%s", what, name, *hint ? hint : "; expected ",
-                 *hint ? "" : choices);
+    kr_log_error(json->log, "unknown-word", place, "unknown %s '%s'%s%s", what, name,
+                 *hint ? hint : "; expected ", *hint ? "" : choices);
     free(hint);
     free(choices);
 }
@@ -173,7 +173,7 @@ bool kr_json_check_object(const kr_json *json, const cJSON *value, const char *c
         if (keys && find_name(keys, member->string) < 0) {
             report_unknown(json, place, "key", member->string, keys);
         } else if (*first != member->string) {
-            kr_log_error(json->log, place, "'%s' is given twice", member->string);
+            kr_log_error(json->log, "bad-value", place, "'%s' is given twice", member->string);
         }
     }
     tdestroy(seen, kr_keep);
@@ -186,8 +186,8 @@ bool kr_json_read_number(const kr_json *json, const cJSON *value, double least, 
         return !value;
     }
     if (!(value->valuedouble >= least && value->valuedouble <= most)) {
-        kr_log_error(json->log, kr_json_place(json, value), "expected a number from %g to %g",
-                     least, most);
+        kr_log_error(json->log, "syntax", kr_json_place(json, value),
+                     "expected a number from %g to %g", least, most);
         return false;
     }
     *number = value->valuedouble;

@@ -53,7 +53,7 @@ static const char *skip_blanks(const kr_lexer *lexer, const char *at) {
         } else if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
             if (!end && lexer->log) {
-                kr_log_error(lexer->log, kr_lexer_place(lexer, (kr_token){.text = at}),
+                kr_log_error(lexer->log, "syntax", kr_lexer_place(lexer, (kr_token){.text = at}),
                              "this comment is never closed with */");
             }
             at = end ? end + 2 : at + strlen(at);
@@ -146,8 +146,8 @@ bool kr_lexer_take_number(kr_lexer *lexer, double *number) {
     bool good = lexer->token.kind == KR_TOKEN_NUMBER;
     *number = good ? lexer->token.number : 0;
     if (!good) {
-        kr_log_error(lexer->log, kr_lexer_here(lexer), "'%.*s' %s", KR_TOKEN_TEXT(lexer->token),
-                     explain_bad_number(lexer->token));
+        kr_log_error(lexer->log, "bad-value", kr_lexer_here(lexer), "'%.*s' %s",
+                     KR_TOKEN_TEXT(lexer->token), explain_bad_number(lexer->token));
     }
     kr_lexer_advance(lexer);
     return good;

@@ -21,7 +21,7 @@ static bool find_property(const char *name, kr_log *log, kr_override *override) 
     }
     char *choices = kr_text_list_choices(names);
     char *hint = kr_suggest(name, names, "");
-    kr_log_error(log, KR_NOWHERE, "--set %s.PROPERTY takes %s, not '%s'%s",
+    kr_log_error(log, "usage", KR_NOWHERE, "--set %s.PROPERTY takes %s, not '%s'%s",
                  override->kind == KR_SUBJECT_JOINT ? "JOINT" : "camera", choices, name,
                  *hint || override->kind != KR_SUBJECT_JOINT
                      ? hint
@@ -46,14 +46,14 @@ static bool read_value(const char *text, kr_log *log, kr_override *override) {
                      : (info->shape == KR_THREE_NUMBERS || info->shape == KR_ONE_OR_THREE) &&
                            kr_parse_vector(text, &override->value);
     if (!valid) {
-        kr_log_error(log, KR_NOWHERE, "--set %s takes %s, not '%s'", override->name,
+        kr_log_error(log, "usage", KR_NOWHERE, "--set %s takes %s, not '%s'", override->name,
                      wanted[info->shape], text);
         return false;
     }
     for (int i = 0; i < 3; i++) {
         if (override->value.at[i] < info->least || override->value.at[i] > info->most) {
-            kr_log_error(log, KR_NOWHERE, "--set %s.%s must be from %g to %g", override->name,
-                         info->name, info->least, info->most);
+            kr_log_error(log, "usage", KR_NOWHERE, "--set %s.%s must be from %g to %g",
+                         override->name, info->name, info->least, info->most);
             return false;
         }
     }
@@ -64,7 +64,7 @@ bool kr_override_parse(const char *text, kr_log *log, kr_override *override) {
     const char *equals = strrchr(text, '=');
     if (!equals || equals == text) {
         kr_log_error(
-            log, KR_NOWHERE,
+            log, "usage", KR_NOWHERE,
             "--set takes VARIABLE=0.5, JOINT.rotate=0,90,0 or camera.position=0,1,5, not '%s'",
             text);
         return false;
@@ -104,8 +104,8 @@ static void drop_other_placings(kr_script *script, kr_subject *camera, kr_proper
 bool kr_override_apply(const kr_override *override, kr_script *script, kr_subject *subject,
                        kr_log *log) {
     if (override->value.x < subject->least || override->value.x > subject->most) {
-        kr_log_error(log, KR_NOWHERE, "--set %s must be within its range, %g to %g", override->name,
-                     subject->least, subject->most);
+        kr_log_error(log, "usage", KR_NOWHERE, "--set %s must be within its range, %g to %g",
+                     override->name, subject->least, subject->most);
         return false;
     }
     if (override->kind == KR_SUBJECT_CAMERA) {
@@ -122,13 +122,13 @@ bool kr_override_apply(const kr_override *override, kr_script *script, kr_subjec
     channel->is_held = true;
     channel->held = override->value;
     if (!override->is_one_number && kr_channel_shape(channel) == KR_ONE_NUMBER) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "usage", KR_NOWHERE,
                      "--set %s.rotate takes one angle, since its track has an axis",
                      override->name);
         return false;
     }
     if (override->is_one_number && kr_channel_shape(channel) == KR_THREE_NUMBERS) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "usage", KR_NOWHERE,
                      "--set %s.rotate takes three angles, like 0,90,0, since its track has no axis",
                      override->name);
         return false;

@@ -3,7 +3,7 @@
 #define KR_FORMAT_OVERRIDE_H
 
 #include "base/log.h"
-#include "scene/script.h"
+#include "shot/script.h"
 
 typedef struct {
     kr_subject_kind kind;

@@ -12,9 +12,10 @@ bool kr_path_points_check(const kr_point_list *points, kr_place place, kr_log *l
         moves |= kr_vec3_distance(points->items[0], points->items[i]) > 0;
     }
     if (!moves) {
-        kr_log_error(log, place, "a path needs at least two different points");
+        kr_log_error(log, "syntax", place, "a path needs at least two different points");
     } else if (points->count > KR_MAX_PATH_POINTS) {
-        kr_log_error(log, place, "the path passes the limit of %d points", KR_MAX_PATH_POINTS);
+        kr_log_error(log, "limit", place, "the path passes the limit of %d points",
+                     KR_MAX_PATH_POINTS);
     }
     return moves && points->count <= KR_MAX_PATH_POINTS;
 }
@@ -32,7 +33,7 @@ static size_t read_line(kr_lexer *lexer, kr_vec3 *point, bool *valid) {
 // Words before the first point are a title or a header, and "#word" is a comment.
 static void skip_words(kr_lexer *lexer, bool before_points) {
     if (lexer->token.kind == KR_TOKEN_WORD && !before_points) {
-        kr_log_error(lexer->log, kr_lexer_here(lexer), "expected a number, not '%.*s'",
+        kr_log_error(lexer->log, "syntax", kr_lexer_here(lexer), "expected a number, not '%.*s'",
                      KR_TOKEN_TEXT(lexer->token));
     }
     for (const char *line_end = strchrnul(lexer->token.text, '\n'); lexer->token.text < line_end;) {
@@ -55,8 +56,8 @@ bool kr_path_file_read(const kr_source *source, kr_log *log, kr_point_list *poin
         // Some programs write the number of points first.
         bool is_count = count == 1 && points->count == 0;
         if (valid && count != 3 && !is_count) {
-            kr_log_error(log, place, "a point is 3 numbers on a line, x y z, but this line has %zu",
-                         count);
+            kr_log_error(log, "bad-value", place,
+                         "a point is 3 numbers on a line, x y z, but this line has %zu", count);
         }
         if (!is_count) {
             KR_PUSH(*points, point);

@@ -3,7 +3,7 @@
 #define KR_FORMAT_PATH_READER_H
 
 #include "base/log.h"
-#include "scene/script.h"
+#include "shot/script.h"
 
 // These add to `points`.
 bool kr_path_file_read(const kr_source *source, kr_log *log, kr_point_list *points);

@@ -1,5 +1,6 @@
 library_sources += files(
   'difference.c',
+  'frame.c',
   'glow.c',
   'mipmap.c',
   'picture.c',

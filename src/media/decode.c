@@ -105,14 +105,16 @@ static bool convert_frame(const AVFrame *frame, kr_picture *picture) {
 static bool check_header(header h, size_t pixels_left, const char *path, kr_place place,
                          kr_log *log) {
     if (h.codec == AV_CODEC_ID_NONE) {
-        kr_log_error(log, place, "'%s' is not a BMP, JPEG or PNG picture", path);
+        kr_log_error(log, "bad-picture", place, "'%s' is not a BMP, JPEG or PNG picture", path);
     } else if (h.width > KR_MAX_PICTURE_SIDE || h.height > KR_MAX_PICTURE_SIDE ||
                h.width * h.height > KR_MAX_PICTURE_PIXELS) {
-        kr_log_error(log, place, "'%s' is %lldx%lld, past the limit of %d a side and %d pixels",
-                     path, (long long)h.width, (long long)h.height, KR_MAX_PICTURE_SIDE,
+        kr_log_error(log, "limit", place,
+                     "'%s' is %lldx%lld, past the limit of %d a side and %d pixels", path,
+                     (long long)h.width, (long long)h.height, KR_MAX_PICTURE_SIDE,
                      KR_MAX_PICTURE_PIXELS);
     } else if ((size_t)(h.width * h.height) > pixels_left) {
-        kr_log_error(log, place, "with '%s', the textures pass the limit of %d pixels in all", path,
+        kr_log_error(log, "limit", place,
+                     "with '%s', the textures pass the limit of %d pixels in all", path,
                      KR_MAX_TEXTURE_PIXELS);
     } else {
         return true;
@@ -128,7 +130,8 @@ bool kr_picture_decode(kr_bytes bytes, const char *path, kr_place named_at, size
         AVFrame *frame = kr_require_memory(av_frame_alloc());
         if (is_cut_off(bytes, h) || !decode_frame(bytes, h, frame) ||
             !convert_frame(frame, picture)) {
-            kr_log_error(log, named_at, "the picture '%s' is damaged or cut off", path);
+            kr_log_error(log, "bad-picture", named_at, "the picture '%s' is damaged or cut off",
+                         path);
         }
         av_frame_free(&frame);
     }

@@ -28,8 +28,8 @@ bool kr_filter_load(kr_log *log) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     if (!library) {
-        kr_log_error(log, KR_NOWHERE, "GIF needs %s; install libavfilter%d", LIBRARY,
-                     LIBAVFILTER_VERSION_MAJOR);
+        kr_log_error(log, "not-installed", KR_NOWHERE, "GIF needs %s; install libavfilter%d",
+                     LIBRARY, LIBAVFILTER_VERSION_MAJOR);
     }
     return library != NULL;
 }

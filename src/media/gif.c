@@ -36,8 +36,8 @@ kr_gif *kr_gif_open(const kr_video_request *request, kr_log *log) {
     kr_staged_file_discard(&spool);
     char *graph = kr_text_format("buffer@pictures=%s,palettegen,buffersink@out", gif->format);
     if (!gif->spool || kr_filter_open(&gif->palette_maker, graph) < 0) {
-        kr_log_error(log, KR_NOWHERE, "cannot write '%s': its palette cannot be made",
-                     request->path);
+        kr_log_error(log, "cannot-write", KR_NOWHERE,
+                     "cannot write '%s': its palette cannot be made", request->path);
         kr_gif_destroy(gif);
         gif = NULL;
     }

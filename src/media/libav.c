@@ -30,7 +30,7 @@ bool kr_libav_start(kr_log *log) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     if (!loaded) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "not-installed", KR_NOWHERE,
                      "textures, video, JPEG and BMP need %s; install libavformat%d", LIBRARY,
                      LIBAVFORMAT_VERSION_MAJOR);
     }

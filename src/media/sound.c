@@ -117,7 +117,7 @@ static int fill(kr_sound *s, int samples) {
     }
     if (result < 0) {
         s->is_damaged = true;
-        kr_log_error(s->log, KR_NOWHERE, "the sound in '%s' is damaged: %s", s->path,
+        kr_log_error(s->log, "bad-sound", KR_NOWHERE, "the sound in '%s' is damaged: %s", s->path,
                      av_err2str(result));
     }
     return result;
@@ -157,13 +157,13 @@ kr_status kr_sound_open(const char *path, double start, const char *encoder,
         return KR_ERROR_INPUT;
     }
     if (open_input(s) < 0) {
-        kr_log_error(log, KR_NOWHERE,
+        kr_log_error(log, "bad-sound", KR_NOWHERE,
                      "'%s' holds no sound that can be read; WAV, MP3, FLAC, Ogg and AAC can", path);
         return KR_ERROR_INPUT;
     }
     int result = open_output(s, encoder);
     if (result < 0) {
-        kr_log_error(log, KR_NOWHERE, "cannot encode sound with %s: %s", encoder,
+        kr_log_error(log, "bad-sound", KR_NOWHERE, "cannot encode sound with %s: %s", encoder,
                      av_err2str(result));
         return KR_ERROR_OUTPUT;
     }

@@ -47,7 +47,7 @@ bool kr_still_save(const char *path, kr_still_format format, const kr_picture *p
         const void *bytes =
             kr_png_encode(settings->png, picture, settings->backdrop, settings->stamp, &size);
         if (!bytes) {
-            kr_log_error(log, KR_NOWHERE, "cannot write '%s': libpng failed", path);
+            kr_log_error(log, "cannot-write", KR_NOWHERE, "cannot write '%s': libpng failed", path);
         }
         return bytes && kr_staged_file_write(path, bytes, size, log);
     }
@@ -57,7 +57,8 @@ bool kr_still_save(const char *path, kr_still_format format, const kr_picture *p
     AVPacket *packet = kr_require_memory(kr_libav.av_packet_alloc());
     int result = encode(format, picture, settings->quality, packet);
     if (result < 0) {
-        kr_log_error(log, KR_NOWHERE, "cannot write '%s': %s", path, av_err2str(result));
+        kr_log_error(log, "cannot-write", KR_NOWHERE, "cannot write '%s': %s", path,
+                     av_err2str(result));
     }
     bool saved = result >= 0 && kr_staged_file_write(path, packet->data, (size_t)packet->size, log);
     kr_libav.av_packet_free(&packet);

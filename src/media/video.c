@@ -47,7 +47,7 @@ bool kr_video_has_damaged_sound(const kr_video *video) {
 
 static bool check(const kr_video *video, int result) {
     if (result < 0 && !kr_video_has_damaged_sound(video)) {
-        kr_log_error(video->log, KR_NOWHERE, "cannot write '%s': %s", video->label,
+        kr_log_error(video->log, "cannot-write", KR_NOWHERE, "cannot write '%s': %s", video->label,
                      av_err2str(result));
     }
     return result >= 0;
@@ -94,7 +94,7 @@ static kr_status open_encoder(kr_video *video, const kr_video_request *request) 
                : plan;
     const AVCodec *codec = kr_libav.avcodec_find_encoder_by_name(plan->encoder);
     if (!codec || codec->type != AVMEDIA_TYPE_VIDEO) {
-        kr_log_error(video->log, KR_NOWHERE,
+        kr_log_error(video->log, "cannot-write", KR_NOWHERE,
                      "cannot write '%s': this FFmpeg has no video encoder '%s'", video->label,
                      plan->encoder);
         return KR_ERROR_OUTPUT;
@@ -111,17 +111,18 @@ static kr_status open_encoder(kr_video *video, const kr_video_request *request) 
     const AVDictionaryEntry *unused = av_dict_get(options, "", NULL, AV_DICT_IGNORE_SUFFIX);
     kr_status status = KR_ERROR_USAGE;
     if (result >= 0 && unused) {
-        kr_log_error(video->log, KR_NOWHERE,
+        kr_log_error(video->log, "cannot-write", KR_NOWHERE,
                      "%s has no option '%s'; ffmpeg -h encoder=%s lists them", codec->name,
                      unused->key, codec->name);
     } else if (encoder->width != before.width || encoder->height != before.height ||
                av_cmp_q(encoder->time_base, before.time_base) != 0) {
         kr_log_error(
-            video->log, KR_NOWHERE,
+            video->log, "cannot-write", KR_NOWHERE,
             "an encoder option cannot change the size or rate; use --width, --height and --fps");
     } else if (result < 0 && (request->option_count > 0 || request->encoder)) {
-        kr_log_error(video->log, KR_NOWHERE, "%s refuses these settings for '%s': %s", codec->name,
-                     video->label, av_err2str(result));
+        kr_log_error(video->log, "cannot-write", KR_NOWHERE,
+                     "%s refuses these settings for '%s': %s", codec->name, video->label,
+                     av_err2str(result));
     } else {
         status = check(video, result < 0 ? result : kr_libav_input_open(&video->input, encoder))
                      ? KR_OK
@@ -159,7 +160,7 @@ static kr_status open_streams(kr_video *video, const kr_video_request *request) 
     const AVCodecContext *encoder = video->pictures.encoder;
     if (encoder->width != request->width || encoder->height != request->height) {
         video->padded = kr_picture_create(encoder->width, encoder->height);
-        kr_log_note(video->log, KR_NOWHERE,
+        kr_log_note(video->log, "padded-video", KR_NOWHERE,
                     "video needs even sizes, so '%s' is padded from %dx%d to %dx%d", video->label,
                     request->width, request->height, encoder->width, encoder->height);
     }

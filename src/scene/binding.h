@@ -2,7 +2,7 @@
 #ifndef KR_SCENE_BINDING_H
 #define KR_SCENE_BINDING_H
 
-#include "scene/clip.h"
+#include "model/clip.h"
 
 enum { KR_NONE = -1 };
 

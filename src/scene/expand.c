@@ -90,7 +90,7 @@ static bool within_limits(const expansion *e) {
         shapes += plan->uses * (double)(module->solids.count + module->triangles.count);
         if (parts > KR_MAX_PARTS || shapes > KR_MAX_SHAPES) {
             bool many_parts = parts > KR_MAX_PARTS;
-            kr_log_error(e->log, (kr_place){module->source, KR_WHOLE_FILE},
+            kr_log_error(e->log, "limit", (kr_place){module->source, KR_WHOLE_FILE},
                          "with this file drawn %.0f time%s, the scene passes the limit of %d %s",
                          plan->uses, kr_plural(plan->uses > 1 ? 2 : 1),
                          many_parts ? KR_MAX_PARTS : KR_MAX_SHAPES,
@@ -138,7 +138,7 @@ static void warn_of_cut_triangles(expansion *e, const instance *in) {
     module_plan *plan = &e->plans[in->module];
     for (size_t i = 0; i < module->runs.count && !plan->told_of_triangles; i++) {
         if (is_cut(e->scene, scene_csg(in, module->runs.items[i].anchor.csg))) {
-            kr_log_warning(e->log, module->runs.items[i].place,
+            kr_log_warning(e->log, "triangles-in-csg", module->runs.items[i].place,
                            "triangles have no inside, so an intersection or difference neither "
                            "cuts them nor cuts with them; they are drawn whole");
             plan->told_of_triangles = true;
@@ -234,6 +234,15 @@ static void count_shapes(const expansion *e, kr_shape_counts *counts) {
     }
 }
 
+static void find_subtree_ends(kr_scene *scene) {
+    for (uint32_t i = (uint32_t)scene->nodes.count; i-- > 0;) {
+        kr_node *node = &scene->nodes.items[i];
+        kr_node *parent = &scene->nodes.items[node->parent];
+        node->end = node->end ? node->end : i + 1;
+        parent->end = parent->end ? parent->end : node->end;
+    }
+}
+
 bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log) {
     if (!kr_modules_fit_heights(modules, module_count, log)) {
         return false;
@@ -255,6 +264,7 @@ bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, k
                                         .offset = kr_affine_identity(),
                                         .binding = KR_UNBOUND});
         copy_instance(&e, module_count - 1, KR_NO_CSG);
+        find_subtree_ends(scene);
         group_csg_leaves(scene);
         count_shapes(&e, &scene->counts);
     }

@@ -79,7 +79,7 @@ bool kr_modules_fit_heights(kr_module *modules, size_t count, kr_log *log) {
                 node->anchor.offset = kr_affine_compose(
                     node->anchor.offset, kr_affine_scaling(scale, kr_vec3_scale(foot, -scale)));
             } else {
-                kr_log_error(log, node->place, "this model has no height to fit");
+                kr_log_error(log, "bad-value", node->place, "this model has no height to fit");
                 fitted = false;
             }
         }

@@ -5,10 +5,9 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "geom/surface.h"
+#include "model/clip.h"
 #include "scene/binding.h"
-#include "scene/clip.h"
 #include "scene/reference.h"
-#include "scene/script.h"
 #include "scene/texture.h"
 #include "snapshot/snapshot.h"
 

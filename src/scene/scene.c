@@ -18,10 +18,7 @@ void kr_scene_release(kr_scene *scene) {
         kr_clip_release(&scene->clips.items[i]);
     }
     kr_text_list_release(&scene->material_names);
-    kr_script_release(&scene->script);
     kr_assets_release(&scene->assets);
-    free(scene->keyed_lights.items);
-    free(scene->keyed_materials.items);
     free(scene->sources.items);
     free(scene->setting.lights.items);
     free(scene->texture_files.items);

@@ -10,6 +10,7 @@ typedef struct {
     const char *name; // a joint's name, or a file's path
     kr_place place;
     uint32_t parent;    // the root is node 0, and its own parent
+    uint32_t end;       // the first later node that does not hang on it
     kr_affine offset;   // world = parent's world * offset * a joint's key
     kr_binding binding; // KR_UNBOUND unless keys move the node
     bool flattened;     // by a singular fixed matrix, here or above
@@ -26,11 +27,6 @@ typedef struct {
     size_t triangles;
 } kr_shape_counts;
 
-// A light or material that has tracks.
-typedef struct {
-    uint32_t index, subject;
-} kr_keyed;
-
 typedef struct {
     KR_ARRAY(kr_source *) sources;
     kr_text_list names; // owns the joints' names
@@ -41,9 +37,8 @@ typedef struct {
     kr_text_list material_names; // NULL for none
     size_t first_own_material;   // of the top-level file
     KR_ARRAY(kr_clip) clips;
-    kr_script script;
-    KR_ARRAY(kr_keyed) keyed_lights, keyed_materials;
     KR_ARRAY(kr_node) nodes;
+    uint32_t own_node_count; // the nodes after these are of scenes that only particles show
     KR_ARRAY(kr_module_solid) solids; // the leaves of a CSG tree are next to each other
     KR_ARRAY(kr_scene_body) bodies;
     KR_ARRAY(int32_t) csg_roots; // by CSG node
@@ -60,16 +55,6 @@ uint32_t kr_scene_first_actor(const kr_scene *scene);
 char *kr_scene_suggest_joint(const kr_scene *scene, const char *name);
 // The first node of each name and binding, in order. The caller frees them.
 uint32_t *kr_scene_list_distinct_joints(const kr_scene *scene, size_t *count);
-
-// In seconds; both are 0 for a still scene.
-typedef struct {
-    double seconds;  // until the last clip or track ends
-    double closed;   // likewise, of the tracks that do not loop, whose last keys are to be seen
-    bool is_endless; // something spins or is simulated, and has no length of its own
-    bool is_cut;     // by a cue, so that --duration cannot make it longer
-} kr_length;
-
-kr_length kr_scene_length(const kr_scene *scene);
 
 // Around what hangs directly on each node, given the nodes' world matrices. The caller frees it.
 kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world);

@@ -43,7 +43,7 @@ static void add_selected(const kr_scene *scene, const char *selector, uint32_t f
             continue;
         }
         if (selector[length]) {
-            searched_to = scene->script.cast.ends[node];
+            searched_to = scene->nodes.items[node].end;
             add_selected(scene, selector + length + 1, node + 1, searched_to, found);
         } else {
             KR_PUSH(*found, node);
@@ -68,7 +68,7 @@ kr_node_list kr_scene_select_some(const kr_scene *scene, const kr_joint_link *li
     if (found.count == 0) {
         char *hint =
             log->errors < KR_MOST_OF_A_KIND ? kr_scene_suggest_joint(scene, link->name) : NULL;
-        kr_log_error(log, link->place, "the scene has no joint '%s'%s", link->name,
+        kr_log_error(log, "unknown-name", link->place, "the scene has no joint '%s'%s", link->name,
                      hint ? hint : "");
         free(hint);
     }
@@ -91,8 +91,8 @@ void kr_scene_check_surfaces(const kr_scene *scene, const kr_joint_links *names,
         kr_node_list joints = kr_scene_select(scene, link->name, 0, (uint32_t)scene->nodes.count);
         if (joints.count == 0 && kr_scene_find_material(scene, link->name) == KR_NONE) {
             char *hint = kr_scene_suggest_joint(scene, link->name);
-            kr_log_error(log, link->place, "the scene has no joint or material '%s'%s", link->name,
-                         hint);
+            kr_log_error(log, "unknown-name", link->place,
+                         "the scene has no joint or material '%s'%s", link->name, hint);
             free(hint);
         }
         free(joints.items);

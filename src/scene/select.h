@@ -8,6 +8,15 @@
 
 typedef KR_ARRAY(uint32_t) kr_node_list;
 
+// A joint that something refers to.
+typedef struct {
+    char *name; // NULL for none
+    kr_place place;
+    uint32_t node; // once bound; the root for none
+} kr_joint_link;
+
+typedef KR_ARRAY(kr_joint_link) kr_joint_links;
+
 // The joints among the nodes from `first` up to `end`, in order. The caller frees the items.
 kr_node_list kr_scene_select(const kr_scene *scene, const char *selector, uint32_t first,
                              uint32_t end);

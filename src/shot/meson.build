@@ -1,9 +1,10 @@
 library_sources += files(
-  'camera.c',
-  'framing.c',
-  'particles.c',
-  'placing.c',
-  'shot.c',
-  'staging.c',
-  'strands.c',
+  'cast.c',
+  'cast_bind.c',
+  'constraint_bind.c',
+  'cues.c',
+  'length.c',
+  'physics_bind.c',
+  'script.c',
+  'script_bind.c',
 )

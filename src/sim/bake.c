@@ -10,15 +10,15 @@ enum { LATTICE_SPACING = 2, EMITTER_SPACING = 4, FEWEST_RECORDS = 4, MOST_RECORD
 #define MOST_BYTES 384e6
 
 static const kr_physics *physics_of(const kr_recording *recording) {
-    return &recording->model.rig->scene->script.physics;
+    return &recording->model.rig->script->physics;
 }
 
 kr_bake kr_bake_create(const kr_rig *rig) {
-    const kr_physics *physics = &rig->scene->script.physics;
+    const kr_physics *physics = &rig->script->physics;
     kr_bake bake = {KR_NEW(kr_recording, physics->systems.count), physics->systems.count};
     for (size_t i = 0; i < bake.count; i++) {
         kr_recording *recording = &bake.systems[i];
-        recording->model = kr_model_create(rig, &physics->systems.items[i]);
+        recording->model = kr_system_prepare(rig, &physics->systems.items[i]);
         KR_PUSH(recording->records, (kr_state){0});
         kr_recording_clear(recording);
         if (physics->systems.items[i].is_lattice) {
@@ -44,7 +44,7 @@ void kr_bake_release(kr_bake *bake) {
         kr_recording_clear(recording);
         free(recording->records.items[0].particles.items);
         free(recording->records.items);
-        kr_model_release(&recording->model);
+        kr_prepared_system_release(&recording->model);
     }
     free(bake->systems);
     *bake = (kr_bake){0};
@@ -54,26 +54,28 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
     size_t errors = log->errors;
     double alive = 0;
     for (size_t i = 0; i < bake->count && log->errors == errors; i++) {
-        const kr_model *model = &bake->systems[i].model;
+        const kr_prepared_system *model = &bake->systems[i].model;
         kr_place place = model->system->place;
         double steps = kr_step_at(physics_of(&bake->systems[i]), seconds);
         if (steps > KR_MAX_STEPS) {
-            kr_log_error(log, place, "simulating up to %g s takes %.0f steps, past the limit of %d",
-                         seconds, steps, KR_MAX_STEPS);
+            kr_log_error(log, "limit", place,
+                         "simulating up to %g s takes %.0f steps, past the limit of %d", seconds,
+                         steps, KR_MAX_STEPS);
             break;
         }
         alive += model->system->is_lattice ? 0 : kr_emitter_estimate_count(model, seconds);
         if (alive > KR_MAX_PARTICLES) {
             kr_log_error(
-                log, place,
+                log, "limit", place,
                 "with this emitter up to %.0f particles would live at once, past the limit of %d",
                 alive, KR_MAX_PARTICLES);
         } else if (model->system->is_lattice && !(bake->systems[i].rest.along > 0)) {
             kr_log_error(
-                log, place,
+                log, "syntax", place,
                 "these springs start with both ends in one place, so they need a \"length\"");
         } else if (model->surfaces.overflows) {
-            kr_log_error(log, place, "what this collides with passes the limit of %d shapes",
+            kr_log_error(log, "limit", place,
+                         "what this collides with passes the limit of %d shapes",
                          KR_MAX_COLLIDING_SHAPES);
         }
     }
@@ -83,7 +85,7 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
 // From the start of step `first` to `seconds`.
 static void advance(const kr_recording *recording, size_t first, double seconds, kr_state *state) {
     const kr_physics *physics = physics_of(recording);
-    const kr_model *model = &recording->model;
+    const kr_prepared_system *model = &recording->model;
     double sliver = 1e-6 / physics->rate; // as kr_step_at rounds
     if (seconds - kr_step_time(physics, first) <= sliver) {
         return;

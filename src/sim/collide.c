@@ -119,7 +119,7 @@ static void bounce(const kr_interval *interval, const contact *c, const motion *
     double impact = kr_max(0, -kr_vec3_dot(relative, c->normal));
     double rebound = system->bounce * impact;
     // A hop that would be over within a step is none, or a mass would never lie still.
-    double step = 1 / interval->model->rig->scene->script.physics.rate;
+    double step = 1 / interval->model->rig->script->physics.rate;
     bool settles = rebound <= fabs(kr_vec3_dot(system->gravity, c->normal)) * step ||
                    rebound <= -kr_vec3_dot(m->acceleration, c->normal) * step;
     rebound = settles ? 0 : rebound;
@@ -171,7 +171,7 @@ void kr_particle_move(kr_interval *interval, kr_flight flight, kr_vec3 accelerat
 }
 
 bool kr_interval_finds_ground(kr_interval *interval, kr_vec3 point, double depth, uint32_t own) {
-    const kr_model *model = interval->model;
+    const kr_prepared_system *model = interval->model;
     bool found = point.y - depth <= model->system->floor;
     // From as far above, since a heel may sink in a little.
     kr_ray down = {kr_vec3_make(point.x, point.y + 4 * depth, point.z),
@@ -179,9 +179,9 @@ bool kr_interval_finds_ground(kr_interval *interval, kr_vec3 point, double depth
     for (size_t i = 0; i < interval->obstacles.count && !found; i++) {
         const kr_obstacle *obstacle = &interval->obstacles.items[i];
         uint32_t node = model->surfaces.nodes.items[obstacle->collider - model->surfaces.colliders];
-        const uint32_t *ends = model->rig->scene->script.cast.ends;
-        bool is_own =
-            node != 0 && ((node >= own && node < ends[own]) || (own >= node && own < ends[node]));
+        const kr_node *nodes = model->rig->scene->nodes.items;
+        bool is_own = node != 0 && ((node >= own && node < nodes[own].end) ||
+                                    (own >= node && own < nodes[node].end));
         found = !is_own && kr_collider_sweep(obstacle->collider,
                                              kr_ray_transform(&obstacle->from_before, down), NULL,
                                              &interval->scratch, &(kr_hit){.share = 1});

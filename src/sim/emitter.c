@@ -36,7 +36,8 @@ static kr_vec3 confine(const kr_system *system, kr_vec3 direction) {
 }
 
 // Smoke and scenes touch with their centres.
-static double radius_of(const kr_model *model, const kr_particle *particle, double seconds) {
+static double radius_of(const kr_prepared_system *model, const kr_particle *particle,
+                        double seconds) {
     kr_look_kind kind = model->system->look.kind;
     return kind == KR_LOOK_SMOKE || kind == KR_LOOK_SCENE
                ? 0
@@ -104,8 +105,8 @@ static void burst_on_contact(kr_interval *interval, bool is_first, kr_state *sta
 
 // Births are numbered in order of time, so a step that is cut short has the whole step's first.
 static void emit(kr_interval *interval, kr_state *state) {
-    const kr_model *model = interval->model;
-    const kr_physics *physics = &model->rig->scene->script.physics;
+    const kr_prepared_system *model = interval->model;
+    const kr_physics *physics = &model->rig->script->physics;
     const kr_emitter *e = &model->system->emitter;
     double rate = kr_rig_read(model->rig, e->rate, interval->start + 0.5 / physics->rate, 0).x;
     double step = kr_step_at(physics, interval->start);
@@ -153,7 +154,7 @@ static bool move_simply(const kr_flight *flight, kr_vec3 acceleration, double cl
 }
 
 static void move_all(kr_interval *interval, kr_state *state) {
-    const kr_model *model = interval->model;
+    const kr_prepared_system *model = interval->model;
     const kr_system *system = model->system;
     kr_flight flight = kr_flight_make(system->drag / system->mass, interval->seconds);
     bool is_uniform = kr_forces_are_uniform(system);
@@ -220,8 +221,8 @@ void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, 
     state->emission.last_move = move;
 }
 
-double kr_emitter_estimate_count(const kr_model *model, double seconds) {
-    const kr_physics *physics = &model->rig->scene->script.physics;
+double kr_emitter_estimate_count(const kr_prepared_system *model, double seconds) {
+    const kr_physics *physics = &model->rig->script->physics;
     const kr_emitter *e = &model->system->emitter;
     size_t steps = (size_t)kr_step_at(physics, seconds) + 1;
     double *births = KR_NEW(double, steps);

@@ -10,6 +10,6 @@
 void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, kr_state *state);
 
 // No fewer than are alive at once up to that time, but for those born of contacts.
-double kr_emitter_estimate_count(const kr_model *model, double seconds);
+double kr_emitter_estimate_count(const kr_prepared_system *model, double seconds);
 
 #endif

@@ -1,10 +1,10 @@
 #include "sim/interval.h"
 
-static size_t first_collider_frame(const kr_model *model) {
+static size_t first_collider_frame(const kr_prepared_system *model) {
     return KR_FIRST_ATTRACTOR_FRAME + model->system->attractors.count;
 }
 
-kr_instant kr_instant_pose(const kr_model *model, double seconds) {
+kr_instant kr_instant_pose(const kr_prepared_system *model, double seconds) {
     kr_instant instant = {KR_NEW(kr_affine, model->nodes.count),
                           kr_rig_shows(model->rig, model->system->mount.node, seconds)};
     kr_rig_pose_nodes(model->rig, model->nodes.items, model->nodes.count, seconds, instant.frames);
@@ -16,7 +16,7 @@ kr_instant kr_instant_pose(const kr_model *model, double seconds) {
     return instant;
 }
 
-kr_interval kr_interval_create(const kr_model *model) {
+kr_interval kr_interval_create(const kr_prepared_system *model) {
     return (kr_interval){model, .attractors = KR_NEW(kr_vec3, model->system->attractors.count),
                          .scratch = kr_surfaces_make_scratch(&model->surfaces, model->rig->scene)};
 }
@@ -53,7 +53,7 @@ static void add_obstacle(kr_interval *interval, const kr_collider *collider, kr_
 }
 
 void kr_interval_set(kr_interval *interval, const kr_step *step, double first, double last) {
-    const kr_model *model = interval->model;
+    const kr_prepared_system *model = interval->model;
     const kr_system *system = model->system;
     const kr_affine *before = step->before->frames;
     const kr_affine *after = step->after->frames;

@@ -10,7 +10,7 @@ typedef struct {
 } kr_instant;
 
 // The caller frees the frames.
-kr_instant kr_instant_pose(const kr_model *model, double seconds);
+kr_instant kr_instant_pose(const kr_prepared_system *model, double seconds);
 
 typedef struct {
     const kr_collider *collider;
@@ -21,7 +21,7 @@ typedef struct {
 
 // One thread's. Create it once, and set it for each step.
 typedef struct {
-    const kr_model *model;
+    const kr_prepared_system *model;
     double start, seconds;
     kr_affine mounts[2][2]; // [mount, end mount][before, after]
     bool mount_shows;
@@ -31,7 +31,7 @@ typedef struct {
     kr_csg_scratch scratch;
 } kr_interval;
 
-kr_interval kr_interval_create(const kr_model *model);
+kr_interval kr_interval_create(const kr_prepared_system *model);
 void kr_interval_release(kr_interval *interval);
 
 typedef struct {

@@ -25,12 +25,13 @@ static bool is_pinned(const kr_lattice *l, size_t index) {
            (!l->pins_corners || column == 0 || column == l->columns - 1);
 }
 
-static kr_vec3 place_at_first(const kr_model *model, const kr_instant *first, size_t index) {
+static kr_vec3 place_at_first(const kr_prepared_system *model, const kr_instant *first,
+                              size_t index) {
     return place_mass(&model->system->lattice, &first->frames[KR_MOUNT_FRAME],
                       &first->frames[KR_END_FRAME], index);
 }
 
-kr_lattice_rest kr_lattice_measure(const kr_model *model, const kr_instant *first) {
+kr_lattice_rest kr_lattice_measure(const kr_prepared_system *model, const kr_instant *first) {
     const kr_lattice *l = &model->system->lattice;
     kr_vec3 corner = place_at_first(model, first, 0);
     return (kr_lattice_rest){
@@ -40,7 +41,7 @@ kr_lattice_rest kr_lattice_measure(const kr_model *model, const kr_instant *firs
         kr_vec3_scale(kr_vec3_subtract(l->from, l->to), 1 / (double)(l->rows - 1))};
 }
 
-kr_state kr_lattice_lay_out(const kr_model *model, const kr_instant *first) {
+kr_state kr_lattice_lay_out(const kr_prepared_system *model, const kr_instant *first) {
     const kr_lattice *l = &model->system->lattice;
     kr_state state = {0};
     for (uint32_t i = 0; i < l->rows * l->columns; i++) {
@@ -151,7 +152,7 @@ static void coast(const kr_interval *interval, const solver *s, const kr_state *
 }
 
 static void land(kr_interval *interval, const solver *s, kr_state *state) {
-    const kr_model *model = interval->model;
+    const kr_prepared_system *model = interval->model;
     const kr_lattice *l = s->lattice;
     kr_flight flight = kr_flight_make(0, s->seconds);
     for (size_t i = 0; i < state->particles.count; i++) {

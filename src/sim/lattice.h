@@ -12,9 +12,9 @@ typedef struct {
     kr_vec3 root;         // one link back from the first mass, in the mount's space
 } kr_lattice_rest;
 
-kr_lattice_rest kr_lattice_measure(const kr_model *model, const kr_instant *first);
+kr_lattice_rest kr_lattice_measure(const kr_prepared_system *model, const kr_instant *first);
 // Straight from end to end, and still.
-kr_state kr_lattice_lay_out(const kr_model *model, const kr_instant *first);
+kr_state kr_lattice_lay_out(const kr_prepared_system *model, const kr_instant *first);
 
 void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattice_rest *rest,
                      kr_state *state);

@@ -38,11 +38,11 @@ static void fill_ramp(const kr_rig *rig, const kr_look *look, kr_ramp *ramp) {
     }
 }
 
-kr_model kr_model_create(const kr_rig *rig, const kr_system *system) {
-    kr_model model = {rig, system, rig->scene->script.physics.seed,
-                      .surfaces = kr_surfaces_gather(rig->scene,
-                                                     system->hits_scene ? NULL : &system->obstacles,
-                                                     KR_SURFACES_EXACT)};
+kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system) {
+    kr_prepared_system model = {
+        rig, system, rig->script->physics.seed,
+        .surfaces = kr_surfaces_gather(rig->scene, system->hits_scene ? NULL : &system->obstacles,
+                                       KR_SURFACES_EXACT)};
     for (const char *at = system->name; *at; at++) { // so adding an emitter changes no other
         model.seed = kr_random_bits(model.seed, (unsigned char)*at);
     }
@@ -64,7 +64,7 @@ kr_model kr_model_create(const kr_rig *rig, const kr_system *system) {
     return model;
 }
 
-void kr_model_release(kr_model *model) {
+void kr_prepared_system_release(kr_prepared_system *model) {
     kr_surfaces_release(&model->surfaces);
     free(model->nodes.items);
 }

@@ -23,10 +23,10 @@ typedef struct {
     KR_ARRAY(uint32_t) nodes; // by frame
     kr_ramp ramp;
     double largest_radius, smallest_radius;
-} kr_model;
+} kr_prepared_system;
 
-kr_model kr_model_create(const kr_rig *rig, const kr_system *system);
-void kr_model_release(kr_model *model);
+kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system);
+void kr_prepared_system_release(kr_prepared_system *model);
 
 // `share` is from 0 to 1.
 static inline double kr_ramp_read(const double values[KR_RAMP_STEPS + 1], double share) {

@@ -1,5 +1,4 @@
 library_sources += files(
   'snapshot.c',
   'sprites.c',
-  'stage.c',
 )

@@ -6,7 +6,9 @@
 #include "geom/csg.h"
 #include "geom/mesh.h"
 #include "image/picture.h"
-#include "snapshot/stage.h"
+#include "model/camera.h"
+#include "model/light.h"
+#include "model/material.h"
 
 // Many solids that move as one, so that a renderer can prepare them once.
 typedef struct {

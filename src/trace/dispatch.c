@@ -1,7 +1,7 @@
 // Picks the build of the kernel that this CPU runs best.
 #include "trace/prepared.h"
 
-bool kr_trace_exposure(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+bool kr_trace_exposure(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                        kr_picture *picture) {
 #ifdef __x86_64__
     if (moments[0]->settings.simd == KR_SIMD_AUTO && __builtin_cpu_supports("avx2") &&
@@ -12,6 +12,6 @@ bool kr_trace_exposure(const kr_trace_frame *const *moments, size_t count, kr_re
     return kr_kernel_draw_tile_baseline(moments, count, tile, picture);
 }
 
-bool kr_trace_tile(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture) {
+bool kr_trace_tile(const kr_trace_moment *frame, kr_rectangle tile, kr_picture *picture) {
     return kr_trace_exposure(&frame, 1, tile, picture);
 }

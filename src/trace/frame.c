@@ -4,7 +4,7 @@
 // A highlight weaker than this is left out.
 #define FAINTEST_HIGHLIGHT 1e-4
 
-static void prepare_camera(kr_trace_frame *frame, const kr_camera *camera) {
+static void prepare_camera(kr_trace_moment *frame, const kr_camera *camera) {
     double pixel = 2 * kr_camera_half_height(camera) / frame->settings.height;
     frame->orthographic = camera->size > 0;
     kr_vec3_to_floats(camera->forward, frame->forward);
@@ -64,7 +64,7 @@ static double peak_of(const kr_light *light) {
     return constant > 0 ? kr_vec3_largest(light->specular) / constant : INFINITY;
 }
 
-static void prepare_shading(kr_trace_frame *frame, const kr_tracer *tracer,
+static void prepare_shading(kr_trace_moment *frame, const kr_tracer *tracer,
                             const kr_snapshot *snapshot, const kr_affine *space) {
     kr_vec3_to_floats(snapshot->background, frame->background);
     kr_vec3_to_floats(snapshot->ambient, frame->ambient);
@@ -87,7 +87,7 @@ static void prepare_shading(kr_trace_frame *frame, const kr_tracer *tracer,
     }
 }
 
-static void prepare_bodies(kr_trace_frame *frame, const kr_tracer *tracer,
+static void prepare_bodies(kr_trace_moment *frame, const kr_tracer *tracer,
                            const kr_snapshot *snapshot, const kr_affine *inward,
                            kr_bvh_box *boxes) {
     frame->own_group_count = snapshot->own_meshes.count;
@@ -138,7 +138,7 @@ static kr_trace_small_csg prepare_small_csg(const kr_csg *csg, kr_csg_scratch *s
     return prepared;
 }
 
-static void prepare_csgs(kr_trace_frame *frame, const kr_snapshot *snapshot,
+static void prepare_csgs(kr_trace_moment *frame, const kr_snapshot *snapshot,
                          const kr_affine *inward, kr_bvh_box *boxes) {
     frame->csg_count = snapshot->csg_trees.count;
     frame->csg_node_count = snapshot->assets->csg_nodes.count;
@@ -159,9 +159,9 @@ static void prepare_csgs(kr_trace_frame *frame, const kr_snapshot *snapshot,
     kr_csg_scratch_release(&scratch);
 }
 
-kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
-                                      const kr_draw_settings *settings) {
-    kr_trace_frame *frame = KR_NEW(kr_trace_frame, 1);
+kr_trace_moment *kr_trace_moment_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
+                                        const kr_draw_settings *settings) {
+    kr_trace_moment *frame = KR_NEW(kr_trace_moment, 1);
     frame->settings = *settings;
     kr_affine space = kr_snapshot_space(snapshot);
     kr_affine inward = kr_affine_inverse(space);
@@ -188,7 +188,7 @@ kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot
     return frame;
 }
 
-void kr_trace_frame_destroy(kr_trace_frame *frame) {
+void kr_trace_moment_destroy(kr_trace_moment *frame) {
     if (!frame) {
         return;
     }

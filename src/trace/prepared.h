@@ -66,10 +66,10 @@ typedef struct {
     kr_placed_sprite *sprites; // in the tree's order
 } kr_trace_cloud;
 
-typedef bool kr_trace_kernel(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+typedef bool kr_trace_kernel(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                              kr_picture *picture);
 
-struct kr_trace_frame {
+struct kr_trace_moment {
     kr_draw_settings settings;
     // A ray through (x, y), in pixels, is forward + right * (x - width / 2) + down * (y - ...).
     // In an orthographic view, the last two terms are its origin instead.

@@ -13,17 +13,17 @@ kr_tracer *kr_tracer_create(const kr_assets *assets);
 void kr_tracer_destroy(kr_tracer *tracer);
 
 // One snapshot, ready to trace. It borrows the tracer and the snapshot.
-typedef struct kr_trace_frame kr_trace_frame;
+typedef struct kr_trace_moment kr_trace_moment;
 
-kr_trace_frame *kr_trace_frame_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
-                                      const kr_draw_settings *settings);
-void kr_trace_frame_destroy(kr_trace_frame *frame);
+kr_trace_moment *kr_trace_moment_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
+                                        const kr_draw_settings *settings);
+void kr_trace_moment_destroy(kr_trace_moment *frame);
 
 // Threads may draw different tiles at once. Returns false if a sample ran out of rays
 // (KR_MAX_RAYS_PER_SAMPLE), so that its deepest bounces are missing.
-bool kr_trace_tile(const kr_trace_frame *frame, kr_rectangle tile, kr_picture *picture);
+bool kr_trace_tile(const kr_trace_moment *frame, kr_rectangle tile, kr_picture *picture);
 // Likewise for the mean of several instants, which share out each pixel's samples.
-bool kr_trace_exposure(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+bool kr_trace_exposure(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                        kr_picture *picture);
 
 #endif

@@ -21,7 +21,7 @@ TEST(columns_count_characters_not_bytes) {
     kr_source source = {"f.ray", text, sizeof text - 1, KR_NOWHERE};
     kr_log log;
     kr_log_open(&log, collect_messages());
-    kr_log_error(&log, (kr_place){&source, 10}, "here");
+    kr_log_error(&log, "bad-value", (kr_place){&source, 10}, "here");
     kr_log_close(&log);
     assert_string_equal(said(), "f.ray:2:4: error: here\n    \xC3\xA9  x\n       ^\n");
 }
@@ -30,7 +30,7 @@ TEST(repeats_are_counted_not_shown) {
     kr_log log;
     kr_log_open(&log, collect_messages());
     for (int i = 1; i <= KR_MOST_OF_A_KIND + 7; i++) {
-        kr_log_warning(&log, KR_NOWHERE, "number %d", i);
+        kr_log_warning(&log, "test", KR_NOWHERE, "number %d", i);
     }
     kr_log_close(&log);
     assert_said("number 25\nkeyrender: note: not shown: 0 more errors and 7 more warnings");

@@ -1,5 +1,5 @@
 // The modelling words, against closed forms and the course's own directives.
-#include "format/loading.h"
+#include "support/loading.h"
 #include "support/scenes.h"
 
 static kr_project *load_text(const char *text) {

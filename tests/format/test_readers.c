@@ -1,6 +1,6 @@
 // Every fault gets a message that names its cause and its place.
 #include "format/encoding.h"
-#include "format/key_reader.h"
+#include "format/key/reader.h"
 #include "format/path_reader.h"
 #include "format/ray/reader.h"
 #include "format/shot/reader.h"

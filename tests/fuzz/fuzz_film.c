@@ -9,10 +9,10 @@
 enum { MOST_POINTS = 2000, MOST_STEPS = 300 }; // more is only slow
 
 static bool is_quick(const kr_project *project) {
-    const kr_physics *physics = &project->scene.script.physics;
+    const kr_physics *physics = &project->script.physics;
     bool quick = physics->rate * (physics->warm_up + 1) < MOST_STEPS;
     for (size_t i = 0; quick && i < project->bake.count; i++) {
-        const kr_model *model = &project->bake.systems[i].model;
+        const kr_prepared_system *model = &project->bake.systems[i].model;
         const kr_system *system = model->system;
         quick = system->is_lattice
                     ? system->lattice.rows * system->lattice.columns < MOST_POINTS / 10
@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         for (int i = 0; i < 8; i++) {
             free(kr_rig_pose(&project->rig, 0.77 * i));
         }
-        kr_snapshot snapshot = kr_shot_evaluate(&project->shot, 0.21);
+        kr_snapshot snapshot = kr_evaluate(&project->shot, 0.21);
         kr_snapshot_release(&snapshot);
     }
     kr_project_destroy(project);

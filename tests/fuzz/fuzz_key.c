@@ -1,13 +1,15 @@
 // Reads a key file. If it is valid, its first track must blend to finite numbers in every way.
 #include "anim/rig.h"
-#include "format/key_reader.h"
+#include "format/key/reader.h"
 #include "fuzz.h"
 
 static void blend(kr_clip *clip, size_t choice) {
     kr_scene scene = {.clips = {clip, 1, 1}};
+    kr_script script = {0};
     for (kr_factor factor = KR_FACTOR_MATRIX; factor <= KR_FACTOR_SLERP; factor++) {
         kr_rig rig = kr_rig_create(
-            &scene, (kr_motion_settings){factor, choice % 6, choice / 6 % 6, choice / 36 % 2});
+            &scene, &script,
+            (kr_motion_settings){factor, choice % 6, choice / 6 % 6, choice / 36 % 2});
         kr_affine key = kr_rig_sample_clip(&rig, (kr_binding){0}, 0.37 * clip->duration);
         if (!kr_affine_is_within(&key, 1e40)) {
             abort();

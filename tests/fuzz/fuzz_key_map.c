@@ -1,5 +1,5 @@
 // Reads a key map, and renames a small clip by it.
-#include "format/import/key_map.h"
+#include "format/key/map.h"
 #include "fuzz.h"
 
 static void rename_clip(kr_key_map *map, kr_log *log) {

@@ -1,10 +1,10 @@
 // Reads a scene, and traces it small if it is valid. Every include is one fixed file.
+#include "eval/framing.h"
 #include "format/ray/reader.h"
-#include "format/report.h"
 #include "fuzz.h"
-#include "raster/csg_program.h"
+#include "gl/csg_program.h"
+#include "report/report.h"
 #include "scene/expand.h"
-#include "shot/framing.h"
 #include "trace/tracer.h"
 
 static const char included[] = "#material 0 0 0 1 1 1 1 1 1 1 1 1 9 0 0 0 1 -1 !!"
@@ -18,21 +18,23 @@ static void draw(kr_scene *scene) {
     for (size_t i = 0; i <= scene->texture_files.count; i++) {
         KR_PUSH(scene->assets.textures, kr_picture_create(2, 3));
     }
-    kr_rig rig = kr_rig_create(scene, (kr_motion_settings){0});
-    kr_shot shot = {.rig = &rig, .defaults.view = scene->setting.camera};
+    kr_script script = {0};
+    scene->own_node_count = (uint32_t)scene->nodes.count;
+    kr_rig rig = kr_rig_create(scene, &script, (kr_motion_settings){0});
+    kr_evaluator shot = {.rig = &rig, .defaults.view = scene->setting.camera};
     if (!scene->setting.has_camera) {
         shot.defaults.view =
             kr_framing_fit(kr_framing_default_view(), kr_framing_measure(&rig, 0).scene, 1);
     }
-    kr_snapshot snapshot = kr_shot_evaluate(&shot, 0);
+    kr_snapshot snapshot = kr_evaluate(&shot, 0);
     kr_csg_program program = kr_csg_program_compile(&snapshot);
     kr_tracer *tracer = kr_tracer_create(&scene->assets);
-    kr_trace_frame *frame = kr_trace_frame_create(tracer, &snapshot, &settings);
+    kr_trace_moment *frame = kr_trace_moment_create(tracer, &snapshot, &settings);
     kr_picture picture = kr_picture_create(settings.width, settings.height);
     kr_trace_tile(frame, (kr_rectangle){0, 0, settings.width, settings.height}, &picture);
     free(kr_report_dot(scene));
     kr_picture_release(&picture);
-    kr_trace_frame_destroy(frame);
+    kr_trace_moment_destroy(frame);
     kr_tracer_destroy(tracer);
     kr_csg_program_release(&program);
     kr_snapshot_release(&snapshot);

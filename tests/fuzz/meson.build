@@ -1,4 +1,15 @@
-foreach name : ['bvh', 'film', 'frame', 'key', 'key_map', 'options', 'path', 'picture', 'ray', 'shot']
+foreach name : [
+  'biovision',
+  'film',
+  'frame',
+  'key',
+  'key_map',
+  'options',
+  'path',
+  'picture',
+  'ray',
+  'shot',
+]
   executable(
     'fuzz_' + name,
     'fuzz_@0@.c'.format(name),

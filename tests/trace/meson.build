@@ -1,2 +1,5 @@
-c_tests += ['raster/test_agreement', 'trace/test_effects', 'trace/test_sprites', 'trace/test_tracer']
-python_tests += ['cli/test_speed']
+c_tests += [
+  'trace/test_effects',
+  'trace/test_sprites',
+  'trace/test_tracer',
+]

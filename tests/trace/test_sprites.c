@@ -1,5 +1,5 @@
 // Sprites in both renderers, against the formula of docs/effects.md.
-#include "raster/raster.h"
+#include "gl/raster.h"
 #include "support/support.h"
 #include "trace/tracer.h"
 
@@ -32,9 +32,9 @@ static kr_picture draw(const kr_snapshot *snapshot, renderer which) {
     kr_picture picture = kr_picture_create(SIZE, SIZE);
     if (which == RAY) {
         kr_tracer *tracer = kr_tracer_create(&no_assets);
-        kr_trace_frame *frame = kr_trace_frame_create(tracer, snapshot, &settings);
+        kr_trace_moment *frame = kr_trace_moment_create(tracer, snapshot, &settings);
         assert_true(kr_trace_tile(frame, (kr_rectangle){0, 0, SIZE, SIZE}, &picture));
-        kr_trace_frame_destroy(frame);
+        kr_trace_moment_destroy(frame);
         kr_tracer_destroy(tracer);
         return picture;
     }

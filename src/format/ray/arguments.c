@@ -12,12 +12,12 @@ static void report_wrong_count(const kr_ray_parser *parser, size_t count) {
                        : kr_text_format("%d or %d numbers", allowed[0], allowed[1]);
     bool too_few = count < allowed[0] || count < allowed[1];
     if (too_few && next.kind == KR_TOKEN_WORD && next.text[0] != '!') {
-        kr_log_error(parser->log, kr_lexer_here(&parser->lexer),
+        kr_log_error(parser->log, "syntax", kr_lexer_here(&parser->lexer),
                      "expected a number, not '%.*s': %s takes %s (%s)", KR_TOKEN_TEXT(next),
                      directive->name, wanted, directive->usage);
     } else {
-        kr_log_error(parser->log, parser->place, "%s takes %s (%s), but has %zu", directive->name,
-                     wanted, directive->usage, count);
+        kr_log_error(parser->log, "bad-value", parser->place, "%s takes %s (%s), but has %zu",
+                     directive->name, wanted, directive->usage, count);
     }
     free(wanted);
 }
@@ -47,7 +47,7 @@ int32_t kr_ray_index(kr_ray_parser *parser, size_t index) {
     if (number >= -1 && number <= INT32_MAX && number == (int32_t)number) {
         return (int32_t)number;
     }
-    kr_log_error(parser->log, kr_ray_argument(parser, index),
+    kr_log_error(parser->log, "bad-value", kr_ray_argument(parser, index),
                  "%.10g cannot be an index: those are whole numbers from 0", number);
     parser->faulty = true;
     return 0;
@@ -58,7 +58,7 @@ char *kr_ray_read_name(kr_ray_parser *parser, bool is_path) {
         return is_path ? kr_lexer_take_path(&parser->lexer) : kr_lexer_take_name(&parser->lexer);
     }
     if (!parser->faulty) {
-        kr_log_error(parser->log, parser->place, "a %s must follow %s",
+        kr_log_error(parser->log, "bad-value", parser->place, "a %s must follow %s",
                      is_path ? "file name" : "name", parser->directive->name);
     }
     parser->faulty = true;

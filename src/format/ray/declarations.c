@@ -69,7 +69,7 @@ void kr_ray_read_reference(kr_ray_parser *parser) {
 }
 
 void kr_ray_read_shader(kr_ray_parser *parser) {
-    kr_log_warning(parser->log, parser->place,
+    kr_log_warning(parser->log, "ignored-directive", parser->place,
                    "#shader is ignored: both renderers use the standard lighting");
     kr_lexer_skip_arguments(&parser->lexer);
 }
@@ -78,13 +78,13 @@ void kr_ray_check_declarations(kr_ray_parser *parser) {
     for (int kind = 0; kind < KR_COUNT_KINDS; kind++) {
         size_t found = parser->counts[kind].found;
         if (parser->counts[kind].place.source && parser->counts[kind].claimed != (double)found) {
-            kr_log_warning(parser->log, parser->counts[kind].place,
+            kr_log_warning(parser->log, "wrong-count", parser->counts[kind].place,
                            "the count says %.10g, but the file has %zu; using those",
                            parser->counts[kind].claimed, found);
         }
     }
     if (parser->zero_normals > 0) {
-        kr_log_warning(parser->log, parser->first_zero_normal,
+        kr_log_warning(parser->log, "zero-normal", parser->first_zero_normal,
                        "this normal is zero (%zu in the file), so the face's own is used",
                        parser->zero_normals);
     }

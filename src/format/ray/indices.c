@@ -19,7 +19,8 @@ static bool check_index(const kr_ray_parser *parser, kr_place directive, size_t 
                         const char *what, uint32_t index, size_t count) {
     if (index >= count) {
         char *fault = describe_range(what, index, count);
-        kr_log_error(parser->log, kr_lexer_find_argument(directive, argument), "%s", fault);
+        kr_log_error(parser->log, "bad-value", kr_lexer_find_argument(directive, argument), "%s",
+                     fault);
         free(fault);
     }
     return index < count;
@@ -76,7 +77,7 @@ static bool resolve_corners(const kr_ray_parser *parser, kr_origin origin, uint3
     for (size_t k = 0; k < 3; k++) {
         if (origin.is_long_form && corners[k] >= list->count) {
             char *fault = describe_range("vertex", corners[k], list->count);
-            kr_log_warning(parser->log, kr_lexer_find_argument(place, k + 1),
+            kr_log_warning(parser->log, "skipped-triangle", kr_lexer_find_argument(place, k + 1),
                            "%s; the triangle is skipped", fault);
             free(fault);
             return false;
@@ -87,7 +88,8 @@ static bool resolve_corners(const kr_ray_parser *parser, kr_origin origin, uint3
         corners[k] = list->items[corners[k]];
     }
     if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
-        kr_log_warning(parser->log, place, "this triangle repeats a vertex, so it is skipped");
+        kr_log_warning(parser->log, "skipped-triangle", place,
+                       "this triangle repeats a vertex, so it is skipped");
         return false;
     }
     return true;

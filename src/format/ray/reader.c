@@ -154,7 +154,7 @@ static const char *name_foreign_format(kr_token token) {
 static bool refuse_foreign_format(kr_ray_parser *parser) {
     const char *format = name_foreign_format(parser->lexer.token);
     if (format) {
-        kr_log_error(parser->log, kr_lexer_here(&parser->lexer),
+        kr_log_error(parser->log, "bad-value", kr_lexer_here(&parser->lexer),
                      "this is not a scene that keyrender reads: it is %s", format);
         parser->abandoned = true;
     }
@@ -165,14 +165,16 @@ static bool refuse_foreign_format(kr_ray_parser *parser) {
 static const kr_directive *read_unknown_directive(kr_ray_parser *parser, kr_token token) {
     const kr_directive *nearest = find_nearest_directive(token);
     if (nearest) {
-        kr_log_error(parser->log, parser->place, "unknown directive '%.*s'; did you mean '%s'?",
-                     KR_TOKEN_TEXT(token), nearest->name);
+        kr_log_error(parser->log, "unknown-word", parser->place,
+                     "unknown directive '%.*s'; did you mean '%s'?", KR_TOKEN_TEXT(token),
+                     nearest->name);
     } else if (parser->modelling || kr_lexer_at_number(&parser->lexer) ||
                memchr(token.text, '_', token.length)) {
-        kr_log_error(parser->log, parser->place, "unknown directive '%.*s'", KR_TOKEN_TEXT(token));
+        kr_log_error(parser->log, "unknown-word", parser->place, "unknown directive '%.*s'",
+                     KR_TOKEN_TEXT(token));
         kr_lexer_skip_arguments(&parser->lexer);
     } else {
-        kr_log_warning(parser->log, parser->place,
+        kr_log_warning(parser->log, "ignored-text", parser->place,
                        "'%.*s' is no directive, so its line is ignored; a comment starts with //",
                        KR_TOKEN_TEXT(token));
         const char *after = token.text + token.length;
@@ -197,13 +199,13 @@ static bool refuse_numbering(kr_ray_parser *parser, const kr_directive *directiv
     bool uses = read == kr_ray_read_solid || read == kr_ray_read_triangle ||
                 read == kr_ray_read_instance || read == kr_ray_read_triangle_list;
     if (parser->place.source != parser->module->source && (declares || uses)) {
-        kr_log_error(parser->log, parser->place,
+        kr_log_error(parser->log, "bad-value", parser->place,
                      "%s goes by numbers, which are private to a file; draw this file with #model "
                      "rather than #include",
                      directive->name);
         parser->abandoned = true;
     } else if (declares) {
-        kr_log_error(parser->log, parser->place,
+        kr_log_error(parser->log, "bad-value", parser->place,
                      "%s is numbered, so it must stand outside every #module and #repeat",
                      directive->name);
         parser->abandoned = true;
@@ -257,8 +259,8 @@ static bool read_unmarked_directive(kr_ray_parser *parser) {
         return false; // a title may well start with "Camera"
     }
     parser->place = kr_lexer_here(&parser->lexer);
-    kr_log_error(parser->log, parser->place, "a directive starts with '#': did you mean '%s'?",
-                 directive->name);
+    kr_log_error(parser->log, "bad-value", parser->place,
+                 "a directive starts with '#': did you mean '%s'?", directive->name);
     kr_lexer_advance(&parser->lexer);
     read_arguments(parser, directive, true);
     return true;
@@ -279,16 +281,18 @@ static void read_stray_text(kr_ray_parser *parser) {
         kr_lexer_advance(lexer);
     }
     if (is_title && lexer->token.kind == KR_TOKEN_END && first.text[0] == '{') {
-        kr_log_error(parser->log, place, "this is JSON, not a scene; give a shot file with --shot");
+        kr_log_error(parser->log, "syntax", place,
+                     "this is JSON, not a scene; give a shot file with --shot");
     } else if (is_title && lexer->token.kind == KR_TOKEN_END) {
-        kr_log_error(parser->log, place,
+        kr_log_error(parser->log, "bad-value", place,
                      "this is not a scene that keyrender reads: it has no directive like #camera");
     } else if (has_numbers && !is_title) {
-        kr_log_error(parser->log, place,
+        kr_log_error(parser->log, "syntax", place,
                      "expected a directive, not '%.*s'; a comment starts with //",
                      KR_TOKEN_TEXT(first));
     } else {
-        kr_log_warning(parser->log, place, "this text is ignored; a comment starts with //");
+        kr_log_warning(parser->log, "ignored-text", place,
+                       "this text is ignored; a comment starts with //");
     }
 }
 
@@ -315,7 +319,7 @@ bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *fi
                             .files = files,
                             .earlier_errors = errors};
     if (top_level && parser.lexer.token.kind == KR_TOKEN_END && log->errors == errors) {
-        kr_log_error(log, kr_lexer_here(&parser.lexer), "the scene is empty");
+        kr_log_error(log, "bad-value", kr_lexer_here(&parser.lexer), "the scene is empty");
     }
     kr_ray_open_file(&parser);
     while (!parser.abandoned) {

@@ -9,7 +9,7 @@ bool kr_ray_is_first(kr_ray_parser *parser, kr_place *first) {
         return false;
     }
     if (first->source) {
-        kr_log_warning(parser->log, parser->place, "only the first %s is used",
+        kr_log_warning(parser->log, "ignored-directive", parser->place, "only the first %s is used",
                        parser->directive->name);
         return false;
     }
@@ -21,9 +21,10 @@ static double read_height_angle(kr_ray_parser *parser) {
     double angle = parser->numbers[CAMERA_ANGLE];
     kr_place place = kr_ray_argument(parser, CAMERA_ANGLE);
     if (angle <= 0 || angle >= 180) {
-        kr_log_error(parser->log, place, "the height angle must be between 0 and pi, in radians");
+        kr_log_error(parser->log, "bad-value", place,
+                     "the height angle must be between 0 and pi, in radians");
     } else if (angle >= KR_PI) {
-        kr_log_warning(parser->log, place,
+        kr_log_warning(parser->log, "degrees-for-radians", place,
                        "a height angle of %g is too large for radians, so it "
                        "is read as degrees",
                        angle);
@@ -45,11 +46,12 @@ void kr_ray_read_camera(kr_ray_parser *parser) {
     kr_vec3 forward = kr_vec3_unit(kr_vec3_from_doubles(n + 3));
     kr_vec3 up = kr_vec3_unit(kr_vec3_from_doubles(n + CAMERA_UP));
     if (kr_vec3_length(forward) == 0) {
-        kr_log_error(parser->log, kr_ray_argument(parser, 3), "the camera's direction is zero");
+        kr_log_error(parser->log, "bad-value", kr_ray_argument(parser, 3),
+                     "the camera's direction is zero");
         return;
     }
     if (kr_vec3_length(kr_vec3_cross(forward, up)) < 1e-9) {
-        kr_log_warning(parser->log, kr_ray_argument(parser, CAMERA_UP),
+        kr_log_warning(parser->log, "camera-up", kr_ray_argument(parser, CAMERA_UP),
                        "the camera's up is zero or along its direction, so another is used");
     }
     setting->camera =
@@ -75,7 +77,7 @@ static kr_vec3 take_vector(const kr_ray_parser *parser, size_t *next) {
 static kr_vec3 take_direction(const kr_ray_parser *parser, size_t *next) {
     kr_vec3 direction = kr_vec3_unit(take_vector(parser, next));
     if (kr_vec3_length(direction) == 0) {
-        kr_log_warning(parser->log, kr_ray_argument(parser, *next - 3),
+        kr_log_warning(parser->log, "zero-direction", kr_ray_argument(parser, *next - 3),
                        "the light's direction is zero, so it shines on nothing");
     }
     return direction;
@@ -84,7 +86,7 @@ static kr_vec3 take_direction(const kr_ray_parser *parser, size_t *next) {
 static kr_vec3 take_attenuation(const kr_ray_parser *parser, size_t *next) {
     kr_vec3 attenuation = take_vector(parser, next);
     if (kr_vec3_largest(attenuation) == 0) {
-        kr_log_warning(parser->log, kr_ray_argument(parser, *next - 3),
+        kr_log_warning(parser->log, "zero-attenuation", kr_ray_argument(parser, *next - 3),
                        "an attenuation of 0 0 0 would be endlessly bright, so 1 0 0 is used");
         attenuation.x = 1;
     }
@@ -94,7 +96,7 @@ static kr_vec3 take_attenuation(const kr_ray_parser *parser, size_t *next) {
 static double read_cutoff(const kr_ray_parser *parser, size_t index) {
     double cutoff = parser->numbers[index];
     if (cutoff < 0 || cutoff > KR_PI / 2 + 0.01) { // people write 1.571
-        kr_log_warning(parser->log, kr_ray_argument(parser, index),
+        kr_log_warning(parser->log, "cutoff-range", kr_ray_argument(parser, index),
                        "a cutoff of %g is clamped to 0..pi/2: it is the half angle, in radians",
                        cutoff);
     }
@@ -139,7 +141,7 @@ void kr_ray_add_light(kr_ray_parser *parser, kr_light light) {
     if (parser->module->setting.lights.count < KR_MAX_LIGHTS) {
         KR_PUSH(parser->module->setting.lights, light);
     } else if (!parser->abandoned) {
-        kr_log_error(parser->log, parser->place, "the scene passes the limit of %d lights",
+        kr_log_error(parser->log, "limit", parser->place, "the scene passes the limit of %d lights",
                      KR_MAX_LIGHTS);
         parser->abandoned = true;
     }

@@ -36,7 +36,8 @@ void kr_ray_read_solid(kr_ray_parser *parser) {
                                   kr_vec3_from_doubles(parser->numbers + 1)};
         solid = kr_solid_transform(&scope.anchor.offset, solid);
     } else if (!parser->faulty) {
-        kr_log_warning(parser->log, parser->place, "this shape has no size, so it is not drawn");
+        kr_log_warning(parser->log, "no-size", parser->place,
+                       "this shape has no size, so it is not drawn");
     }
     KR_PUSH(parser->module->solids, (kr_module_solid){solid, scope.anchor.node, scope.anchor.csg});
     KR_PUSH(parser->solid_origins, kr_ray_origin(parser));
@@ -53,7 +54,7 @@ void kr_ray_read_triangle(kr_ray_parser *parser) {
         triangle.corners[k] = (uint32_t)kr_ray_index(parser, k + names_material);
     }
     if (!names_material && scope.material == KR_NO_MATERIAL && !parser->faulty) {
-        kr_log_error(parser->log, parser->place,
+        kr_log_error(parser->log, "unknown-name", parser->place,
                      "this triangle has no material: give one before its 3 vertices, or put it "
                      "inside #shape_triangles");
         parser->faulty = true;

@@ -49,7 +49,7 @@ void kr_ray_end_shape(kr_ray_parser *parser) {
 
 void kr_ray_open_scope(kr_ray_parser *parser, kr_scope scope) {
     if (parser->scopes.count > KR_MAX_NESTING) {
-        kr_log_error(parser->log, parser->place, "groups are nested past the limit of %d",
+        kr_log_error(parser->log, "limit", parser->place, "groups are nested past the limit of %d",
                      KR_MAX_NESTING);
         parser->abandoned = true;
     }
@@ -66,13 +66,13 @@ static kr_affine read_matrix(kr_ray_parser *parser) {
     kr_matrix_order order = (kr_matrix_order)parser->directive->variant;
     kr_affine map = kr_matrix_to_affine(parser->numbers, order);
     if (!kr_matrix_is_affine(parser->numbers, order)) {
-        kr_log_warning(parser->log, parser->place,
+        kr_log_warning(parser->log, "bottom-row", parser->place,
                        "the matrix's bottom row is not 0 0 0 1, and is made so; %s has its "
                        "translation in numbers %s",
                        parser->directive->name, order == KR_BY_ROWS ? "4, 8 and 12" : "13 to 15");
     }
     if (kr_mat3_is_singular(map.linear)) {
-        kr_log_warning(parser->log, parser->place,
+        kr_log_warning(parser->log, "singular-matrix", parser->place,
                        "this matrix is singular: solids under it vanish, and triangles are flat");
     }
     return map;
@@ -85,7 +85,7 @@ void kr_ray_read_transform(kr_ray_parser *parser) {
         if (kr_affine_is_within(&offset, KR_MAX_MAGNITUDE)) {
             scope.anchor.offset = offset;
         } else {
-            kr_log_error(parser->log, parser->place,
+            kr_log_error(parser->log, "limit", parser->place,
                          "with the matrices around it, this one passes the limit of 1e30");
         }
     }
@@ -125,7 +125,7 @@ void kr_ray_read_joint(kr_ray_parser *parser) {
                             .last_clip_wins = !parser->directive->closer};
     joint.name = kr_ray_read_name(parser, false);
     if (is_one_axis_joint(parser, first_word)) {
-        kr_log_error(parser->log, joint.place,
+        kr_log_error(parser->log, "bad-value", joint.place,
                      "one-axis joints belong to the oldest dialect, whose animation is not "
                      "supported; a joint has just a name, and its keys are matrices");
         parser->faulty = true;
@@ -177,10 +177,10 @@ static void abandon_scopes(kr_ray_parser *parser, size_t kept) {
     for (bool innermost = true; parser->scopes.count > kept; innermost = false) {
         const kr_scope *scope = &parser->scopes.items[--parser->scopes.count];
         if (scope->opener->closer) {
-            kr_log_error(parser->log, scope->place, "this %s is never closed with %s",
+            kr_log_error(parser->log, "syntax", scope->place, "this %s is never closed with %s",
                          scope->opener->name, scope->opener->closer);
         } else if (innermost) {
-            kr_log_error(parser->log, scope->place, "%s must follow this %s",
+            kr_log_error(parser->log, "bad-value", scope->place, "%s must follow this %s",
                          is_operation(scope, KR_READ_DIFFERENCE) ? "two shapes" : "one shape",
                          scope->opener->name);
         }
@@ -204,7 +204,7 @@ void kr_ray_read_closer(kr_ray_parser *parser) {
         }
     }
     if (!parser->faulty) {
-        kr_log_error(parser->log, parser->place, "this %s has nothing to close",
+        kr_log_error(parser->log, "syntax", parser->place, "this %s has nothing to close",
                      parser->directive->name);
     }
 }

@@ -1,5 +1,5 @@
 // Layers, actions, actors and their cues.
-#include "format/cue_reader.h"
+#include "format/cue/reader.h"
 #include "format/shot/parts.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ static void measure_tracks(kr_shot_reader *r, const kr_subject *joint, kr_motion
         double lap = kr_max(channel->style.period, channel->cycle_seconds);
         if (channel->property == KR_VISIBLE) {
             kr_log_error(
-                r->json.log, channel->place,
+                r->json.log, "bad-value", channel->place,
                 "\"visible\" cannot be blended, so it belongs in the shot's own \"joints\"");
         }
         motion->is_cycle |= lap > 0 || kr_vec3_largest(channel->spin) > 0;
@@ -136,7 +136,7 @@ static void read_layers(kr_shot_reader *r, const cJSON *all, kr_motions *layers)
         kr_shot_read_flag(r, object, "hold", &layer.holds);
         const cJSON *fade = kr_json_member(object, "fade");
         if (fade && isnan(layer.start) && layer.file == KR_NONE) {
-            kr_log_warning(r->json.log, kr_json_key_place(&r->json, fade),
+            kr_log_warning(r->json.log, "idle-setting", kr_json_key_place(&r->json, fade),
                            "\"fade\" does nothing in a layer without a \"start\"");
         }
         KR_PUSH(*layers, layer);
@@ -149,11 +149,12 @@ static uint32_t read_lane(kr_shot_reader *r, const cJSON *object) {
     kr_joint_link name = {0};
     kr_shot_read_name(r, object, "lane", &name);
     if (name.name && !kr_cue_is_name(name.name)) {
-        kr_log_error(r->json.log, name.place, "a lane's name is one word, and no number");
+        kr_log_error(r->json.log, "bad-value", name.place,
+                     "a lane's name is one word, and no number");
     }
     int32_t lane = name.name ? kr_cast_find_lane(cast, name.name) : KR_MAIN_LANE;
     if (lane == KR_NONE && cast->lanes.count == KR_MAX_LANES) {
-        kr_log_error(r->json.log, name.place, "the shot passes the limit of %d lanes",
+        kr_log_error(r->json.log, "limit", name.place, "the shot passes the limit of %d lanes",
                      KR_MAX_LANES);
         return KR_MAIN_LANE;
     }
@@ -172,7 +173,7 @@ static const char *read_word(kr_shot_reader *r, const cJSON *member, kr_verb fir
         is_reserved |= strcasecmp(name, kr_verb_names[verb]) == 0;
     }
     if (is_reserved || !kr_cue_is_name(name)) {
-        kr_log_error(r->json.log, kr_json_key_place(&r->json, member), "'%s' %s", name,
+        kr_log_error(r->json.log, "bad-value", kr_json_key_place(&r->json, member), "'%s' %s", name,
                      is_reserved ? "is a cue's own word; choose another name"
                                  : "cannot be typed in a cue; a name is one word, and no number");
     }
@@ -208,7 +209,7 @@ static void check_reactions(kr_shot_reader *r) {
             next = actions->items[next].on_contact;
         }
         if (next == first) {
-            kr_log_error(r->json.log, actions->items[first].place,
+            kr_log_error(r->json.log, "bad-value", actions->items[first].place,
                          "\"on_contact\" leads back to this action");
             return;
         }
@@ -271,7 +272,7 @@ static void read_gaits(kr_shot_reader *r, const cJSON *object, kr_actor *actor) 
     for (size_t i = 0; i < KR_COUNT(of_vehicles) && actor->gaits[KR_GAIT_STEP] != KR_NONE; i++) {
         const cJSON *member = kr_json_member(object, of_vehicles[i]);
         if (member) {
-            kr_log_warning(r->json.log, kr_json_key_place(&r->json, member),
+            kr_log_warning(r->json.log, "idle-setting", kr_json_key_place(&r->json, member),
                            "this is for vehicles, and does nothing unless \"step\" is null");
         }
     }
@@ -300,7 +301,8 @@ static void read_actor(kr_shot_reader *r, const cJSON *object) {
     kr_actor actor = make_actor(&r->script->cast, read_word(r, object, KR_CUE_STEP),
                                 kr_json_key_place(&r->json, object));
     if (kr_cast_find_action(&r->script->cast, actor.name) != KR_NONE) {
-        kr_log_error(r->json.log, actor.joint.place, "'%s' is an action's name too", actor.name);
+        kr_log_error(r->json.log, "bad-value", actor.joint.place, "'%s' is an action's name too",
+                     actor.name);
     }
     actor.joint.name = kr_shot_keep_text(r, actor.name);
     kr_shot_read_name(r, object, "joint", &actor.joint);
@@ -332,7 +334,7 @@ static void read_cues(kr_shot_reader *r, const cJSON *all) {
         if (kr_json_expect(&r->json, item, cJSON_IsString(item),
                            "a cue in quotes, as in \"1.5 wave\"") &&
             kr_cue_parse(&r->script->cast, item->valuestring, place, &time, r->json.log, &cue)) {
-            kr_cast_add_cue(&r->script->cast, cue);
+            kr_cues_add(&r->script->cues, cue, r->json.log);
         }
     }
 }

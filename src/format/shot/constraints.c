@@ -15,7 +15,8 @@ static void read_target(kr_shot_reader *r, const cJSON *object, kr_constraint *c
     if (is_joint) {
         kr_shot_read_name(r, object, key, &constraint->target);
     } else if (kr_json_member(object, "offset")) {
-        kr_log_error(r->json.log, kr_json_key_place(&r->json, kr_json_member(object, "offset")),
+        kr_log_error(r->json.log, "bad-value",
+                     kr_json_key_place(&r->json, kr_json_member(object, "offset")),
                      "\"offset\" is only for a target that is a joint");
     }
     kr_shot_read_channel(r, object, is_joint ? "offset" : key, KR_POSITION, &constraint->point);

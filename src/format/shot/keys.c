@@ -146,13 +146,13 @@ static bool add_key(const kr_json *json, const written_key *key, kr_channel *cha
     kr_point at = resolve_key(key, previous, channel->property);
     kr_place place = kr_json_place(json, key->item);
     if (!is_first && at.time < previous.time - 1e-9) {
-        kr_log_error(json->log, place,
+        kr_log_error(json->log, "syntax", place,
                      "this key is at %g, but the moves and holds before it last until %g", at.time,
                      previous.time);
         return false;
     }
     if (at.time + key->hold > KR_MAX_SECONDS || kr_vec3_largest(at.value) > MOST) {
-        kr_log_error(json->log, place, "this key's time or value passes the limit of %g",
+        kr_log_error(json->log, "limit", place, "this key's time or value passes the limit of %g",
                      at.time + key->hold > KR_MAX_SECONDS ? KR_MAX_SECONDS : MOST);
         return false;
     }
@@ -171,7 +171,7 @@ static bool add_key(const kr_json *json, const written_key *key, kr_channel *cha
 static bool check_span(const kr_json *json, const cJSON *keys, const kr_channel *channel) {
     double span = KR_LAST(channel->keys).at.time - channel->keys.items[0].at.time;
     if (channel->style.period > 0 && span > channel->style.period + 1e-9) {
-        kr_log_error(json->log, kr_json_place(json, keys),
+        kr_log_error(json->log, "bad-value", kr_json_place(json, keys),
                      "these keys span %g, which is longer than their \"loop\" of %g", span,
                      channel->style.period);
         return false;

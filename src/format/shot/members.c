@@ -86,7 +86,7 @@ void kr_shot_read_channel(kr_shot_reader *r, const cJSON *object, const char *ke
     r->pieces +=
         read.keys.count << (read.style.type == KR_SPLINE_SUBDIVISION ? KR_SUBDIVISIONS : 0);
     if (before <= KR_MAX_SHOT_KEYS && r->pieces > KR_MAX_SHOT_KEYS) {
-        kr_log_error(r->json.log, read.place,
+        kr_log_error(r->json.log, "limit", read.place,
                      "the shot passes the limit of %d keys; one of a subdivision curve counts %d",
                      KR_MAX_SHOT_KEYS, 1 << KR_SUBDIVISIONS);
     }
@@ -107,8 +107,8 @@ void kr_shot_check_pair(kr_shot_reader *r, const cJSON *object, const char *key,
                         bool needed) {
     const cJSON *member = kr_json_member(object, key);
     if (member && needed != (kr_json_member(object, other) != NULL)) {
-        kr_log_error(r->json.log, kr_json_key_place(&r->json, member), "\"%s\" %s \"%s\"", key,
-                     needed ? "needs" : "cannot go with", other);
+        kr_log_error(r->json.log, "bad-value", kr_json_key_place(&r->json, member),
+                     "\"%s\" %s \"%s\"", key, needed ? "needs" : "cannot go with", other);
     }
 }
 
@@ -118,7 +118,7 @@ bool kr_shot_check_collection(kr_shot_reader *r, const cJSON *all, bool is_list)
         return false;
     }
     if (cJSON_GetArraySize(all) > KR_MAX_SHOT_NAMES) {
-        kr_log_error(r->json.log, kr_json_key_place(&r->json, all),
+        kr_log_error(r->json.log, "limit", kr_json_key_place(&r->json, all),
                      "the shot passes the limit of %d %s", KR_MAX_SHOT_NAMES, all->string);
         return false;
     }

@@ -76,7 +76,7 @@ static void read_system(kr_shot_reader *r, const cJSON *object, kr_system *syste
     kr_shot_check_pair(r, object, "material", "colour", false);
     const cJSON *wind = kr_json_member(object, "wind");
     if (wind && system->drag == 0) {
-        kr_log_warning(r->json.log, kr_json_key_place(&r->json, wind),
+        kr_log_warning(r->json.log, "idle-setting", kr_json_key_place(&r->json, wind),
                        "wind acts through \"drag\", which is 0 here");
     }
 }
@@ -168,12 +168,12 @@ static void read_emitter(kr_shot_reader *r, const cJSON *object, kr_system *syst
     kr_shot_check_pair(r, object, "contact_height", "on_contact", true);
     if (e->rate == KR_NONE && !kr_json_member(object, "bursts") &&
         !kr_json_member(object, "on_contact")) {
-        kr_log_error(r->json.log, system->place,
+        kr_log_error(r->json.log, "syntax", system->place,
                      "an emitter needs a \"rate\", \"bursts\" or \"on_contact\"");
     }
     if (e->contact_count > 0 && isinf(system->floor) && !system->hits_scene &&
         system->obstacles.count == 0) {
-        kr_log_error(r->json.log, system->place,
+        kr_log_error(r->json.log, "syntax", system->place,
                      "\"on_contact\" needs a \"floor\", or shapes to \"collide\" with");
     }
 }
@@ -201,11 +201,11 @@ static void read_lattice(kr_shot_reader *r, const cJSON *object, kr_system *syst
     l->rows = (size_t)along + 1;
     l->columns = is_sheet ? (size_t)across + 1 : 1;
     if (l->rows * l->columns > KR_MAX_SPRING_MASSES) {
-        kr_log_error(r->json.log, system->place, "the sheet passes the limit of %d masses",
+        kr_log_error(r->json.log, "limit", system->place, "the sheet passes the limit of %d masses",
                      KR_MAX_SPRING_MASSES);
     }
     if (!l->end_mount.name && kr_vec3_distance(l->from, l->to) == 0) {
-        kr_log_error(r->json.log, system->place,
+        kr_log_error(r->json.log, "bad-value", system->place,
                      "springs need a \"to\" that is not their \"from\"");
     }
     int pin = 0;
@@ -244,7 +244,7 @@ void kr_shot_read_physics(kr_shot_reader *r) {
         const cJSON *all = kr_json_member(r->json.root, is_lattice ? "springs" : "particles");
         KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, all, false) ? all : NULL) {
             if (physics->systems.count == MOST_SYSTEMS) {
-                kr_log_error(r->json.log, kr_json_key_place(&r->json, object),
+                kr_log_error(r->json.log, "limit", kr_json_key_place(&r->json, object),
                              "the shot passes the limit of %d emitters and springs", MOST_SYSTEMS);
                 break;
             }

@@ -49,7 +49,7 @@ static void read_options(kr_shot_reader *r, const cJSON *root) {
     }
     KR_JSON_FOR_EACH(member, options) {
         if (strcmp(member->string, "in") == 0 || strcmp(member->string, "key") == 0) {
-            kr_log_error(r->json.log, kr_json_key_place(&r->json, member),
+            kr_log_error(r->json.log, "bad-value", kr_json_key_place(&r->json, member),
                          "give \"scene\" and \"keys\" beside \"options\", not in it");
         } else {
             add_options(r, member->string, member);
@@ -75,8 +75,8 @@ static void read_cut(kr_shot_reader *r, const cJSON *item) {
     int32_t camera = kr_subjects_find(cameras, name->valuestring);
     if (camera == KR_NONE) {
         char *hint = kr_subjects_suggest(cameras, name->valuestring);
-        kr_log_error(r->json.log, kr_json_place(&r->json, name), "there is no camera '%s'%s",
-                     name->valuestring, hint);
+        kr_log_error(r->json.log, "unknown-name", kr_json_place(&r->json, name),
+                     "there is no camera '%s'%s", name->valuestring, hint);
         free(hint);
     }
     cut.camera = (uint32_t)camera;
@@ -104,7 +104,7 @@ static bool check_version(const kr_json *json) {
         return false;
     }
     if (cJSON_IsNumber(version) && version->valuedouble > KR_SHOT_VERSION) {
-        kr_log_error(json->log, kr_json_place(json, version),
+        kr_log_error(json->log, "later-version", kr_json_place(json, version),
                      "this file is for a later keyrender; this one reads version %d",
                      KR_SHOT_VERSION);
         return false;

@@ -2,8 +2,8 @@
 #ifndef KR_FORMAT_SHOT_READER_H
 #define KR_FORMAT_SHOT_READER_H
 
-#include "format/finder.h"
-#include "scene/script.h"
+#include "base/finder.h"
+#include "shot/script.h"
 
 enum { KR_SHOT_VERSION = 1 };
 

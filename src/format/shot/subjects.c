@@ -42,7 +42,7 @@ static void read_light(kr_shot_reader *r, const cJSON *object, kr_subject *light
     light->light_kind = (kr_light_kind)kind;
     if (type && !light->name[strspn(light->name, "0123456789")]) {
         kr_log_error(
-            r->json.log, kr_json_place(&r->json, type),
+            r->json.log, "syntax", kr_json_place(&r->json, type),
             "a \"type\" makes a new light, which needs a name; a number means one of the scene's");
     }
     read_link(r, kr_json_member(object, "on"), &light->mount);

@@ -18,8 +18,8 @@ static bool read_driver(const kr_json *json, const cJSON *name, const kr_subject
     channel->driver = kr_subjects_find(variables, name->valuestring);
     if (channel->driver == KR_NONE) {
         char *hint = kr_subjects_suggest(variables, name->valuestring);
-        kr_log_error(json->log, kr_json_place(json, name), "there is no variable '%s'%s",
-                     name->valuestring,
+        kr_log_error(json->log, "unknown-name", kr_json_place(json, name),
+                     "there is no variable '%s'%s", name->valuestring,
                      *hint ? hint : "; values are numbers, as in 0.5 or [1, 0, 0]");
         free(hint);
     }
@@ -69,7 +69,8 @@ static const cJSON *setting(const kr_json *json, const cJSON *track, const char 
                             const char *to) {
     const cJSON *member = kr_json_member(track, key);
     if (member && !applies) {
-        kr_log_error(json->log, kr_json_key_place(json, member), "\"%s\" is only for %s", key, to);
+        kr_log_error(json->log, "bad-value", kr_json_key_place(json, member),
+                     "\"%s\" is only for %s", key, to);
     }
     return applies ? member : NULL;
 }
@@ -130,7 +131,7 @@ static bool read_settings(const kr_json *json, const cJSON *track, const kr_subj
     const cJSON *ease = kr_json_member(track, "ease");
     if (ease) {
         kr_log_error(
-            json->log, kr_json_key_place(json, ease),
+            json->log, "bad-value", kr_json_key_place(json, ease),
             "\"ease\" belongs in a key, as in {\"time\": 1, \"value\": 2, \"ease\": \"in-out\"}");
         return false;
     }

@@ -3,7 +3,7 @@
 #define KR_FORMAT_SHOT_TRACK_H
 
 #include "format/json.h"
-#include "scene/script.h"
+#include "shot/script.h"
 
 // `variables` are those that may drive it. Release the channel even on failure.
 bool kr_track_read(const kr_json *json, const cJSON *track, kr_property property,

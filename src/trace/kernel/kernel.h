@@ -25,7 +25,7 @@ typedef struct {
 // One thread's state while it draws a tile.
 typedef struct {
     samples taken[PACKETS];
-    const kr_trace_frame *frame;
+    const kr_trace_moment *frame;
     int light_rays;  // from each sample to a soft light
     float footprint; // the width in pixels over which a sample averages textures
     kr_csg_scratch csg;
@@ -92,7 +92,7 @@ void find_transmission(tracing *state, const rays *packets, ray_set set, const f
 void find_openness(tracing *state, const rays *packets, ray_set set, triples *shares);
 
 // surface.c: fills in the landing's surfaces, for the rays in its set.
-void describe_surfaces(const kr_trace_frame *frame, const rays *packets, const floats *distances,
+void describe_surfaces(const kr_trace_moment *frame, const rays *packets, const floats *distances,
                        const hits *found, landing *landed);
 
 // Where a ray starts that leaves the surface along `direction`.
@@ -102,9 +102,9 @@ INLINE triples leave_surface(const surfaces *at, triples direction) {
 }
 
 // texture.c. White where there is no texture. `width` is that of the rays' beams as they arrive.
-triples sample_textures(const kr_trace_frame *frame, const triples *view, floats width,
+triples sample_textures(const kr_trace_moment *frame, const triples *view, floats width,
                         const hits *found, const surfaces *at, mask active);
-triples sample_sky(const kr_trace_frame *frame, const triples *direction, mask active);
+triples sample_sky(const kr_trace_moment *frame, const triples *direction, mask active);
 
 // How a light reaches the points of a landing.
 typedef struct {
@@ -128,9 +128,9 @@ void dim_by_occlusion(tracing *state, const wave *arriving, const landing *lande
 void light_surfaces(tracing *state, const wave *arriving, const landing *landed, triples *colours);
 
 // sprites.c. They add to the alpha of `covered`, unless that is NULL.
-void add_sprites(const kr_trace_frame *frame, const wave *seeing, const floats *distances,
+void add_sprites(const kr_trace_moment *frame, const wave *seeing, const floats *distances,
                  triples *colours, samples *covered);
-void dim_by_smoke(const kr_trace_frame *frame, const approach *path, triples *shares);
+void dim_by_smoke(const kr_trace_moment *frame, const approach *path, triples *shares);
 
 // shade.c: the colours of the state's samples.
 void shade_samples(tracing *state, ray_set set, triples *colours);

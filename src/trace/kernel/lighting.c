@@ -42,7 +42,7 @@ INLINE triples reflect_light(const kr_trace_light *light, const paints *paint, a
 
 static void cast_shadows(tracing *state, const wave *arriving, const landing *landed, size_t index,
                          const approach *path, triples *shares) {
-    const kr_trace_frame *frame = state->frame;
+    const kr_trace_moment *frame = state->frame;
     if (frame->lights[index].radius > 0 || frame->lights[index].spread > 0) {
         find_soft_transmission(state, arriving, landed, index, path, shares);
     } else {
@@ -92,7 +92,7 @@ INLINE void add_light(tracing *state, const wave *arriving, const landing *lande
 }
 
 void light_surfaces(tracing *state, const wave *arriving, const landing *landed, triples *colours) {
-    const kr_trace_frame *frame = state->frame;
+    const kr_trace_moment *frame = state->frame;
     triples ambients[PACKETS];
     FOR_EACH_PACKET(p, landed->set) {
         colours[p] = landed->paint[p]->emitted;

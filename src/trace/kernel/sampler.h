@@ -20,7 +20,7 @@ typedef struct {
 // Sample k of a pixel is taken at moment k % moment_count.
 typedef struct {
     tracing state;
-    const kr_trace_frame *const *moments;
+    const kr_trace_moment *const *moments;
     int moment_count;
     kr_sample_point *points;
 } sampler;

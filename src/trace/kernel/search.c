@@ -253,7 +253,7 @@ INLINE walk_goal goal_of(search *s, const kr_trace_triangles *leaves, bool shado
 
 INLINE void meet_body(search *s, const rays *packets, ray_set set, bool shadow,
                       leaf_visitor *visit) {
-    const kr_trace_frame *frame = s->state->frame;
+    const kr_trace_moment *frame = s->state->frame;
     const kr_trace_body *body = &frame->bodies[(uint32_t)s->item - frame->first_body];
     s->group = body->group;
     const kr_mesh *mesh = s->group->mesh;
@@ -275,7 +275,7 @@ typedef void body_visitor(search *s, const rays *packets, ray_set set);
 
 INLINE void meet_item(search *s, const rays *packets, ray_set set, kr_bvh_link leaf, bool shadow,
                       body_visitor *visit_body) {
-    const kr_trace_frame *frame = s->state->frame;
+    const kr_trace_moment *frame = s->state->frame;
     uint32_t item = frame->top.bvh.order[leaf.first];
     s->item = (int32_t)item;
     if (item < frame->first_body) {

@@ -27,7 +27,7 @@ INLINE void paint_lanes(paints *paint, const kr_trace_material *material, mask l
 }
 
 // Neighbouring packets of one material share their paint.
-INLINE void find_paints(const kr_trace_frame *frame, landing *landed, paints *store) {
+INLINE void find_paints(const kr_trace_moment *frame, landing *landed, paints *store) {
     int32_t shared = -1;
     FOR_EACH_PACKET(p, landed->set) {
         mask left = lanes_of(landed->set, p);
@@ -107,7 +107,7 @@ INLINE void add_bounce(tracing *state, const wave *arriving, const floats *dista
 
 static void shade_surfaces(tracing *state, const wave *arriving, const floats *distances,
                            const hits *found, ray_set met, triples *colours) {
-    const kr_trace_frame *frame = state->frame;
+    const kr_trace_moment *frame = state->frame;
     landing landed;
     landed.set = met;
     describe_surfaces(frame, arriving->packets, distances, found, &landed);
@@ -132,7 +132,7 @@ static void shade_surfaces(tracing *state, const wave *arriving, const floats *d
 }
 
 static void shade_wave(tracing *state, const wave *arriving, triples *colours) {
-    const kr_trace_frame *frame = state->frame;
+    const kr_trace_moment *frame = state->frame;
     floats distances[PACKETS];
     hits found[PACKETS];
     ray_set met = find_nearest(state, arriving->packets, arriving->set, distances, found);
@@ -156,7 +156,7 @@ static void shade_wave(tracing *state, const wave *arriving, triples *colours) {
     }
 }
 
-INLINE rays aim_rays(const kr_trace_frame *frame, const samples *taken) {
+INLINE rays aim_rays(const kr_trace_moment *frame, const samples *taken) {
     triples aside =
         add_scaled(scale(splat3(frame->right), taken->x - (float)frame->settings.width / 2),
                    splat3(frame->down), taken->y - (float)frame->settings.height / 2);

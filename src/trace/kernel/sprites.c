@@ -106,7 +106,7 @@ static gathering gather(const kr_trace_cloud *cloud, const rays *packets, ray_se
     return g;
 }
 
-void add_sprites(const kr_trace_frame *frame, const wave *seeing, const floats *distances,
+void add_sprites(const kr_trace_moment *frame, const wave *seeing, const floats *distances,
                  triples *colours, samples *covered) {
     gathering smoke = gather(&frame->smoke, seeing->packets, seeing->set, distances, visit_smoke);
     gathering sparks =
@@ -123,7 +123,7 @@ void add_sprites(const kr_trace_frame *frame, const wave *seeing, const floats *
     }
 }
 
-void dim_by_smoke(const kr_trace_frame *frame, const approach *path, triples *shares) {
+void dim_by_smoke(const kr_trace_moment *frame, const approach *path, triples *shares) {
     floats distances[PACKETS];
     ray_set reached = 0;
     FOR_EACH_PACKET(p, path->set) {

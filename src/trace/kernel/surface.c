@@ -131,7 +131,7 @@ INLINE patch describe_body(const kr_trace_body *body, triples point, const hits 
     return p;
 }
 
-static patch describe_csg(const kr_trace_frame *frame, size_t index, const triples *point,
+static patch describe_csg(const kr_trace_moment *frame, size_t index, const triples *point,
                           const hits *found, mask lanes) {
     const kr_csg *csg = &frame->csgs[index];
     const kr_trace_small_csg *small = &frame->small_csgs[index];
@@ -156,7 +156,7 @@ static patch describe_csg(const kr_trace_frame *frame, size_t index, const tripl
     return p;
 }
 
-INLINE patch describe_packet(const kr_trace_frame *frame, triples point, const hits *found,
+INLINE patch describe_packet(const kr_trace_moment *frame, triples point, const hits *found,
                              mask active) {
     patch all = {point, point, splat(0), splat_int(0)}; // the first item replaces it
     for (bool first = true; any(active); first = false) {
@@ -186,7 +186,7 @@ INLINE void finish_surfaces(surfaces *at, floats distance, floats size, floats s
 }
 
 // A floor or a wall often fills a bundle. This gives the same bits as the general way, sooner.
-INLINE bool describe_one_triangle(const kr_trace_frame *frame, const rays *packets,
+INLINE bool describe_one_triangle(const kr_trace_moment *frame, const rays *packets,
                                   const floats *distances, const hits *found, landing *landed) {
     uint32_t item = (uint32_t)found->item[0];
     if (item < frame->first_body || item >= frame->first_csg) {
@@ -217,7 +217,7 @@ INLINE bool describe_one_triangle(const kr_trace_frame *frame, const rays *packe
     return true;
 }
 
-void describe_surfaces(const kr_trace_frame *frame, const rays *packets, const floats *distances,
+void describe_surfaces(const kr_trace_moment *frame, const rays *packets, const floats *distances,
                        const hits *found, landing *landed) {
     if (landed->set == UINT64_MAX &&
         describe_one_triangle(frame, packets, distances, found, landed)) {

@@ -96,7 +96,7 @@ static footprints cover_triangle(const kr_trace_group *group, size_t index, cons
 }
 
 // For the primitive that one lane meets.
-static footprints cover_primitive(const kr_trace_frame *frame, const hits *found, int lane,
+static footprints cover_primitive(const kr_trace_moment *frame, const hits *found, int lane,
                                   spots s) {
     uint32_t item = (uint32_t)found->item[lane];
     size_t index = (size_t)found->primitive[lane];
@@ -127,7 +127,7 @@ INLINE spots find_spots(triples view, floats width, const surfaces *at) {
     return (spots){at->point, {scale(cross(side, normal), length), scale(side, width)}};
 }
 
-triples sample_textures(const kr_trace_frame *frame, const triples *view, floats width,
+triples sample_textures(const kr_trace_moment *frame, const triples *view, floats width,
                         const hits *found, const surfaces *at, mask active) {
     spots s = find_spots(*view, width, at);
     float colours[LANES][4];
@@ -174,7 +174,7 @@ static triples sample_panorama(const kr_picture *picture, triples d, mask active
     return gather3(rows, 0);
 }
 
-triples sample_sky(const kr_trace_frame *frame, const triples *direction, mask active) {
+triples sample_sky(const kr_trace_moment *frame, const triples *direction, mask active) {
     if (frame->panorama) {
         return sample_panorama(frame->panorama, *direction, active);
     }

@@ -101,7 +101,7 @@ static void copy_tile(const canvas *c, kr_rectangle tile, const kr_picture *pict
 }
 
 // What every pixel gets: as many at each moment.
-static int count_even_samples(const kr_trace_frame *frame, int moments) {
+static int count_even_samples(const kr_trace_moment *frame, int moments) {
     int count = frame->settings.samples;
     if (count == KR_ADAPTIVE_SAMPLES) {
         count = moments > 1 || frame->has_lens ? BLURRED_SAMPLES : 1;
@@ -111,9 +111,9 @@ static int count_even_samples(const kr_trace_frame *frame, int moments) {
     return (count + moments - 1) / moments * moments;
 }
 
-bool KERNEL(draw_tile)(const kr_trace_frame *const *moments, size_t count, kr_rectangle tile,
+bool KERNEL(draw_tile)(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                        kr_picture *picture) {
-    const kr_trace_frame *frame = moments[0];
+    const kr_trace_moment *frame = moments[0];
     bool adaptive = frame->settings.samples == KR_ADAPTIVE_SAMPLES;
     int even = count_even_samples(frame, (int)count);
     int border = adaptive;

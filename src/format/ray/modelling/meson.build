@@ -2,11 +2,11 @@ library_sources += files(
   'blocks.c',
   'flats.c',
   'grounds.c',
+  'lighting.c',
   'modules.c',
   'paints.c',
   'parts.c',
   'placing.c',
-  'staging.c',
   'statement.c',
   'words.c',
 )

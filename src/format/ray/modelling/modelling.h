@@ -85,7 +85,7 @@ typedef struct {
 typedef struct {
     uint32_t node;
     kr_reference file;
-} kr_model;
+} kr_prepared_system;
 
 // What the words have declared. It joins the module's lists after the numbered declarations.
 struct kr_modelling {
@@ -94,7 +94,7 @@ struct kr_modelling {
     KR_ARRAY(kr_material) materials;
     kr_text_list material_names;
     kr_references textures;
-    KR_ARRAY(kr_model) models;
+    KR_ARRAY(kr_prepared_system) models;
     KR_ARRAY(kr_flat) flats;
     double layer_gap;    // 0 to choose one
     kr_text_list texts;  // owns what scopes and trees borrow

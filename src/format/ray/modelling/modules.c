@@ -42,7 +42,7 @@ bool kr_ray_charge(kr_ray_parser *parser, double bytes) {
     parser->modelling->work += bytes;
     if (parser->modelling->work > KR_MAX_REREAD_BYTES + (double)parser->module->source->length &&
         !parser->abandoned) {
-        kr_log_error(parser->log, parser->place,
+        kr_log_error(parser->log, "limit", parser->place,
                      "written out, the modules, repeats and outlines pass the limit of %d MiB",
                      KR_MAX_REREAD_BYTES >> 20);
         parser->abandoned = true;
@@ -66,7 +66,8 @@ static void skip_body(kr_ray_parser *parser) {
     if (kr_token_is(lexer->token, "#module_end")) {
         kr_lexer_advance(lexer);
     } else {
-        kr_log_error(parser->log, parser->place, "this #module is not closed with #module_end%s",
+        kr_log_error(parser->log, "syntax", parser->place,
+                     "this #module is not closed with #module_end%s",
                      lexer->token.kind == KR_TOKEN_END ? "" : " before the next one");
         parser->abandoned = true;
     }
@@ -87,8 +88,8 @@ void kr_ray_read_module(kr_ray_parser *parser) {
         kr_require_memory(tsearch(kr_duplicate(&wanted, 1, sizeof wanted), &modelling->modules,
                                   kr_ray_compare_names));
     } else if (!kr_place_equal((*known)->place, wanted.place)) { // a file may be included twice
-        kr_log_error(parser->log, modelling->statement.text_place, "there is a module '%s' already",
-                     wanted.name);
+        kr_log_error(parser->log, "bad-value", modelling->statement.text_place,
+                     "there is a module '%s' already", wanted.name);
     }
 }
 
@@ -101,10 +102,10 @@ static bool may_call(kr_ray_parser *parser, kr_place body) {
         is_cycle |= kr_place_equal(scope->called, body);
     }
     if (is_cycle) {
-        kr_log_error(parser->log, parser->place, "a cycle: '%s' would hold itself",
+        kr_log_error(parser->log, "bad-value", parser->place, "a cycle: '%s' would hold itself",
                      kr_ray_statement(parser)->text);
     } else if (depth == KR_MAX_INCLUDE_DEPTH) {
-        kr_log_error(parser->log, parser->place,
+        kr_log_error(parser->log, "limit", parser->place,
                      "modules and includes are nested past the limit of %d", KR_MAX_INCLUDE_DEPTH);
     }
     return !is_cycle && depth < KR_MAX_INCLUDE_DEPTH &&
@@ -149,7 +150,7 @@ void kr_ray_read_module_end(kr_ray_parser *parser) {
     if (depth > 0 && parser->scopes.items[depth].opener->read == kr_ray_read_use) {
         kr_ray_return(parser);
     } else if (!parser->faulty) {
-        kr_log_error(parser->log, parser->place, "this #module_end has nothing to close");
+        kr_log_error(parser->log, "syntax", parser->place, "this #module_end has nothing to close");
     }
 }
 
@@ -161,8 +162,8 @@ void kr_ray_read_use(kr_ray_parser *parser) {
     if (!known && !parser->faulty) {
         char *hint = kr_ray_suggest_name(parser->log->errors < KR_MOST_OF_A_KIND ? *modules : NULL,
                                          NULL, statement->text);
-        kr_log_error(parser->log, statement->text_place, "no module '%s' is defined so far%s",
-                     statement->text, hint);
+        kr_log_error(parser->log, "unknown-name", statement->text_place,
+                     "no module '%s' is defined so far%s", statement->text, hint);
         free(hint);
     }
     // A fault in a module is reported once.
@@ -188,8 +189,9 @@ void kr_ray_read_model(kr_ray_parser *parser) {
     const kr_statement *statement = kr_ray_statement(parser);
     kr_scope scope = kr_ray_begin_part(parser);
     if (!parser->faulty) {
-        kr_model model = {(uint32_t)parser->module->nodes.count,
-                          {kr_text_format("%s", statement->text), statement->text_place, 0}};
+        kr_prepared_system model = {
+            (uint32_t)parser->module->nodes.count,
+            {kr_text_format("%s", statement->text), statement->text_place, 0}};
         KR_PUSH(parser->modelling->models, model);
         KR_PUSH(parser->module->nodes,
                 (kr_module_node){.kind = KR_NODE_INSTANCE,

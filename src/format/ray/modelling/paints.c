@@ -60,7 +60,8 @@ static const kr_paint *find_paint(kr_ray_parser *parser, const char *name, kr_pl
     }
     char *hint =
         kr_ray_suggest_name(parser->log->errors < KR_MOST_OF_A_KIND ? *paints : NULL, names, name);
-    kr_log_error(parser->log, place, "no material '%s' is defined so far%s", name, hint);
+    kr_log_error(parser->log, "unknown-name", place, "no material '%s' is defined so far%s", name,
+                 hint);
     free(hint);
     return built_in;
 }
@@ -68,7 +69,7 @@ static const kr_paint *find_paint(kr_ray_parser *parser, const char *name, kr_pl
 static kr_vec3 check_colour(kr_ray_parser *parser, kr_vec3 colour) {
     if (kr_vec3_largest(colour) > MOST_LIKELY_COLOUR && !parser->modelling->warned_of_colour) {
         parser->modelling->warned_of_colour = true;
-        kr_log_warning(parser->log, parser->place,
+        kr_log_warning(parser->log, "colour-range", parser->place,
                        "a colour runs from 0 to 1; divide levels like %g by 255",
                        kr_vec3_largest(colour));
     }
@@ -174,7 +175,7 @@ void kr_ray_read_definition(kr_ray_parser *parser) {
     const char *name = modelling->statement.text;
     kr_paint *const *known = name ? tfind(&name, &modelling->paints, kr_ray_compare_names) : NULL;
     if (known && !kr_place_equal((*known)->place, parser->place)) { // text may be read twice
-        kr_log_error(parser->log, modelling->statement.text_place,
+        kr_log_error(parser->log, "bad-value", modelling->statement.text_place,
                      "there is a material '%s' already", name);
     }
     if (name && !known) {

@@ -38,7 +38,7 @@ kr_mat3 kr_ray_read_rotation(kr_ray_parser *parser) {
         return turn_about(axis, n[3]);
     }
     if ((count != 3 || letter < 3) && !parser->faulty) {
-        kr_log_error(parser->log, count > 0 || letter < 3 ? place : parser->place,
+        kr_log_error(parser->log, "bad-value", count > 0 || letter < 3 ? place : parser->place,
                      "a rotation is like 'y 30', or is 3 angles, or a direction and an angle");
         parser->faulty = true;
     }
@@ -115,7 +115,7 @@ kr_scope kr_ray_begin_part(kr_ray_parser *parser) {
 static bool count_shapes(kr_ray_parser *parser, size_t count) {
     parser->modelling->shape_count += count;
     if (parser->modelling->shape_count > KR_MAX_MODELLED_SHAPES && !parser->abandoned) {
-        kr_log_error(parser->log, parser->place,
+        kr_log_error(parser->log, "limit", parser->place,
                      "the modelled shapes pass the limit of %d solids and triangles; a file drawn "
                      "with #model is kept only once",
                      KR_MAX_MODELLED_SHAPES);

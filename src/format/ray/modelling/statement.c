@@ -100,8 +100,9 @@ static kr_clause_kind read_keyword(kr_ray_parser *parser, const kr_word *word) {
         const char *names[KR_CLAUSE_COUNT + 1];
         list_clauses(word, names);
         char *choices = names[0] ? kr_text_list_choices(names) : kr_text_format("no clause");
-        kr_log_error(parser->log, place, "%s takes %s, not '%.60s'; a comment starts with //",
-                     word->directive.name, choices, text);
+        kr_log_error(parser->log, "bad-value", place,
+                     "%s takes %s, not '%.60s'; a comment starts with //", word->directive.name,
+                     choices, text);
         free(choices);
         parser->faulty = true;
     }
@@ -118,7 +119,7 @@ static void read_clause_values(kr_ray_parser *parser, kr_clause_kind kind, kr_cl
         fits &= *number >= clauses[kind].least;
     }
     if (!parser->faulty && !(fits && allows(clauses[kind].counts, clause->count))) {
-        kr_log_error(parser->log, clause->place, "'%s' takes %s%s", clauses[kind].name,
+        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s%s", clauses[kind].name,
                      clauses[kind].usage,
                      !fits && clause->count > 0 && clauses[kind].least == 0 ? ", not below 0" : "");
         parser->faulty = true;
@@ -131,7 +132,7 @@ static void read_clause(kr_ray_parser *parser, const kr_word *word, kr_statement
     if (kind == KR_CLAUSE_ROTATE) {
         statement->rotation = kr_mat3_multiply(kr_ray_read_rotation(parser), statement->rotation);
     } else if (kind < KR_CLAUSE_COUNT && statement->clauses[kind].place.source) {
-        kr_log_error(parser->log, place, "'%s' is given twice", clauses[kind].name);
+        kr_log_error(parser->log, "bad-value", place, "'%s' is given twice", clauses[kind].name);
         parser->faulty = true;
     } else if (kind < KR_CLAUSE_COUNT) {
         statement->clauses[kind].place = place;
@@ -150,17 +151,18 @@ static void read_numbers(kr_ray_parser *parser, const kr_word *word, kr_statemen
         return;
     }
     if (word->directive.read == kr_ray_read_plain_solid && count >= 5) {
-        kr_log_error(parser->log, parser->place, "%s takes %s; did you mean '#shape_%s'?",
-                     word->directive.name, word->directive.usage, word->directive.name + 1);
+        kr_log_error(parser->log, "bad-value", parser->place,
+                     "%s takes %s; did you mean '#shape_%s'?", word->directive.name,
+                     word->directive.usage, word->directive.name + 1);
         parser->faulty = true;
     } else if (!allows(word->counts, count) || (word->text && !statement->text)) {
-        kr_log_error(parser->log, parser->place, "%s takes %s, but has %s%zu number%s",
+        kr_log_error(parser->log, "bad-value", parser->place, "%s takes %s, but has %s%zu number%s",
                      word->directive.name, word->directive.usage,
                      word->text && !statement->text ? "no name and " : "", count, kr_plural(count));
         parser->faulty = true;
     } else if (count > 2 * (size_t)KR_MAX_OUTLINE_POINTS) {
-        kr_log_error(parser->log, parser->place, "this shape passes the limit of %d points",
-                     KR_MAX_OUTLINE_POINTS);
+        kr_log_error(parser->log, "limit", parser->place,
+                     "this shape passes the limit of %d points", KR_MAX_OUTLINE_POINTS);
         parser->faulty = true;
     }
 }
@@ -182,7 +184,8 @@ void kr_ray_read_statement(kr_ray_parser *parser, const kr_word *word) {
 
 bool kr_ray_require(kr_ray_parser *parser, bool holds, const char *demand) {
     if (!holds && !parser->faulty) {
-        kr_log_error(parser->log, parser->place, "%s needs %s", parser->directive->name, demand);
+        kr_log_error(parser->log, "bad-value", parser->place, "%s needs %s",
+                     parser->directive->name, demand);
         parser->faulty = true;
     }
     return !parser->faulty;

@@ -158,8 +158,8 @@ bool kr_ray_read_misspelt_word(kr_ray_parser *parser, kr_token token) {
     const char *nearest = kr_nearest_name(text + 1, names);
     for (size_t i = 0; i < KR_COUNT(words); i++) {
         if (names[i] == nearest) {
-            kr_log_error(parser->log, parser->place, "unknown directive '%s'; did you mean '#%s'?",
-                         text, nearest);
+            kr_log_error(parser->log, "unknown-word", parser->place,
+                         "unknown directive '%s'; did you mean '#%s'?", text, nearest);
             read_word(parser, &words[i], true);
         }
     }
@@ -175,7 +175,7 @@ void kr_ray_finish_modelling(kr_ray_parser *parser) {
     }
     kr_ray_finish_paints(parser);
     for (size_t i = 0; i < modelling->models.count; i++) {
-        kr_model model = modelling->models.items[i];
+        kr_prepared_system model = modelling->models.items[i];
         module->nodes.items[model.node].include = (uint32_t)module->includes.count;
         KR_PUSH(module->includes, model.file);
     }

@@ -1,0 +1,288 @@
+#include "actors/steering.h"
+
+#include "actors/walls.h"
+
+enum { RETREATS = 16 };
+
+#define TURN_WHILE_WALKING kr_radians(50) // a wider turn is made on the spot first
+#define SHUFFLE 0.4                       // the weight of the step, where it stands in for a turn
+#define SHORTEST_TURN 0.3                 // seconds
+
+static const kr_motion *motion_of(const kr_driver *d, int32_t action) {
+    return action == KR_NONE ? NULL : &d->sampler->rig->script->cast.actions.items[action];
+}
+
+const kr_gait *kr_driver_gait(const kr_driver *d, int32_t action) {
+    kr_gait *gait = &d->plan->gaits[action];
+    if (!gait->is_measured) {
+        *gait = kr_gait_measure(kr_driver_source(d, action));
+    }
+    return gait;
+}
+
+kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
+    const int32_t *gaits = d->performer->actor->gaits;
+    kr_order order = {cue, cue->verb, cue->action, .left = cue->amount,
+                      .is_reversed = cue->verb == KR_CUE_BACK};
+    if (order.action == KR_NONE && kr_verb_takes_steps(cue->verb)) {
+        bool has_own_back = cue->verb == KR_CUE_BACK && gaits[KR_GAIT_BACK] != KR_NONE;
+        order.is_reversed &= !has_own_back; // its keys go backwards already
+        order.action = gaits[has_own_back ? KR_GAIT_BACK : KR_GAIT_STEP];
+    }
+    if (cue->verb == KR_CUE_PLAY) {
+        order.left *= motion_of(d, order.action)->repeats;
+    } else if (cue->verb == KR_CUE_GO || cue->verb == KR_CUE_FOLLOW) {
+        order.left = NAN;
+    } else if (cue->verb == KR_CUE_TURN || cue->verb == KR_CUE_FACE) {
+        order.left = 1;
+    }
+    return order;
+}
+
+// A cycle goes on from the phase that it had reached.
+static kr_take start_take(const kr_driver *d, int32_t action, double passes, kr_situation s) {
+    const kr_motion *motion = motion_of(d, action);
+    kr_take take = {.action = action,
+                    .weight = 1,
+                    .start = s.now,
+                    .length = fabs(passes),
+                    .passes = passes,
+                    .slopes = {1, 1},
+                    .from = s.at,
+                    .to = s.at,
+                    .halt = INFINITY};
+    if (motion) {
+        kr_driver_gait(d, action);
+        take.length *= kr_motion_pass_seconds(motion);
+        take.passes *= motion->is_reversed ? -1 : 1;
+        take.phase = take.passes < 0;
+        if (motion->is_cycle && s.before && s.before->action == action) {
+            take.phase = kr_take_phase(s.before, s.now, false);
+        }
+    }
+    return take;
+}
+
+// A vehicle's step is as far as it goes in a second.
+static kr_take roll(const kr_driver *d, kr_order *order, kr_situation s) {
+    double stride = d->performer->actor->speed;
+    double steps = isinf(order->left) ? 1 : order->left;
+    s.way_after = isinf(order->left) ? order->left : s.way_after;
+    kr_take take = start_take(d, KR_NONE, 1, s);
+    double distance = kr_pace_vehicle(d->performer->actor, steps * stride, s, &take);
+    order->left -= distance == steps * stride ? steps : distance / stride;
+    take.way = KR_WAY_LINE;
+    take.to = kr_placement_compose(
+        s.at, (kr_placement){0, order->verb == KR_CUE_BACK ? -distance : distance, 0});
+    return take;
+}
+
+static kr_take play(const kr_driver *d, kr_order *order, kr_situation s) {
+    double passes = kr_min(1, order->left);
+    order->left -= passes;
+    passes *= order->is_reversed ? -1 : 1;
+    kr_take take = start_take(d, order->action, passes, s);
+    const kr_motion *motion = motion_of(d, order->action);
+    if (motion->lane == KR_MAIN_LANE) {
+        kr_placement whole = kr_driver_gait(d, order->action)->whole;
+        take.way = KR_WAY_GAIT;
+        take.last_pace = motion->is_cycle && hypot(whole.x, whole.z) > 0;
+    }
+    if (order->verb != KR_CUE_PLAY) {
+        kr_pace_step(d->performer->actor, order->left, s, &take);
+    }
+    return take;
+}
+
+// A box that has stopped at a wall has no room to turn, so it backs away as it does.
+static void make_room(const kr_driver *d, kr_take *take) {
+    static const kr_placement ways[] = {{0, -1, 0}, {0, 1, 0}, {1, 0, 0}, {-1, 0, 0}};
+    kr_gait_source source = kr_driver_source(d, KR_NONE);
+    kr_vec3 reach = kr_bounds_reach(d->plan->box);
+    kr_take trial = *take;
+    for (int i = 0; isfinite(kr_walls_find_contact(source, &trial)); i++) {
+        if (i == RETREATS * (int)KR_COUNT(ways)) {
+            return;
+        }
+        kr_placement way = ways[i % (int)KR_COUNT(ways)];
+        int attempt = i / (int)KR_COUNT(ways);
+        double distance = 2 * hypot(reach.x, reach.z) * (attempt + 1) / RETREATS;
+        trial.to =
+            kr_placement_compose(take->from, (kr_placement){way.x * distance, way.z * distance, 0});
+        trial.to.heading = take->to.heading;
+    }
+    *take = trial;
+}
+
+static kr_take turn_by(const kr_driver *d, int32_t action, double angle, kr_situation s) {
+    const kr_actor *actor = d->performer->actor;
+    action = action == KR_NONE ? actor->gaits[KR_GAIT_TURN] : action;
+    bool shuffles = action == KR_NONE;
+    action = shuffles ? actor->gaits[KR_GAIT_STEP] : action;
+    const kr_motion *motion = motion_of(d, action);
+    double seconds = kr_max(SHORTEST_TURN, fabs(angle) / actor->turn_speed);
+    double passes = motion && motion->is_cycle ? seconds / kr_motion_pass_seconds(motion) : 1;
+    kr_take take = start_take(d, action, angle < 0 && !shuffles ? -passes : passes, s);
+    take.slopes[0] = take.slopes[1] = 0;
+    take.length = seconds;
+    take.end = take.start + seconds;
+    take.weight = shuffles && motion ? SHUFFLE : 1;
+    take.way = KR_WAY_TURN;
+    take.to.heading += angle;
+    make_room(d, &take);
+    return take;
+}
+
+static double angle_to(kr_placement at, kr_vec3 direction) {
+    return remainder(atan2(direction.x, direction.z) - at.heading, 2 * KR_PI);
+}
+
+static kr_vec3 way_to(kr_placement at, kr_vec3 point) {
+    return kr_vec3_make(point.x - at.x, 0, point.z - at.z);
+}
+
+// Cues name points of the film's world.
+static kr_vec3 point_of(const kr_driver *d, const kr_order *order, size_t index, double now) {
+    kr_affine carriage = kr_plan_carriage(kr_driver_source(d, KR_NONE), now);
+    kr_vec3 point = order->cue->points.items[index];
+    if (!kr_mat3_is_singular(carriage.linear)) {
+        kr_affine back = kr_affine_inverse(carriage);
+        point.y = carriage.translation.y;
+        point = kr_affine_apply(&back, point);
+    }
+    return kr_vec3_make(point.x, 0, point.z);
+}
+
+// From where the performer stands. False if that leaves nowhere to go.
+static bool lay_path(const kr_driver *d, kr_order *order, kr_placement at, double now) {
+    kr_point_list points = {0};
+    KR_PUSH(points, kr_vec3_make(at.x, 0, at.z));
+    for (size_t i = 0; i < order->cue->points.count; i++) {
+        kr_vec3 point = point_of(d, order, i, now);
+        if (kr_vec3_distance(point, KR_LAST(points)) > 1e-9) {
+            KR_PUSH(points, point);
+        }
+    }
+    if (points.count > 1) {
+        order->path = (uint32_t)d->plan->paths.count;
+        KR_PUSH(d->plan->paths, kr_path_create(points.items, points.count));
+    }
+    free(points.items);
+    return points.count > 1;
+}
+
+static double find_stride(const kr_driver *d, const kr_order *order) {
+    if (order->action == KR_NONE) {
+        return d->performer->actor->speed;
+    }
+    kr_placement whole = kr_driver_gait(d, order->action)->whole;
+    return hypot(whole.x, whole.z);
+}
+
+// All the steps are equally long, so the last ends on the spot. A cycle plays just as far as they
+// go, so that its feet do not slide.
+static kr_take step_on(const kr_driver *d, kr_order *order, kr_situation s) {
+    const kr_path *path = order->verb == KR_CUE_FOLLOW ? &d->plan->paths.items[order->path] : NULL;
+    kr_vec3 way = way_to(s.at, point_of(d, order, 0, s.now));
+    double length =
+        path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left;
+    const kr_motion *motion = motion_of(d, order->action);
+    kr_take take = start_take(d, order->action,
+                              motion && motion->is_cycle ? length / find_stride(d, order) : 1, s);
+    double whole = length * order->left;
+    double share =
+        motion ? 1 / order->left
+               : kr_pace_vehicle(d->performer->actor, whole, s, &take) / whole; // of what is left
+    double left = motion ? order->left - 1 : order->left * (1 - share);
+    if (path) {
+        take.way = KR_WAY_PATH;
+        take.path = order->path;
+        take.shares[0] = 1 - order->left / order->steps;
+        take.shares[1] = 1 - left / order->steps;
+        take.to.heading = -angle_to(s.at, kr_path_heading(path, take.shares[0]));
+    } else {
+        take.way = KR_WAY_LINE;
+        take.to = (kr_placement){s.at.x + way.x * share, s.at.z + way.z * share,
+                                 s.at.heading + angle_to(s.at, way)};
+    }
+    order->left = left;
+    if (motion) {
+        kr_pace_step(d->performer->actor, order->left, s, &take);
+    }
+    return take;
+}
+
+static bool travel(const kr_driver *d, kr_order *order, kr_situation s, kr_take *take) {
+    double stride = find_stride(d, order);
+    if (isnan(order->left)) {
+        bool follows = order->verb == KR_CUE_FOLLOW;
+        kr_vec3 way = way_to(s.at, point_of(d, order, 0, s.now));
+        if (follows ? !lay_path(d, order, s.at, s.now) : kr_vec3_length(way) <= 1e-9 * stride) {
+            return false;
+        }
+        const kr_path *path = follows ? &d->plan->paths.items[order->path] : NULL;
+        double distance = path ? KR_LAST(path->distances) : kr_vec3_length(way);
+        if (!(stride > 1e-6 * distance)) {
+            kr_log_error(d->log, "syntax", order->cue->place, "%s, so it would never arrive",
+                         order->action == KR_NONE
+                             ? "the actor's \"speed\" is too low"
+                             : "the step has next to no \"travel\", in its keys or beside them");
+            return false;
+        }
+        double angle = angle_to(s.at, path ? kr_path_heading(path, 0) : way);
+        bool is_hemmed =
+            kr_walls_touch(kr_driver_source(d, KR_NONE),
+                           (kr_placement){s.at.x, s.at.z, s.at.heading + angle}, s.now);
+        if (!order->has_turned && (fabs(angle) > TURN_WHILE_WALKING || is_hemmed)) {
+            order->has_turned = true;
+            *take = turn_by(d, KR_NONE, angle, s);
+            return true;
+        }
+        order->left = order->steps = kr_max(1, round(distance / stride));
+    }
+    *take = step_on(d, order, s);
+    return true;
+}
+
+double kr_order_way_after(const kr_driver *d, const kr_order *order, const kr_order *next,
+                          kr_placement at) {
+    if (next->verb == KR_CUE_PLAY) {
+        return kr_driver_gait(d, next->action)->whole.z > 0 ? (double)INFINITY : 0;
+    }
+    if (order->verb == KR_CUE_BACK || !kr_verb_takes_steps(next->verb) ||
+        next->verb == KR_CUE_BACK) {
+        return 0;
+    }
+    if (next->verb == KR_CUE_STEP) {
+        return next->left * find_stride(d, next);
+    }
+    const kr_point_list *points = &order->cue->points;
+    if (points->count > 0) {
+        kr_vec3 end = KR_LAST(*points);
+        kr_vec3 last_leg = points->count > 1
+                               ? kr_vec3_subtract(end, points->items[points->count - 2])
+                               : way_to(at, end);
+        at = (kr_placement){end.x, end.z, atan2(last_leg.x, last_leg.z)};
+    }
+    kr_vec3 way = way_to(at, next->cue->points.items[0]);
+    return fabs(angle_to(at, way)) > TURN_WHILE_WALKING ? 0 : kr_vec3_length(way);
+}
+
+bool kr_order_next_take(const kr_driver *d, kr_order *order, kr_situation s, kr_take *take) {
+    bool has_take = true;
+    if (order->verb == KR_CUE_GO || order->verb == KR_CUE_FOLLOW) {
+        has_take = travel(d, order, s, take);
+        order->left = has_take ? order->left : 0;
+    } else if (order->verb == KR_CUE_TURN || order->verb == KR_CUE_FACE) {
+        kr_vec3 way = order->verb == KR_CUE_FACE ? way_to(s.at, point_of(d, order, 0, s.now))
+                                                 : kr_vec3_splat(0);
+        double angle =
+            kr_vec3_length(way) > 1e-9 ? angle_to(s.at, way) : kr_radians(order->cue->amount);
+        *take = turn_by(d, order->action, angle, s);
+        order->left = 0;
+    } else {
+        *take = order->action == KR_NONE ? roll(d, order, s) : play(d, order, s);
+    }
+    take->end = take->start + take->length;
+    return has_take;
+}

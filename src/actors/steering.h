@@ -1,0 +1,50 @@
+// Turns a cue into takes, one at a time: the passes of an action, or the turn and the steps of a
+// journey.
+#ifndef KR_ACTORS_STEERING_H
+#define KR_ACTORS_STEERING_H
+
+#include "actors/pace.h"
+#include "anim/takes.h"
+#include "base/log.h"
+
+// A cue that waits in a lane, or is under way.
+typedef struct {
+    const kr_cue *cue;
+    kr_verb verb;
+    int32_t action;
+    double left; // passes or steps; for a journey, NAN until it has set out
+    bool has_turned;
+    bool is_reversed; // it goes back by playing a forward step backwards
+    double steps;     // of a whole journey
+    uint32_t path;    // among the plan's
+} kr_order;
+
+typedef struct {
+    kr_sampler *sampler;
+    const kr_performer *performer;
+    kr_plan *plan;
+    kr_log *log;
+} kr_driver;
+
+static inline kr_gait_source kr_driver_source(const kr_driver *driver, int32_t action) {
+    return (kr_gait_source){driver->sampler, driver->performer, driver->plan, action};
+}
+
+static inline bool kr_verb_takes_steps(kr_verb verb) {
+    return verb == KR_CUE_STEP || verb == KR_CUE_BACK || verb == KR_CUE_GO || verb == KR_CUE_FOLLOW;
+}
+
+kr_order kr_order_make(const kr_driver *driver, const kr_cue *cue);
+// Measures it the first time.
+const kr_gait *kr_driver_gait(const kr_driver *driver, int32_t action);
+
+// For kr_situation: what `next` adds to the order, of a performer that is now at `at`.
+double kr_order_way_after(const kr_driver *driver, const kr_order *order, const kr_order *next,
+                          kr_placement at);
+
+// All but the take's fade and its halt. False if there is nothing to do, or with an error. The
+// order is done when none of it is left.
+bool kr_order_next_take(const kr_driver *driver, kr_order *order, kr_situation situation,
+                        kr_take *take);
+
+#endif

@@ -1,0 +1,6 @@
+library_sources += files(
+  'deviation.c',
+  'readable.c',
+  'review.c',
+  'series.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'map.c',
+  'reader.c',
+  'writer.c',
+)

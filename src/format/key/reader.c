@@ -1,0 +1,266 @@
+#include "format/key/reader.h"
+
+#include "base/limits.h"
+#include "base/suggest.h"
+#include "format/lexer.h"
+#include "format/matrix.h"
+
+#include <string.h>
+
+enum { DOFS, DURATION, FRAMES, START, FADE, HEADER_COUNT }; // the last two may be left out
+enum { MATRIX_NUMBERS = 16 };
+
+static const char *const header_names[] = {"#DOFS",  "#DURATION", "#FRAMES",
+                                           "#START", "#FADE",     NULL};
+
+typedef struct {
+    kr_lexer lexer;
+    kr_log *log;
+    double values[HEADER_COUNT];
+    kr_place places[HEADER_COUNT]; // of the values; without a source until they are read
+    double fade_out;
+    KR_ARRAY(kr_track) tracks;
+    KR_ARRAY(double) numbers; // grows with what is there, not with what a header claims
+    kr_place body;
+} key_reader;
+
+static bool check_header(key_reader *r, int header, double value) {
+    static const double limits[] = {KR_MAX_KEY_JOINTS, KR_MAX_SECONDS, KR_MAX_KEYS, KR_MAX_SECONDS,
+                                    KR_MAX_SECONDS};
+    if (header == FADE && value < 0) {
+        kr_log_error(r->log, "bad-value", r->places[header],
+                     "a fade cannot last less than 0 seconds");
+        return false;
+    }
+    if (header < START && (value <= 0 || (header != DURATION && value != floor(value)))) {
+        kr_log_error(r->log, "bad-value", r->places[header], "%s must be a %s above 0",
+                     header_names[header],
+                     header == DURATION ? "number of seconds" : "whole number");
+        return false;
+    }
+    if (fabs(value) > limits[header]) {
+        kr_log_error(r->log, "limit", r->places[header], "%s is past the limit of %.0f",
+                     header_names[header], limits[header]);
+        return false;
+    }
+    return true;
+}
+
+static bool read_names(key_reader *r) {
+    size_t claimed = (size_t)r->values[DOFS];
+    while (kr_lexer_at_argument(&r->lexer) &&
+           (r->tracks.count < claimed || r->lexer.token.kind == KR_TOKEN_WORD)) {
+        kr_place place = kr_lexer_here(&r->lexer);
+        if (r->tracks.count == KR_MAX_KEY_JOINTS) {
+            kr_log_error(r->log, "limit", place, "the names pass the limit of %d joints",
+                         KR_MAX_KEY_JOINTS);
+            return false;
+        }
+        KR_PUSH(r->tracks, (kr_track){kr_lexer_take_name(&r->lexer), place});
+    }
+    if (r->tracks.count == 0) {
+        kr_log_error(r->log, "bad-value", r->places[DOFS],
+                     "the joints' names must follow #DOFS and its count");
+    } else if (r->tracks.count != claimed) {
+        kr_log_warning(r->log, "wrong-count", r->places[DOFS],
+                       "#DOFS says %zu, but %zu names follow; using those", claimed,
+                       r->tracks.count);
+    }
+    return r->tracks.count > 0;
+}
+
+static void report_unknown_header(key_reader *r) {
+    char *word = kr_text_format("%.*s", KR_TOKEN_TEXT(r->lexer.token));
+    char *hint = kr_suggest(word, header_names, "");
+    kr_log_error(r->log, "unknown-word", kr_lexer_here(&r->lexer), "unknown header '%s'%s", word,
+                 *hint ? hint : "; a key file has #DOFS, #DURATION, #FRAMES, #START and #FADE");
+    free(hint);
+    free(word);
+}
+
+static bool read_fade_out(key_reader *r) {
+    if (!kr_lexer_at_number(&r->lexer)) {
+        kr_log_error(r->log, "bad-value", r->places[FADE],
+                     "two numbers must follow #FADE: seconds in, and out");
+        return false;
+    }
+    r->places[FADE] = kr_lexer_here(&r->lexer);
+    return kr_lexer_take_number(&r->lexer, &r->fade_out) && check_header(r, FADE, r->fade_out);
+}
+
+static bool read_header(key_reader *r) {
+    int header = 0;
+    while (header < HEADER_COUNT && !kr_token_is(r->lexer.token, header_names[header])) {
+        header++;
+    }
+    kr_place place = kr_lexer_here(&r->lexer);
+    if (header == HEADER_COUNT) {
+        report_unknown_header(r);
+        return false;
+    }
+    if (r->places[header].source) {
+        kr_log_error(r->log, "bad-value", place, "a second %s", header_names[header]);
+        return false;
+    }
+    kr_lexer_advance(&r->lexer);
+    if (!kr_lexer_at_number(&r->lexer)) {
+        kr_log_error(r->log, "bad-value", place, "a number must follow %s", header_names[header]);
+        return false;
+    }
+    r->places[header] = kr_lexer_here(&r->lexer);
+    return kr_lexer_take_number(&r->lexer, &r->values[header]) &&
+           check_header(r, header, r->values[header]) && (header != DOFS || read_names(r)) &&
+           (header != FADE || read_fade_out(r));
+}
+
+static bool read_headers(key_reader *r) {
+    if (kr_lexer_at_argument(&r->lexer)) {
+        kr_place title = kr_lexer_here(&r->lexer);
+        kr_lexer_skip_arguments(&r->lexer);
+        if (r->lexer.token.kind == KR_TOKEN_DIRECTIVE) {
+            kr_log_warning(r->log, "ignored-text", title,
+                           "the text before the first header is ignored");
+        }
+    }
+    while (r->lexer.token.kind == KR_TOKEN_DIRECTIVE) {
+        if (!read_header(r)) {
+            return false;
+        }
+    }
+    r->body = kr_lexer_here(&r->lexer);
+    if (r->places[FADE].source && !r->places[START].source) {
+        kr_log_warning(r->log, "idle-setting", r->places[FADE],
+                       "#FADE does nothing without a #START");
+    }
+    for (int header = 0; header < START; header++) {
+        if (!r->places[header].source) {
+            kr_log_error(r->log, "syntax", r->body,
+                         "expected %s; a key file starts with #DOFS, #DURATION and #FRAMES",
+                         header_names[header]);
+            return false;
+        }
+    }
+    if ((double)r->tracks.count * r->values[FRAMES] > KR_MAX_KEYS) {
+        kr_log_error(r->log, "limit", r->places[FRAMES],
+                     "%.0f frames of %zu joints pass the limit of %d keys", r->values[FRAMES],
+                     r->tracks.count, KR_MAX_KEYS);
+        return false;
+    }
+    return true;
+}
+
+static void report_short_body(key_reader *r, size_t keys) {
+    kr_place here = kr_lexer_here(&r->lexer);
+    if (r->lexer.token.kind != KR_TOKEN_END) {
+        kr_log_error(r->log, "syntax", here, "expected a number, not '%.*s'",
+                     KR_TOKEN_TEXT(r->lexer.token));
+    } else if (r->numbers.count == keys && keys % MATRIX_NUMBERS != 0) {
+        kr_log_error(r->log, "bad-value", r->body,
+                     "there is one number for each key, as in the oldest dialect, whose animation "
+                     "is not supported; each key must be a matrix of 16 numbers");
+    } else {
+        kr_log_error(r->log, "syntax", here,
+                     "the file ends after %zu of the %zu numbers that %.0f frames of %zu joint%s "
+                     "need, at 16 a key%s",
+                     r->numbers.count, keys * MATRIX_NUMBERS, r->values[FRAMES], r->tracks.count,
+                     kr_plural(r->tracks.count),
+                     r->numbers.count == keys ? " (the oldest dialect's one number a key is not "
+                                                "supported)"
+                                              : "");
+    }
+}
+
+static bool read_body(key_reader *r, size_t keys) {
+    bool good = true;
+    while (r->numbers.count < keys * MATRIX_NUMBERS && kr_lexer_at_number(&r->lexer)) {
+        double number = 0;
+        good &= kr_lexer_take_number(&r->lexer, &number);
+        KR_PUSH(r->numbers, number);
+    }
+    if (good && r->numbers.count < keys * MATRIX_NUMBERS) {
+        report_short_body(r, keys);
+        return false;
+    }
+    if (good && r->lexer.token.kind != KR_TOKEN_END) {
+        kr_log_warning(r->log, "wrong-count", kr_lexer_here(&r->lexer),
+                       "the rest is ignored: #FRAMES says %.0f, and they end here",
+                       r->values[FRAMES]);
+    }
+    return good;
+}
+
+// The courses' syntax page says rows, and their programs read columns.
+static kr_matrix_order detect_order(const key_reader *r) {
+    bool moves[2] = {false, false};
+    for (size_t i = 0; i < r->numbers.count; i += MATRIX_NUMBERS) {
+        for (int axis = 0; axis < 3; axis++) {
+            moves[KR_BY_ROWS] |= kr_matrix_entry(&r->numbers.items[i], KR_BY_ROWS, axis, 3) != 0;
+            moves[KR_BY_COLUMNS] |=
+                kr_matrix_entry(&r->numbers.items[i], KR_BY_COLUMNS, axis, 3) != 0;
+        }
+    }
+    if (moves[KR_BY_ROWS] && !moves[KR_BY_COLUMNS]) {
+        kr_log_warning(r->log, "matrix-by-rows", r->body,
+                       "these keys have their translation in numbers 4, 8 and 12, so they are read "
+                       "by rows; the courses' programs read keys by columns");
+        return KR_BY_ROWS;
+    }
+    return KR_BY_COLUMNS;
+}
+
+static kr_affine *make_keys(const key_reader *r, size_t count) {
+    kr_matrix_order order = detect_order(r);
+    kr_affine *keys = KR_NEW(kr_affine, count);
+    bool warned = false;
+    for (size_t i = 0; i * MATRIX_NUMBERS < r->numbers.count; i++) {
+        const double *numbers = &r->numbers.items[i * MATRIX_NUMBERS];
+        keys[i] = kr_matrix_to_affine(numbers, order);
+        if (!warned && !kr_matrix_is_affine(numbers, order)) {
+            kr_place place = i ? kr_lexer_find_argument(r->body, i * MATRIX_NUMBERS - 1) : r->body;
+            kr_log_warning(r->log, "bottom-row", place,
+                           "this key's bottom row is not 0 0 0 1; it is made so, "
+                           "here and in any later key");
+            warned = true;
+        }
+    }
+    return keys;
+}
+
+static void warn_of_repeated_names(const kr_clip *clip, kr_log *log) {
+    for (size_t i = 1; i < clip->track_count; i++) {
+        const kr_track *track = clip->by_name[i];
+        if (strcmp(clip->by_name[i - 1]->name, track->name) == 0) {
+            kr_log_warning(log, "named-twice", track->place,
+                           "'%s' is named twice; the first one's keys are used", track->name);
+        }
+    }
+}
+
+bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
+    size_t errors = log->errors;
+    key_reader r = {.lexer = kr_lexer_start(source, log),
+                    .log = log,
+                    .values[FADE] = KR_DEFAULT_FADE,
+                    .fade_out = KR_DEFAULT_FADE};
+    bool good = read_headers(&r);
+    size_t key_count = good ? (size_t)r.values[FRAMES] : 0;
+    good = good && read_body(&r, key_count * r.tracks.count) && log->errors == errors;
+    *clip = (kr_clip){.place = {source, KR_WHOLE_FILE},
+                      .tracks = r.tracks.items,
+                      .track_count = r.tracks.count,
+                      .key_count = key_count,
+                      .duration = r.values[DURATION],
+                      .is_timed = r.places[START].source != NULL,
+                      .start = r.values[START],
+                      .fade_in = r.values[FADE],
+                      .fade_out = r.fade_out};
+    if (good) {
+        clip->keys = make_keys(&r, key_count * r.tracks.count);
+        kr_clip_index_names(clip);
+        warn_of_repeated_names(clip, log);
+    } else {
+        kr_clip_release(clip);
+    }
+    free(r.numbers.items);
+    return good;
+}

@@ -1,0 +1,39 @@
+// Triangles in OpenGL's buffers: the unit solids, and the scene's meshes.
+#ifndef KR_GL_GEOMETRY_H
+#define KR_GL_GEOMETRY_H
+
+#include "gl/gl.h"
+#include "snapshot/snapshot.h"
+
+typedef struct {
+    uint32_t material;
+    size_t first, count; // triangles
+} kr_gl_range;
+
+typedef struct {
+    size_t rank; // orders the meshes, whichever was made first
+    GLuint vertices, indices;
+    KR_ARRAY(kr_gl_range) ranges; // by material
+} kr_gl_mesh;
+
+// A solid's numbers of segments are a ladder that ends at the complexity asked for.
+enum { KR_DETAIL_LEVELS = 14 };
+
+typedef struct {
+    const kr_gl *gl;
+    int complexity;
+    kr_gl_mesh solids[KR_SOLID_KINDS][KR_DETAIL_LEVELS]; // each made at its first use
+    KR_ARRAY(kr_gl_mesh) meshes; // the assets', and after them the snapshot's own
+    size_t asset_count;
+} kr_gl_geometry;
+
+kr_gl_geometry kr_gl_geometry_create(const kr_gl *gl, const kr_assets *assets, int complexity);
+void kr_gl_geometry_release(kr_gl_geometry *geometry);
+
+void kr_gl_geometry_update(kr_gl_geometry *geometry, const kr_snapshot *snapshot);
+const kr_gl_mesh *kr_gl_geometry_of_body(const kr_gl_geometry *geometry, const kr_body *body);
+// The coarsest version whose outline is true to a fraction of a pixel, or else the finest.
+const kr_gl_mesh *kr_gl_geometry_of_solid(kr_gl_geometry *geometry, kr_solid_kind kind,
+                                          double radius_in_pixels);
+
+#endif

@@ -1,0 +1,5 @@
+library_sources += files(
+  'clip_reader.c',
+  'joints.c',
+  'linker.c',
+)

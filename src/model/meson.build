@@ -1,0 +1,5 @@
+library_sources += files(
+  'camera.c',
+  'clip.c',
+  'light.c',
+)

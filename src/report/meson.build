@@ -1,0 +1,5 @@
+library_sources += files(
+  'csv.c',
+  'json.c',
+  'text.c',
+)

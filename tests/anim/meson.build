@@ -1,0 +1,6 @@
+c_tests += [
+  'anim/test_constraints',
+  'anim/test_factors',
+  'anim/test_layers',
+  'anim/test_tracks',
+]

@@ -1,0 +1,3 @@
+c_tests += [
+  'base/test_text',
+]

@@ -1,0 +1,4 @@
+c_tests += [
+  'curve/test_cubics',
+  'curve/test_curve',
+]

@@ -1,0 +1,3 @@
+c_tests += [
+  'eval/test_cameras',
+]

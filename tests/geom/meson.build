@@ -1,0 +1,4 @@
+c_tests += [
+  'geom/test_solids',
+  'geom/test_surfaces',
+]

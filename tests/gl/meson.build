@@ -1,0 +1,3 @@
+c_tests += [
+  'gl/test_agreement',
+]

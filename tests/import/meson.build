@@ -1,0 +1,6 @@
+c_tests += [
+  'import/test_capture',
+]
+python_tests += [
+  'import/test_importing',
+]

@@ -1,0 +1,3 @@
+c_tests += [
+  'math/test_rotations',
+]

@@ -1,0 +1,3 @@
+c_tests += [
+  'sim/test_physics',
+]
