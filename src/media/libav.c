@@ -2,39 +2,31 @@
 
 #include "base/memory.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <string.h>
 
 #define LIBRARY "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)
 
 kr_libav_functions kr_libav;
-static bool loaded;
-
-static void find(void *library, const char *name, void *function) {
-    void *symbol = library ? dlsym(library, name) : NULL;
-    memcpy(function, &symbol, sizeof symbol);
-    loaded &= symbol != NULL;
-}
+static kr_shared_library library;
 
 static void load(void) {
     av_log_set_level(AV_LOG_QUIET);
-    void *library = dlopen(LIBRARY, RTLD_LAZY); // it brings libavcodec
-    loaded = true;
-#define FIND(name) find(library, #name, &kr_libav.name);
-    KR_LIBAV_FUNCTIONS(FIND)
-#undef FIND
+    library = kr_shared_library_open(LIBRARY, NULL); // it brings libavcodec
+#define BIND(name) KR_BIND_FUNCTION(&library, kr_libav, name);
+    KR_LIBAV_FUNCTIONS(BIND)
+#undef BIND
 }
 
 bool kr_libav_start(kr_log *log) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    if (!loaded) {
+    if (!kr_shared_library_is_whole(&library)) {
         kr_log_error(log, "not-installed", KR_NOWHERE,
-                     "textures, video, JPEG and BMP need %s; install libavformat%d", LIBRARY,
-                     LIBAVFORMAT_VERSION_MAJOR);
+                     "textures, video, sound, JPEG and BMP need %s; install libavformat%d (%s)",
+                     LIBRARY, LIBAVFORMAT_VERSION_MAJOR, library.fault);
+        return false;
     }
-    return loaded;
+    return true;
 }
 
 int kr_libav_input_open(kr_libav_input *input, const AVCodecContext *encoder) {

@@ -3,6 +3,7 @@
 #define KR_MEDIA_LIBAV_H
 
 #include "base/log.h"
+#include "base/shared_library.h"
 #include "image/picture.h"
 
 #include <libavcodec/avcodec.h>
@@ -25,9 +26,7 @@
 // clang-format on
 
 typedef struct {
-#define KR_LIBAV_DECLARE(name) __typeof__(&name) name; // NOLINT(bugprone-macro-parentheses)
-    KR_LIBAV_FUNCTIONS(KR_LIBAV_DECLARE)
-#undef KR_LIBAV_DECLARE
+    KR_LIBAV_FUNCTIONS(KR_FUNCTION_POINTER)
 } kr_libav_functions;
 
 extern kr_libav_functions kr_libav;

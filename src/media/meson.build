@@ -1,4 +1,5 @@
 library_sources += files(
+  '../base/shared_library.c',
   'container.c',
   'decode.c',
   'deflate.c',
