@@ -8,7 +8,8 @@ typedef struct {
     double uses;
     double uses_in_csg; // there, clusters do not serve: every solid is a leaf
     kr_rigid_parts parts;
-    const char **names; // by node
+    const char **names;    // by node
+    const kr_rest **rests; // likewise
     bool told_of_triangles;
 } module_plan;
 
@@ -69,7 +70,13 @@ static void plan_module(kr_scene *scene, kr_module *module, module_plan *plan) {
     adopt_materials(scene, module);
     plan->parts = kr_rigid_gather(module, plan->uses, &scene->assets);
     plan->names = KR_NEW(const char *, module->nodes.count);
+    plan->rests = KR_NEW(const kr_rest *, module->nodes.count);
     for (size_t i = 0; i < module->nodes.count; i++) {
+        plan->rests[i] = module->nodes.items[i].rest;
+        if (plan->rests[i]) {
+            KR_PUSH(scene->rests, module->nodes.items[i].rest);
+            module->nodes.items[i].rest = NULL;
+        }
         plan->names[i] = module->nodes.items[i].name;
         KR_PUSH(scene->names, module->nodes.items[i].name);
         module->nodes.items[i].name = NULL;
@@ -185,6 +192,7 @@ static void copy_instance(expansion *e, size_t index, int32_t csg) {
         in.nodes[i] = (uint32_t)scene->nodes.count;
         KR_PUSH(scene->nodes, (kr_node){.kind = own->kind,
                                         .name = plan->names[i],
+                                        .rest = plan->rests[i],
                                         .place = own->place,
                                         .parent = parent,
                                         .offset = own->anchor.offset,
@@ -271,6 +279,7 @@ bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, k
     for (size_t m = 0; m < module_count; m++) {
         kr_rigid_release(&e.plans[m].parts);
         free(e.plans[m].names);
+        free(e.plans[m].rests);
     }
     free(e.plans);
     return fits;

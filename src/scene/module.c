@@ -15,9 +15,44 @@ kr_module kr_module_start(const kr_source *source) {
     return module;
 }
 
+static void release_model_parts(kr_module *module) {
+    for (size_t i = 0; i < module->meshes.count; i++) {
+        kr_surface_release(&module->meshes.items[i].surface);
+        kr_deformer_release(&module->meshes.items[i].deformer);
+    }
+    for (size_t i = 0; i < module->skins.count; i++) {
+        free(module->skins.items[i].items);
+    }
+    for (size_t i = 0; i < module->clips.count; i++) {
+        kr_clip_release(&module->clips.items[i]);
+    }
+    for (size_t i = 0; i < module->cameras.count; i++) {
+        free(module->cameras.items[i].name);
+    }
+    for (size_t i = 0; i < module->lights.count; i++) {
+        free(module->lights.items[i].name);
+    }
+    free(module->meshes.items);
+    free(module->mesh_uses.items);
+    free(module->skins.items);
+    free(module->clips.items);
+    free(module->cameras.items);
+    free(module->lights.items);
+}
+
+void kr_rest_destroy(kr_rest *rest) {
+    if (rest) {
+        free(rest->morph);
+    }
+    free(rest);
+}
+
 void kr_module_release(kr_module *module) {
+    release_model_parts(module);
     for (size_t i = 0; i < module->nodes.count; i++) {
         free(module->nodes.items[i].name);
+        free(module->nodes.items[i].clip);
+        kr_rest_destroy(module->nodes.items[i].rest);
     }
     kr_text_list_release(&module->material_names);
     release_references(&module->includes);
@@ -51,4 +86,27 @@ void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anch
         KR_PUSH(module->triangles, (kr_triangle){{first + own[0], first + own[1], first + own[2]},
                                                  material + surface->triangles.items[i].material});
     }
+}
+
+uint32_t kr_module_add_joint(kr_module *module, uint32_t parent, char *name, kr_affine local) {
+    kr_rest *rest = KR_NEW(kr_rest, 1);
+    rest->local = local;
+    rest->inverse =
+        kr_mat3_is_singular(local.linear) ? kr_affine_identity() : kr_affine_inverse(local);
+    KR_PUSH(module->nodes, (kr_module_node){.kind = KR_NODE_JOINT,
+                                            .anchor = {parent, KR_NO_CSG, local},
+                                            .place = {module->source, KR_WHOLE_FILE},
+                                            .may_rest = true,
+                                            .binding = KR_UNBOUND,
+                                            .rest = rest});
+    KR_LAST(module->nodes).name = name;
+    return (uint32_t)module->nodes.count - 1;
+}
+
+uint32_t kr_module_add_morph(kr_module *module, uint32_t parent, char *name, const char *target,
+                             double weight) {
+    kr_affine local = kr_affine_scaling(1, kr_vec3_make(weight, 0, 0));
+    uint32_t node = kr_module_add_joint(module, parent, name, local);
+    module->nodes.items[node].rest->morph = kr_text_format("%s", target);
+    return node;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "geom/surface.h"
 #include "model/clip.h"
+#include "model/skin.h"
 #include "scene/binding.h"
 #include "scene/reference.h"
 #include "scene/texture.h"
@@ -20,6 +21,19 @@ typedef struct {
     kr_affine offset; // into the node's space
 } kr_anchor;
 
+// A model's joint as its file poses it. The joint's offset ends with `local`, so a key of identity
+// is the rest pose, and the key for any other local transform is `inverse` times that transform.
+typedef struct {
+    kr_affine local;   // in its parent
+    kr_affine inverse; // of `local`; the identity if that has none
+    // Set if the joint stands for a morph target of its parent's mesh. Nothing hangs on such a
+    // joint, and the x of its local translation is the target's weight.
+    char *morph;
+} kr_rest;
+
+// `rest` may be NULL.
+void kr_rest_destroy(kr_rest *rest);
+
 typedef struct {
     kr_node_kind kind;
     kr_anchor anchor;
@@ -30,6 +44,10 @@ typedef struct {
     kr_binding binding;  // a joint's
     uint32_t include;    // an instance's
     double height;       // an instance's, if it is to be fitted to that; else 0
+    kr_rest *rest;       // a joint's, if it is a model's; else NULL
+    char *clip;          // an instance's: the clip of the model that it plays; may be NULL
+    bool is_painted;     // an instance's: all its surfaces take `paint`
+    uint32_t paint;      // among the materials of the file that draws it
 } kr_module_node;
 
 typedef struct {
@@ -44,6 +62,34 @@ typedef struct {
     kr_place place;
     size_t first, count;
 } kr_triangle_run;
+
+// A model's mesh, which any number of nodes may draw. Its materials are the module's.
+typedef struct {
+    kr_surface surface;
+    kr_deformer deformer;
+} kr_module_mesh;
+
+typedef struct {
+    uint32_t mesh;
+    kr_anchor anchor; // moves the mesh only if it has no skin
+    int32_t skin;     // or KR_NONE
+    // If the mesh has morph targets, the joint of the first; the others' follow it. With 0, the
+    // targets are not used.
+    uint32_t first_morph;
+} kr_mesh_use;
+
+// A model's camera or light, in the space of the node that carries it.
+typedef struct {
+    char *name;
+    uint32_t node;
+    kr_camera camera;
+} kr_mounted_camera;
+
+typedef struct {
+    char *name; // may be NULL
+    uint32_t node;
+    kr_light light;
+} kr_mounted_light;
 
 // What only the top-level file decides.
 typedef struct {
@@ -68,6 +114,14 @@ typedef struct {
     KR_ARRAY(kr_csg_node) csg_nodes;
     kr_references includes, key_files, textures;
     KR_ARRAY(kr_texture_file) own_textures; // numbered after `textures`
+
+    // Only models have these.
+    KR_ARRAY(kr_module_mesh) meshes;
+    KR_ARRAY(kr_mesh_use) mesh_uses;
+    KR_ARRAY(kr_skin) skins;
+    KR_ARRAY(kr_clip) clips; // in file order. Their tracks find joints by name
+    KR_ARRAY(kr_mounted_camera) cameras;
+    KR_ARRAY(kr_mounted_light) lights;
 } kr_module;
 
 // With its root alone.
@@ -77,6 +131,12 @@ void kr_module_release(kr_module *module);
 // As one run of triangles, whose materials count from `material`.
 void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anchor anchor,
                            kr_place place, uint32_t material);
+
+// These add a model's joint, take over its name, and return its node. Add joints depth first.
+uint32_t kr_module_add_joint(kr_module *module, uint32_t parent, char *name, kr_affine local);
+// `target` is copied. `weight` holds while nothing moves the joint.
+uint32_t kr_module_add_morph(kr_module *module, uint32_t parent, char *name, const char *target,
+                             double weight);
 
 // measure.c
 // From each node's space to the module's, with no keys. The caller frees it.

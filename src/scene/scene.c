@@ -11,6 +11,10 @@ void kr_scene_release(kr_scene *scene) {
         kr_source_destroy(scene->sources.items[i]);
     }
     kr_text_list_release(&scene->names);
+    for (size_t i = 0; i < scene->rests.count; i++) {
+        kr_rest_destroy(scene->rests.items[i]);
+    }
+    free(scene->rests.items);
     for (size_t i = 0; i < scene->texture_files.count; i++) {
         kr_texture_file_release(&scene->texture_files.items[i]);
     }

@@ -9,13 +9,24 @@ typedef struct {
     kr_node_kind kind;
     const char *name; // a joint's name, or a file's path
     kr_place place;
-    uint32_t parent;    // the root is node 0, and its own parent
-    uint32_t end;       // the first later node that does not hang on it
-    kr_affine offset;   // world = parent's world * offset * a joint's key
-    kr_binding binding; // KR_UNBOUND unless keys move the node
-    bool flattened;     // by a singular fixed matrix, here or above
-    size_t shape_count; // that hang directly on it
+    uint32_t parent;     // the root is node 0, and its own parent
+    uint32_t end;        // the first later node that does not hang on it
+    kr_affine offset;    // world = parent's world * offset * a joint's key
+    kr_binding binding;  // KR_UNBOUND unless keys move the node
+    bool flattened;      // by a singular fixed matrix, here or above
+    size_t shape_count;  // that hang directly on it
+    const kr_rest *rest; // a model's joint's; else NULL
 } kr_node;
+
+// The name of the morph target that the joint stands for, or NULL.
+static inline const char *kr_node_morph(const kr_node *node) {
+    return node->rest ? node->rest->morph : NULL;
+}
+
+// The key that gives the joint this transform in its parent.
+static inline kr_affine kr_node_key_of_local(const kr_node *node, kr_affine local) {
+    return node->rest ? kr_affine_compose(node->rest->inverse, local) : local;
+}
 
 typedef struct {
     kr_body body; // in the node's space
@@ -29,7 +40,8 @@ typedef struct {
 
 typedef struct {
     KR_ARRAY(kr_source *) sources;
-    kr_text_list names; // owns the joints' names
+    kr_text_list names;        // owns the joints' names
+    KR_ARRAY(kr_rest *) rests; // and their rest poses
     kr_setting setting;
     kr_assets assets;
     KR_ARRAY(kr_texture_file) texture_files; // what assets.textures is to be decoded from
