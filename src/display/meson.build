@@ -1,1 +1,6 @@
-library_sources += files()
+library_sources += files(
+  'backdrop.c',
+  'display.c',
+  'srgb.c',
+  'tone.c',
+)
