@@ -14,15 +14,15 @@ kr_shared_library kr_shared_library_open(const char *name, const char *variable)
     return library;
 }
 
-kr_function kr_shared_library_find(const kr_shared_library *library, const char *name) {
+kr_library_function kr_shared_library_find(const kr_shared_library *library, const char *name) {
     void *symbol = library->handle ? dlsym(library->handle, name) : NULL;
-    kr_function function = NULL;
+    kr_library_function function = NULL;
     memcpy(&function, &symbol, sizeof function); // ISO C has no cast between the two
     return function;
 }
 
-kr_function kr_shared_library_require(kr_shared_library *library, const char *name) {
-    kr_function function = kr_shared_library_find(library, name);
+kr_library_function kr_shared_library_require(kr_shared_library *library, const char *name) {
+    kr_library_function function = kr_shared_library_find(library, name);
     if (!function && kr_shared_library_is_whole(library)) {
         (void)snprintf(library->fault, sizeof library->fault, "it has no function %s", name);
     }

@@ -12,7 +12,7 @@
 #include <stdbool.h>
 
 // Cast it to the function's own type.
-typedef void (*kr_function)(void);
+typedef void (*kr_library_function)(void);
 
 // It is never unloaded, since libraries leave threads and exit handlers behind.
 typedef struct {
@@ -25,8 +25,8 @@ kr_shared_library kr_shared_library_open(const char *name, const char *variable)
 
 // These also search the libraries that it links. They give NULL if there is no such function, and
 // `require` then records a fault.
-kr_function kr_shared_library_find(const kr_shared_library *library, const char *name);
-kr_function kr_shared_library_require(kr_shared_library *library, const char *name);
+kr_library_function kr_shared_library_find(const kr_shared_library *library, const char *name);
+kr_library_function kr_shared_library_require(kr_shared_library *library, const char *name);
 
 // Whether it loaded, and has every function that was required.
 static inline bool kr_shared_library_is_whole(const kr_shared_library *library) {

@@ -12,7 +12,7 @@ library_sources += files(
   'png.c',
   'png_read.c',
   'sheet.c',
-  'sound.c',
+  'sound_track.c',
   'still.c',
   'video.c',
 )

@@ -2,7 +2,7 @@
 
 #include "base/staged_file.h"
 #include "media/gif.h"
-#include "media/sound.h"
+#include "media/sound_track.h"
 
 #include <string.h>
 
@@ -35,14 +35,14 @@ struct kr_video {
     kr_gif *gif;         // in place of all that follows
     AVFormatContext *container;
     kr_stream pictures;
-    kr_sound *sound;
+    kr_sound_track *sound;
     kr_libav_input input;
     kr_picture padded; // only for odd sizes
     int64_t frame_count;
 };
 
 bool kr_video_has_damaged_sound(const kr_video *video) {
-    return video->sound && kr_sound_is_damaged(video->sound);
+    return video->sound && kr_sound_track_is_damaged(video->sound);
 }
 
 static bool check(const kr_video *video, int result) {
@@ -153,9 +153,9 @@ static kr_status open_streams(kr_video *video, const kr_video_request *request) 
         return KR_ERROR_OUTPUT;
     }
     if (request->audio_path && kr_video_holds_sound(request->format)) {
-        status = kr_sound_open(request->audio_path, request->audio_start,
-                               formats[request->format].sound_encoder, video->container, video->log,
-                               &video->sound);
+        status = kr_sound_track_open(request->audio_path, request->audio_start,
+                                     formats[request->format].sound_encoder, video->container,
+                                     video->log, &video->sound);
     }
     const AVCodecContext *encoder = video->pictures.encoder;
     if (encoder->width != request->width || encoder->height != request->height) {
@@ -200,7 +200,7 @@ static const kr_picture *pad(const kr_picture *picture, kr_picture *padded) {
 
 static int add_sound(kr_video *video, bool is_end) {
     double seconds = (double)video->frame_count * av_q2d(video->pictures.encoder->time_base);
-    return video->sound ? kr_sound_write_until(video->sound, seconds, is_end) : 0;
+    return video->sound ? kr_sound_track_write_until(video->sound, seconds, is_end) : 0;
 }
 
 bool kr_video_add(kr_video *video, const kr_picture *picture) {
@@ -230,7 +230,7 @@ bool kr_video_finish(kr_video *video) {
 void kr_video_destroy(kr_video *video) {
     if (video) {
         kr_gif_destroy(video->gif);
-        kr_sound_destroy(video->sound);
+        kr_sound_track_destroy(video->sound);
         kr_container_release(video->container);
         kr_staged_file_discard(&video->file);
         kr_stream_release(&video->pictures);

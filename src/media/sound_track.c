@@ -1,4 +1,4 @@
-#include "media/sound.h"
+#include "media/sound_track.h"
 
 #include "base/file.h"
 
@@ -11,7 +11,7 @@ enum { SAMPLE_RATE = 48000, CHANNELS = 2, BIT_RATE = 192000, LONGEST_LEAD_SECOND
 // Playlists and their kin are left out, since they would have libav open other files or hosts.
 #define SOUND_FORMATS "aac,ac3,aiff,au,avi,caf,flac,matroska,mov,mp3,ogg,w64,wav"
 
-struct kr_sound {
+struct kr_sound_track {
     kr_log *log;
     char *path;
     AVFormatContext *input, *output;
@@ -26,7 +26,7 @@ struct kr_sound {
     bool has_ended, is_damaged;
 };
 
-static int open_input(kr_sound *s) {
+static int open_input(kr_sound_track *s) {
     AVDictionary *options = NULL;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
     av_dict_set(&options, "format_whitelist", SOUND_FORMATS, 0);
@@ -49,7 +49,7 @@ static int open_input(kr_sound *s) {
     return result < 0 ? result : kr_libav.avcodec_open2(s->decoder, codec, NULL);
 }
 
-static int open_output(kr_sound *s, const char *name) {
+static int open_output(kr_sound_track *s, const char *name) {
     const AVCodec *codec = kr_libav.avcodec_find_encoder_by_name(name);
     if (!codec) {
         return AVERROR_ENCODER_NOT_FOUND;
@@ -67,7 +67,7 @@ static int open_output(kr_sound *s, const char *name) {
     return result < 0 ? result : kr_container_add(s->output, &s->stream);
 }
 
-static void reset_converted(kr_sound *s) {
+static void reset_converted(kr_sound_track *s) {
     av_frame_unref(s->converted);
     s->converted->sample_rate = SAMPLE_RATE;
     s->converted->format = s->stream.encoder->sample_fmt;
@@ -75,7 +75,7 @@ static void reset_converted(kr_sound *s) {
 }
 
 // A NULL frame drains the resampler.
-static int enqueue(kr_sound *s, AVFrame *frame) {
+static int enqueue(kr_sound_track *s, AVFrame *frame) {
     if (frame && frame->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
         av_channel_layout_default(&frame->ch_layout, frame->ch_layout.nb_channels);
     }
@@ -96,7 +96,7 @@ static int enqueue(kr_sound *s, AVFrame *frame) {
     return result < 0 ? result : av_audio_fifo_drain(s->waiting, skipped);
 }
 
-static int decode_more(kr_sound *s) {
+static int decode_more(kr_sound_track *s) {
     int result = kr_libav.avcodec_receive_frame(s->decoder, s->decoded);
     if (result >= 0 || result == AVERROR_EOF) {
         s->has_ended = result == AVERROR_EOF;
@@ -110,7 +110,7 @@ static int decode_more(kr_sound *s) {
     return result;
 }
 
-static int fill(kr_sound *s, int samples) {
+static int fill(kr_sound_track *s, int samples) {
     int result = 0;
     while (result >= 0 && !s->has_ended && av_audio_fifo_size(s->waiting) < samples) {
         result = decode_more(s);
@@ -124,7 +124,7 @@ static int fill(kr_sound *s, int samples) {
 }
 
 // In a video, the sound may start after the pictures do.
-static int wait_for_start(kr_sound *s) {
+static int wait_for_start(kr_sound_track *s) {
     const AVStream *stream = s->input->streams[s->input_stream];
     if (stream->start_time != AV_NOPTS_VALUE && s->input->start_time != AV_NOPTS_VALUE) {
         double lead = (double)stream->start_time * av_q2d(stream->time_base) -
@@ -142,17 +142,17 @@ static int wait_for_start(kr_sound *s) {
     return result;
 }
 
-kr_status kr_sound_open(const char *path, double start, const char *encoder,
-                        AVFormatContext *container, kr_log *log, kr_sound **sound) {
-    kr_sound *s = *sound = KR_NEW(kr_sound, 1);
-    *s = (kr_sound){log,
-                    kr_text_format("%s", path),
-                    .output = container,
-                    .resampler = kr_require_memory(swr_alloc()),
-                    .packet = kr_require_memory(kr_libav.av_packet_alloc()),
-                    .decoded = kr_require_memory(av_frame_alloc()),
-                    .converted = kr_require_memory(av_frame_alloc()),
-                    .to_skip = llround(start * SAMPLE_RATE)};
+kr_status kr_sound_track_open(const char *path, double start, const char *encoder,
+                              AVFormatContext *container, kr_log *log, kr_sound_track **sound) {
+    kr_sound_track *s = *sound = KR_NEW(kr_sound_track, 1);
+    *s = (kr_sound_track){log,
+                          kr_text_format("%s", path),
+                          .output = container,
+                          .resampler = kr_require_memory(swr_alloc()),
+                          .packet = kr_require_memory(kr_libav.av_packet_alloc()),
+                          .decoded = kr_require_memory(av_frame_alloc()),
+                          .converted = kr_require_memory(av_frame_alloc()),
+                          .to_skip = llround(start * SAMPLE_RATE)};
     if (!kr_file_check(path, KR_NOWHERE, log)) {
         return KR_ERROR_INPUT;
     }
@@ -171,7 +171,7 @@ kr_status kr_sound_open(const char *path, double start, const char *encoder,
                                                                                     : KR_OK;
 }
 
-static int write_samples(kr_sound *s, int count) {
+static int write_samples(kr_sound_track *s, int count) {
     int result = fill(s, count);
     reset_converted(s);
     AVFrame *frame = s->converted;
@@ -186,7 +186,7 @@ static int write_samples(kr_sound *s, int count) {
     return result < 0 ? result : kr_container_send(s->output, &s->stream, frame, 0);
 }
 
-int kr_sound_write_until(kr_sound *sound, double seconds, bool is_end) {
+int kr_sound_track_write_until(kr_sound_track *sound, double seconds, bool is_end) {
     int64_t wanted = llround(seconds * SAMPLE_RATE);
     int size = sound->stream.encoder->frame_size;
     int result = 0;
@@ -197,11 +197,11 @@ int kr_sound_write_until(kr_sound *sound, double seconds, bool is_end) {
                                  : result;
 }
 
-bool kr_sound_is_damaged(const kr_sound *sound) {
+bool kr_sound_track_is_damaged(const kr_sound_track *sound) {
     return sound->is_damaged;
 }
 
-void kr_sound_destroy(kr_sound *sound) {
+void kr_sound_track_destroy(kr_sound_track *sound) {
     if (sound) {
         kr_libav.avformat_close_input(&sound->input);
         kr_libav.avcodec_free_context(&sound->decoder);
