@@ -19,6 +19,9 @@ static void release_model_parts(kr_module *module) {
     for (size_t i = 0; i < module->meshes.count; i++) {
         kr_surface_release(&module->meshes.items[i].surface);
         kr_deformer_release(&module->meshes.items[i].deformer);
+        free(module->meshes.items[i].second_uvs);
+        free(module->meshes.items[i].colours);
+        free(module->meshes.items[i].tangents);
     }
     for (size_t i = 0; i < module->skins.count; i++) {
         free(module->skins.items[i].items);

@@ -67,6 +67,10 @@ typedef struct {
 typedef struct {
     kr_surface surface;
     kr_deformer deformer;
+    // As a kr_mesh's: each has an item for every vertex, or is NULL.
+    float (*second_uvs)[2];
+    float (*colours)[4];
+    float (*tangents)[4];
 } kr_module_mesh;
 
 typedef struct {
