@@ -15,6 +15,11 @@ static const kr_span *find_span(kr_sampler *sampler, const kr_curve *curve, doub
 
 kr_affine kr_sampler_read_clip(kr_sampler *sampler, uint32_t clip, int32_t track, kr_wrap wrap,
                                double seconds) {
+    const kr_clip *own = &sampler->rig->scene->clips.items[clip];
+    if (own->has_channels) {
+        double laps = wrap == KR_WRAP_LOOP ? floor(seconds / own->duration) : 0;
+        return kr_track_sample(&own->tracks[track], seconds - laps * own->duration);
+    }
     const kr_rig_clip *played = &sampler->rig->clips[clip];
     const kr_curve *curve = &played->curves[wrap];
     return kr_factor_blend(&sampler->rig->settings, &played->keys[(size_t)track * curve->key_count],
@@ -56,7 +61,7 @@ kr_affine kr_motion_apply(const kr_rig *rig, const kr_motion *motion, int32_t tr
     }
     // A key file's matrices hold the bones' offsets too, so only its change counts.
     if (motion->clip != KR_NONE) {
-        kr_affine first = *kr_clip_key(&rig->scene->clips.items[motion->clip], (size_t)track, 0);
+        kr_affine first = kr_clip_first_pose(&rig->scene->clips.items[motion->clip], (size_t)track);
         key = kr_mat3_is_singular(first.linear) ? key
                                                 : kr_affine_compose(kr_affine_inverse(first), key);
     }

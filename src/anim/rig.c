@@ -1,6 +1,9 @@
 #include "anim/rig.h"
 
 static kr_rig_clip encode_clip(const kr_clip *clip, const kr_motion_settings *settings) {
+    if (clip->has_channels) {
+        return (kr_rig_clip){0};
+    }
     size_t count = clip->key_count;
     kr_rig_clip encoded = {.times = KR_NEW(double, 2 * count),
                            .keys = KR_NEW(kr_factored_key, count * clip->track_count)};

@@ -17,6 +17,11 @@ static inline kr_quat kr_quat_scale(kr_quat q, double factor) {
     return (kr_quat){q.w * factor, kr_vec3_scale(q.v, factor)};
 }
 
+// Of `q` and its negative, which are the same rotation, the one on the shorter arc from `near`.
+static inline kr_quat kr_quat_align(kr_quat q, kr_quat near) {
+    return kr_quat_scale(q, kr_quat_dot(q, near) < 0 ? -1 : 1);
+}
+
 // Zero becomes the identity.
 kr_quat kr_quat_unit(kr_quat q);
 kr_mat3 kr_quat_to_matrix(kr_quat q);

@@ -1,55 +1,173 @@
 #include "model/clip.h"
 
-#include "base/memory.h"
-
+#include <assert.h>
 #include <string.h>
-#include <strings.h>
 
-static int compare_tracks(const void *left, const void *right) {
-    const kr_track *a = *(const kr_track *const *)left;
-    const kr_track *b = *(const kr_track *const *)right;
-    int order = strcasecmp(a->name, b->name);
-    return order ? order : (a > b) - (a < b);
-}
+enum { MOST_WIDTH = 4, CUBIC_PARTS = 3 };
 
-void kr_clip_index_names(kr_clip *clip) {
-    clip->by_name = KR_NEW(const kr_track *, clip->track_count);
-    for (size_t i = 0; i < clip->track_count; i++) {
-        clip->by_name[i] = &clip->tracks[i];
+// A clip whose keys all lie at time 0 is a pose. It gets this length, so that it can be played.
+#define POSE_SECONDS 1.0
+
+kr_affine kr_trs_to_affine(kr_trs trs) {
+    kr_mat3 linear = kr_quat_to_matrix(trs.rotation);
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            linear.at[row][column] *= trs.scale.at[column];
+        }
     }
-    qsort(clip->by_name, clip->track_count, sizeof(const kr_track *), compare_tracks);
+    return (kr_affine){linear, trs.translation};
 }
 
-int32_t kr_clip_find_track(const kr_clip *clip, const char *name, bool ignore_case) {
+// The last key at or before that time, or else the first.
+static size_t find_key(const kr_clip_channel *channel, double seconds) {
     size_t low = 0;
-    size_t high = clip->track_count;
-    while (low < high) {
+    size_t high = channel->key_count;
+    while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        if (strcasecmp(clip->by_name[middle]->name, name) < 0) {
-            low = middle + 1;
+        if (channel->times[middle] <= seconds) {
+            low = middle;
         } else {
             high = middle;
         }
     }
-    for (; low < clip->track_count && strcasecmp(clip->by_name[low]->name, name) == 0; low++) {
-        if (ignore_case || strcmp(clip->by_name[low]->name, name) == 0) {
-            return (int32_t)(clip->by_name[low] - clip->tracks);
+    return low;
+}
+
+static kr_quat to_quaternion(const double value[MOST_WIDTH]) {
+    return kr_quat_unit((kr_quat){value[3], kr_vec3_from_doubles(value)});
+}
+
+static void slerp(const float *from, const float *to, double t, double value[MOST_WIDTH]) {
+    kr_quat a = to_quaternion((double[]){from[0], from[1], from[2], from[3]});
+    kr_quat b = to_quaternion((double[]){to[0], to[1], to[2], to[3]});
+    kr_quat blend = kr_quat_slerp(a, kr_quat_align(b, a), t);
+    memcpy(value, blend.v.at, sizeof blend.v.at);
+    value[3] = blend.w;
+}
+
+// glTF 2.0 specification, appendix C.
+static void sample_channel(const kr_clip_channel *channel, kr_clip_path path, double seconds,
+                           double value[MOST_WIDTH]) {
+    bool is_cubic = channel->interpolation == KR_CLIP_CUBIC;
+    size_t width = kr_clip_path_width(path);
+    size_t stride = is_cubic ? CUBIC_PARTS * width : width;
+    size_t key = find_key(channel, seconds);
+    const float *from = &channel->values[key * stride + (is_cubic ? width : 0)];
+    if (channel->interpolation == KR_CLIP_STEP || key + 1 == channel->key_count ||
+        seconds <= channel->times[key]) {
+        for (size_t i = 0; i < width; i++) {
+            value[i] = from[i];
+        }
+        return;
+    }
+    const float *to = from + stride;
+    double span = (double)channel->times[key + 1] - channel->times[key];
+    double t = (seconds - channel->times[key]) / span;
+    if (path == KR_CLIP_ROTATION && !is_cubic) {
+        slerp(from, to, t, value);
+        return;
+    }
+    double share = is_cubic ? t * t * (3 - 2 * t) : t;
+    for (size_t i = 0; i < width; i++) {
+        value[i] = (1 - share) * from[i] + share * to[i];
+        if (is_cubic) {
+            double out_tangent = from[width + i];
+            double in_tangent = (to - width)[i];
+            value[i] += span * t * (1 - t) * ((1 - t) * out_tangent - t * in_tangent);
+        }
+    }
+}
+
+kr_affine kr_track_sample(const kr_track *track, double seconds) {
+    kr_trs pose = track->rest;
+    for (kr_clip_path path = 0; path < KR_CLIP_PATHS; path++) {
+        if (track->channels[path].key_count == 0) {
+            continue;
+        }
+        double value[MOST_WIDTH] = {0};
+        sample_channel(&track->channels[path], path, seconds, value);
+        if (path == KR_CLIP_ROTATION) {
+            pose.rotation = to_quaternion(value);
+        } else if (path == KR_CLIP_SCALE) {
+            pose.scale = kr_vec3_from_doubles(value);
+        } else {
+            pose.translation = kr_vec3_from_doubles(value);
+        }
+    }
+    return kr_trs_to_affine(pose);
+}
+
+kr_affine kr_clip_first_pose(const kr_clip *clip, size_t track) {
+    assert(track < clip->track_count);
+    return clip->has_channels ? kr_track_sample(&clip->tracks[track], 0)
+                              : *kr_clip_key(clip, track, 0);
+}
+
+void kr_clip_index_names(kr_clip *clip) {
+    kr_name_index_release(&clip->by_name);
+    for (size_t i = 0; i < clip->track_count; i++) {
+        kr_name_index_add(&clip->by_name, clip->tracks[i].name, (int32_t)i);
+    }
+}
+
+void kr_clip_finish_channels(kr_clip *clip) {
+    double end = 0;
+    clip->has_channels = true;
+    clip->key_count = 1;
+    for (size_t i = 0; i < clip->track_count; i++) {
+        for (kr_clip_path path = 0; path < KR_CLIP_PATHS; path++) {
+            const kr_clip_channel *channel = &clip->tracks[i].channels[path];
+            if (channel->key_count > 0) {
+                end = kr_max(end, channel->times[channel->key_count - 1]);
+            }
+            if (channel->key_count > clip->key_count) {
+                clip->key_count = channel->key_count;
+            }
+        }
+    }
+    clip->duration = end > 0 ? end : POSE_SECONDS;
+    kr_clip_index_names(clip);
+}
+
+void kr_track_copy_channels(const kr_track *track, kr_track *copy) {
+    copy->rest = track->rest;
+    for (kr_clip_path path = 0; path < KR_CLIP_PATHS; path++) {
+        kr_clip_channel channel = track->channels[path];
+        if (channel.key_count > 0) {
+            size_t parts = channel.interpolation == KR_CLIP_CUBIC ? CUBIC_PARTS : 1;
+            size_t count = channel.key_count * parts * kr_clip_path_width(path);
+            channel.times = kr_duplicate(channel.times, channel.key_count, sizeof(float));
+            channel.values = kr_duplicate(channel.values, count, sizeof(float));
+            copy->channels[path] = channel;
+        }
+    }
+}
+
+int32_t kr_clip_find_track(const kr_clip *clip, const char *name, bool ignore_case) {
+    kr_named_list matches = kr_name_index_matches(&clip->by_name, name);
+    for (size_t i = 0; i < matches.count; i++) {
+        if (ignore_case || strcmp(matches.items[i].name, name) == 0) {
+            return matches.items[i].value;
         }
     }
     return KR_NO_TRACK;
 }
 
 int32_t kr_clip_match_track(const kr_clip *clip, const char *name) {
-    int32_t track = kr_clip_find_track(clip, name, false);
-    return track == KR_NO_TRACK ? kr_clip_find_track(clip, name, true) : track;
+    return kr_name_index_find(&clip->by_name, name);
 }
 
 void kr_clip_release(kr_clip *clip) {
+    kr_name_index_release(&clip->by_name);
     for (size_t i = 0; i < clip->track_count; i++) {
         free(clip->tracks[i].name);
+        for (kr_clip_path path = 0; path < KR_CLIP_PATHS; path++) {
+            free(clip->tracks[i].channels[path].times);
+            free(clip->tracks[i].channels[path].values);
+        }
     }
+    free(clip->name);
     free(clip->tracks);
-    free(clip->by_name);
     free(clip->keys);
     *clip = (kr_clip){0};
 }

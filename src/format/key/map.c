@@ -100,12 +100,27 @@ static void rename_tracks(kr_key_map *map, const kr_clip *clip, kr_clip *renamed
     free(is_replaced);
 }
 
+static void copy_keys(const kr_clip *clip, const uint32_t *origins, kr_clip *renamed) {
+    size_t count = renamed->track_count;
+    if (clip->has_channels) {
+        for (size_t i = 0; i < count; i++) {
+            kr_track_copy_channels(&clip->tracks[origins[i]], &renamed->tracks[i]);
+        }
+        return;
+    }
+    renamed->keys = KR_NEW(kr_affine, count * clip->key_count);
+    for (size_t i = 0; i < count * clip->key_count; i++) {
+        renamed->keys[i] = *kr_clip_key(clip, origins[i % count], i / count);
+    }
+}
+
 uint32_t *kr_key_map_apply(kr_key_map *map, const kr_clip *clip, kr_log *log, kr_clip *renamed) {
     uint32_t *origins = KR_NEW(uint32_t, clip->track_count + map->count);
     *renamed = *clip; // for its timing
     renamed->tracks = KR_NEW(kr_track, clip->track_count + map->count);
     renamed->track_count = 0;
-    renamed->by_name = NULL;
+    renamed->name = clip->name ? kr_text_format("%s", clip->name) : NULL;
+    renamed->by_name = (kr_name_index){0};
     renamed->keys = NULL;
     rename_tracks(map, clip, renamed, origins);
     size_t count = renamed->track_count;
@@ -116,10 +131,7 @@ uint32_t *kr_key_map_apply(kr_key_map *map, const kr_clip *clip, kr_log *log, kr
         free(origins);
         return NULL;
     }
-    renamed->keys = KR_NEW(kr_affine, count * clip->key_count);
-    for (size_t i = 0; i < count * clip->key_count; i++) {
-        renamed->keys[i] = *kr_clip_key(clip, origins[i % count], i / count);
-    }
+    copy_keys(clip, origins, renamed);
     kr_clip_index_names(renamed);
     return origins;
 }

@@ -56,7 +56,7 @@ static bool read_names(key_reader *r) {
                          KR_MAX_KEY_JOINTS);
             return false;
         }
-        KR_PUSH(r->tracks, (kr_track){kr_lexer_take_name(&r->lexer), place});
+        KR_PUSH(r->tracks, (kr_track){.name = kr_lexer_take_name(&r->lexer), .place = place});
     }
     if (r->tracks.count == 0) {
         kr_log_error(r->log, "bad-value", r->places[DOFS],
@@ -228,8 +228,8 @@ static kr_affine *make_keys(const key_reader *r, size_t count) {
 
 static void warn_of_repeated_names(const kr_clip *clip, kr_log *log) {
     for (size_t i = 1; i < clip->track_count; i++) {
-        const kr_track *track = clip->by_name[i];
-        if (strcmp(clip->by_name[i - 1]->name, track->name) == 0) {
+        const kr_track *track = &clip->tracks[i];
+        if (kr_clip_find_track(clip, track->name, false) != (int32_t)i) {
             kr_log_warning(log, "named-twice", track->place,
                            "'%s' is named twice; the first one's keys are used", track->name);
         }
