@@ -7,6 +7,9 @@
 void kr_mesh_release(kr_mesh *mesh) {
     free(mesh->vertices);
     free(mesh->triangles);
+    free(mesh->second_uvs);
+    free(mesh->colours);
+    free(mesh->tangents);
     *mesh = (kr_mesh){0};
 }
 
@@ -35,6 +38,13 @@ kr_mesh kr_mesh_flatten(const kr_mesh *mesh, kr_affine *frame) {
     flat.vertices = KR_NEW(kr_vertex, mesh->vertex_count);
     flat.triangles = KR_NEW(kr_triangle, mesh->triangle_count);
     memcpy(flat.triangles, mesh->triangles, mesh->triangle_count * sizeof(kr_triangle));
+    flat.tangents = NULL;
+    if (mesh->second_uvs) {
+        flat.second_uvs = kr_duplicate(mesh->second_uvs, mesh->vertex_count, sizeof(float[2]));
+    }
+    if (mesh->colours) {
+        flat.colours = kr_duplicate(mesh->colours, mesh->vertex_count, sizeof(float[4]));
+    }
     kr_vec3 *positions = KR_NEW(kr_vec3, mesh->vertex_count);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         positions[i] = kr_affine_apply(frame, kr_vec3_from_floats(mesh->vertices[i].position));

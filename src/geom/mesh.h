@@ -24,6 +24,10 @@ typedef struct {
     kr_triangle *triangles;
     size_t triangle_count;
     kr_bounds bounds;
+    // Each of these has an item a vertex, or is NULL.
+    float (*second_uvs)[2];
+    float (*colours)[4];  // linear red, green and blue, and alpha; they multiply the material's
+    float (*tangents)[4]; // as in glTF: towards +u, then +1 or -1 for the bitangent's side
 } kr_mesh;
 
 void kr_mesh_release(kr_mesh *mesh);

@@ -1,4 +1,4 @@
-// 8-bit RGB pictures, for frames and textures. There is no gamma anywhere.
+// 8-bit RGB pictures, for frames and textures, as a screen shows them.
 #ifndef KR_IMAGE_PICTURE_H
 #define KR_IMAGE_PICTURE_H
 
@@ -9,7 +9,9 @@
 typedef struct {
     int width, height;
     uint8_t *pixels; // rows from the top, with no padding between them
-    uint8_t *alpha;  // a byte a pixel: how much of it is not backdrop. Usually NULL
+    // A byte a pixel; usually NULL. In a frame, how much of the pixel is not backdrop. In a texture,
+    // its opacity, by which the colours are not multiplied.
+    uint8_t *alpha;
 } kr_picture;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
     double size;                // above 0: the height of an orthographic view
     double aperture;            // the lens's diameter; 0 for a pinhole
     double focus;               // the distance along `forward` that is sharp
+    double exposure;            // in stops: each doubles the light
 } kr_camera;
 
 // `forward` must not be zero. An `up` along it is replaced.

@@ -21,6 +21,11 @@ void kr_snapshot_release(kr_snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->own_meshes.count; i++) {
         kr_mesh_release(&snapshot->own_meshes.items[i]);
     }
+    for (size_t i = 0; i < snapshot->deformed_meshes.count; i++) {
+        free(snapshot->deformed_meshes.items[i].mesh.vertices);
+        free(snapshot->deformed_meshes.items[i].mesh.tangents);
+    }
+    free(snapshot->deformed_meshes.items);
     free(snapshot->materials);
     free(snapshot->lights);
     free(snapshot->sprites.items);
@@ -32,14 +37,37 @@ void kr_snapshot_release(kr_snapshot *snapshot) {
     *snapshot = (kr_snapshot){0};
 }
 
+kr_mesh *kr_snapshot_add_deformed_mesh(kr_snapshot *snapshot, uint32_t rest) {
+    kr_mesh mesh = snapshot->assets->meshes.items[rest];
+    mesh.vertices = kr_allocate_aligned(mesh.vertex_count, sizeof(kr_vertex));
+    if (mesh.tangents) {
+        mesh.tangents = kr_allocate_aligned(mesh.vertex_count, sizeof(float[4]));
+    }
+    KR_PUSH(snapshot->deformed_meshes, (kr_deformed_mesh){rest, mesh});
+    return &KR_LAST(snapshot->deformed_meshes).mesh;
+}
+
+const kr_mesh *kr_snapshot_mesh(const kr_snapshot *snapshot, const kr_body *body) {
+    switch (body->kind) {
+    case KR_BODY_MESH:
+        return &snapshot->assets->meshes.items[body->index];
+    case KR_BODY_OWN_MESH:
+        return &snapshot->own_meshes.items[body->index];
+    case KR_BODY_DEFORMED_MESH:
+        return &snapshot->deformed_meshes.items[body->index].mesh;
+    default:
+        return NULL;
+    }
+}
+
 kr_bounds kr_assets_bounds(const kr_assets *assets, const kr_body *body) {
     return body->kind == KR_BODY_CLUSTER ? assets->clusters.items[body->index].bounds
                                          : assets->meshes.items[body->index].bounds;
 }
 
 kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *body) {
-    return body->kind == KR_BODY_OWN_MESH ? snapshot->own_meshes.items[body->index].bounds
-                                          : kr_assets_bounds(snapshot->assets, body);
+    const kr_mesh *mesh = kr_snapshot_mesh(snapshot, body);
+    return mesh ? mesh->bounds : kr_assets_bounds(snapshot->assets, body);
 }
 
 kr_camera kr_snapshot_camera_in_space(const kr_snapshot *snapshot) {

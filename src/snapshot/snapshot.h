@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "geom/csg.h"
 #include "geom/mesh.h"
-#include "image/picture.h"
+#include "image/frame.h"
 #include "model/camera.h"
 #include "model/light.h"
 #include "model/material.h"
@@ -27,7 +27,8 @@ typedef struct {
 typedef enum {
     KR_BODY_MESH,
     KR_BODY_CLUSTER,
-    KR_BODY_OWN_MESH // one of the snapshot's own meshes, whose vertices last for this instant
+    KR_BODY_OWN_MESH, // one of the snapshot's own meshes, whose vertices last for this instant
+    KR_BODY_DEFORMED_MESH // one of the snapshot's deformed meshes
 } kr_body_kind;
 
 typedef struct {
@@ -35,6 +36,12 @@ typedef struct {
     uint32_t index;
     kr_affine frame;
 } kr_body;
+
+// One of the assets' meshes in this instant's shape. A tracer refits the asset's BVH to it.
+typedef struct {
+    uint32_t rest; // the asset's index
+    kr_mesh mesh;  // it owns its vertices, tangents and bounds, and borrows the rest from the asset
+} kr_deformed_mesh;
 
 // The leaves of one CSG tree.
 typedef struct {
@@ -56,6 +63,7 @@ typedef struct {
     bool has_zenith; // the background is then the horizon's colour
     kr_vec3 zenith;
     const kr_picture *picture; // a panorama, by longitude and latitude; borrowed. May be NULL
+    const kr_plane *light;     // the same panorama in linear light, if its file held that; borrowed
 } kr_sky;
 
 // Everything is in world space, and every frame is regular.
@@ -66,6 +74,7 @@ typedef struct {
     bool film_has_glass; // in this frame or any other
     kr_light *lights;    // their number and kinds are the same in every frame
     size_t light_count;
+    bool has_studio_lights; // the scene had no lights of its own, so these were made for it
     kr_camera camera;
     kr_vec3 background, ambient;
     kr_sky sky;
@@ -73,6 +82,7 @@ typedef struct {
     KR_ARRAY(kr_solid) solids;
     KR_ARRAY(kr_body) bodies;
     KR_ARRAY(kr_mesh) own_meshes;
+    KR_ARRAY(kr_deformed_mesh) deformed_meshes;
     KR_ARRAY(kr_csg_leaf) csg_leaves;
     KR_ARRAY(kr_csg_range) csg_trees;
     kr_bounds bounds;
@@ -81,7 +91,14 @@ typedef struct {
 void kr_assets_release(kr_assets *assets);
 void kr_snapshot_release(kr_snapshot *snapshot);
 
-// Not for KR_BODY_OWN_MESH.
+// Adds a deformed copy of an asset, and returns it; its index is the last. The caller sets its
+// bounds and all of every vertex, and the tangents if the asset has them: none is initialised.
+kr_mesh *kr_snapshot_add_deformed_mesh(kr_snapshot *snapshot, uint32_t rest);
+
+// NULL for a cluster.
+const kr_mesh *kr_snapshot_mesh(const kr_snapshot *snapshot, const kr_body *body);
+
+// For KR_BODY_MESH and KR_BODY_CLUSTER.
 kr_bounds kr_assets_bounds(const kr_assets *assets, const kr_body *body);
 // In the body's own space.
 kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *body);
