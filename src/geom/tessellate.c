@@ -110,5 +110,5 @@ kr_mesh kr_tessellate(kr_solid_kind kind, int segments) {
         add_turned_face(&b, kind, TOP, round, 1);
     }
     return (kr_mesh){b.vertices.items, b.vertices.count, b.triangles.items, b.triangles.count,
-                     kr_bounds_around(kr_vec3_make(0, 0, 0), kr_vec3_make(1, 1, 1))};
+                     .bounds = kr_bounds_around(kr_vec3_make(0, 0, 0), kr_vec3_make(1, 1, 1))};
 }

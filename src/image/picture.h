@@ -9,8 +9,8 @@
 typedef struct {
     int width, height;
     uint8_t *pixels; // rows from the top, with no padding between them
-    // A byte a pixel; usually NULL. In a frame, how much of the pixel is not backdrop. In a texture,
-    // its opacity, by which the colours are not multiplied.
+    // A byte a pixel; usually NULL. In a frame, how much of the pixel is not backdrop. In a
+    // texture, its opacity, by which the colours are not multiplied.
     uint8_t *alpha;
 } kr_picture;
 

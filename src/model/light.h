@@ -4,7 +4,12 @@
 
 #include "math/affine.h"
 
-typedef enum { KR_LIGHT_DIRECTIONAL, KR_LIGHT_POINT, KR_LIGHT_SPOT, KR_LIGHT_RECTANGLE } kr_light_kind;
+typedef enum {
+    KR_LIGHT_DIRECTIONAL,
+    KR_LIGHT_POINT,
+    KR_LIGHT_SPOT,
+    KR_LIGHT_RECTANGLE
+} kr_light_kind;
 
 typedef struct {
     kr_light_kind kind;
@@ -15,8 +20,8 @@ typedef struct {
     double cutoff;       // a spot's half angle, 0..pi/2
     double dropoff;      // a spot's exponent
     double radius;       // above 0 for soft shadows
-    // A rectangle lies about `position` and shines along `direction`, from one face. From afar it is
-    // a point light, dimmed by the cosine of the angle from `direction`.
+    // A rectangle lies about `position` and shines along `direction`, from one face. From afar it
+    // is a point light, dimmed by the cosine of the angle from `direction`.
     double width, height;
     // A model's own light also says how strong it is in linear light, for `path`.
     bool is_physical;

@@ -13,7 +13,7 @@ enum { KR_NO_TEXTURE = -1, KR_UV_SETS = 2 };
 // Each map multiplies the value that it is named for, and uses glTF's channels.
 typedef enum {
     KR_MAP_BASE_COLOUR,         // sRGB, and alpha. It also tints ambient, diffuse and transparent
-    KR_MAP_OPACITY, // grey levels that multiply alpha, as an .mtl file's map_d
+    KR_MAP_OPACITY,             // grey levels that multiply alpha, as an .mtl file's map_d
     KR_MAP_METAL_ROUGH,         // green is roughness, and blue metalness
     KR_MAP_NORMAL,              // in tangent space; green points to the picture's top
     KR_MAP_BUMP,                // heights, as grey levels

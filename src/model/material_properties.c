@@ -7,7 +7,10 @@
 
 #define MOST 1e9
 #define ROW(name, field, shape, group, least, most, meaning)                                       \
-    { name, offsetof(kr_material, field), KR_MATERIAL_##shape, KR_MATERIAL_##group, least, most, meaning }
+    {                                                                                              \
+        name, offsetof(kr_material, field), KR_MATERIAL_##shape, KR_MATERIAL_##group, least, most, \
+            meaning                                                                                \
+    }
 
 // clang-format off
 const kr_material_property kr_material_properties[] = {

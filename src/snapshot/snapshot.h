@@ -27,7 +27,7 @@ typedef struct {
 typedef enum {
     KR_BODY_MESH,
     KR_BODY_CLUSTER,
-    KR_BODY_OWN_MESH, // one of the snapshot's own meshes, whose vertices last for this instant
+    KR_BODY_OWN_MESH,     // one of the snapshot's own meshes, whose vertices last for this instant
     KR_BODY_DEFORMED_MESH // one of the snapshot's deformed meshes
 } kr_body_kind;
 
