@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "display/backdrop.h"
+#include "display/subject.h"
 #include "display/tone.h"
 #include "image/glow.h"
 
@@ -30,35 +31,25 @@ const char *kr_display_identity(KR_UNUSED const kr_display *display) {
     return "";
 }
 
-// NaN gives 0.
-static float clamp(float value, float most) {
-    float floored = value > 0 ? value : 0;
-    return floored < most ? floored : most;
-}
-
-static float *end_of(const kr_plane *light) {
-    return kr_plane_at(light, 0, light->height);
-}
-
-// Leaves the subject alone, premultiplied and exposed, and every number finite.
-static void expose(const kr_frame *frame, const kr_backdrop *backdrop, double stops) {
+static void expose_light(const kr_plane *light, double stops) {
     float gain = (float)exp2(stops);
-    for (float *pixel = frame->light.values; pixel < end_of(&frame->light); pixel += 4) {
-        pixel[3] = frame->picture.alpha ? clamp(pixel[3], 1) : 1;
-        kr_backdrop_remove(backdrop, pixel);
+    const float *end = kr_plane_at(light, 0, light->height);
+    for (float *pixel = light->values; pixel < end; pixel += 4) {
         for (int c = 0; c < 3; c++) {
-            pixel[c] = clamp(pixel[c] * gain, KR_MAX_LIGHT);
+            pixel[c] = kr_light_clamp(pixel[c] * gain, KR_MAX_LIGHT);
         }
     }
 }
 
-static void restore_backdrop(const kr_plane *light, const kr_backdrop *backdrop) {
-    for (float *pixel = light->values; pixel < end_of(light); pixel += 4) {
-        kr_backdrop_restore(backdrop, pixel);
-        for (int c = 0; c < 3; c++) {
-            pixel[c] = clamp(pixel[c], KR_MAX_LIGHT);
-        }
-    }
+// Bytes are taken as sRGB. They hold nothing above white, so there is nothing to roll off.
+static void expose_bytes(kr_frame *frame, double stops, kr_vec3 backdrop_colour) {
+    kr_backdrop backdrop = kr_backdrop_from_colour(backdrop_colour);
+    kr_subject_light subject = kr_frame_copy_subject(frame, backdrop_colour);
+    expose_light(&subject.light, stops);
+    kr_backdrop_restore_all(&backdrop, &subject.light);
+    kr_frame exposed = {.picture = frame->picture, .light = subject.light, .tone = KR_TONE_NONE};
+    kr_tone_make_picture(&exposed, backdrop_colour);
+    kr_plane_release(&subject.light);
 }
 
 bool kr_display_finish(kr_display *display, kr_frame *frame, double stops,
@@ -66,16 +57,20 @@ bool kr_display_finish(kr_display *display, kr_frame *frame, double stops,
     kr_backdrop backdrop = kr_backdrop_from_colour(backdrop_colour);
     double glow = display->settings.glow;
     if (frame->encoding == KR_DISPLAY_BYTES) {
+        if (stops != 0) {
+            expose_bytes(frame, stops, backdrop_colour);
+        }
         if (glow > 0) {
             kr_glow_add_to_picture(&frame->picture, glow, backdrop.shown);
         }
         return true;
     }
-    expose(frame, &backdrop, stops);
+    kr_backdrop_remove_all(&backdrop, &frame->light, frame->picture.alpha != NULL);
+    expose_light(&frame->light, stops);
     if (glow > 0) {
         kr_glow_add_to_light(&frame->light, glow);
     }
-    restore_backdrop(&frame->light, &backdrop);
+    kr_backdrop_restore_all(&backdrop, &frame->light);
     frame->tone = display->settings.tone;
     kr_tone_make_picture(frame, backdrop_colour);
     return true;

@@ -21,10 +21,10 @@ unsigned kr_display_guides(const kr_display *display);
 // Names the denoiser and its version, for the fingerprint; "" if there is none.
 const char *kr_display_identity(const kr_display *display);
 
-// Any threads may finish different frames at once. A frame of bytes only gets its glow. A linear
-// frame's light is denoised, exposed and given its glow, and its tone and picture are set; see
-// display/tone.h for that last step alone. `stops` is the whole exposure, the settings' included.
-// `backdrop` is the background as on a screen, and matters only if the picture has alpha.
+// Any threads may finish different frames at once. A frame of bytes gets only exposure and glow. A
+// linear frame's light is denoised, exposed and given its glow, and its tone and picture are set;
+// see display/tone.h for that last step alone. `stops` is the whole exposure, the settings'
+// included. `backdrop` is the background as on a screen, and matters only if the picture has alpha.
 // False, with an error logged, if Open Image Denoise fails.
 bool kr_display_finish(kr_display *display, kr_frame *frame, double stops, kr_vec3 backdrop);
 

@@ -18,4 +18,14 @@ static inline float kr_half_round(float value) {
     return (value + large) - large;
 }
 
+static inline float kr_half_to_float(uint16_t half) {
+    uint32_t bits = (half & 0x7FFFU) << 13;
+    if ((half & 0x7C00U) == 0x7C00U) {
+        bits |= 0x7F800000U; // infinity or NaN
+    }
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value * (half & 0x8000U ? -0x1p112F : 0x1p112F); // mends the exponent's bias
+}
+
 #endif

@@ -2,5 +2,6 @@ library_sources += files(
   'backdrop.c',
   'display.c',
   'srgb.c',
+  'subject.c',
   'tone.c',
 )

@@ -41,7 +41,6 @@ void kr_tone_apply(kr_tone tone, float colour[3]) {
 
 // Premultiplied light to sRGB that is not premultiplied.
 static inline void show_pixel(kr_tone tone, const kr_srgb_curve *curve, float pixel[4]) {
-    // Sparks and halos add light and cover nothing, but a file can show only what alpha covers.
     float scale = pixel[3] > 0 ? 1 / pixel[3] : 0;
     for (int c = 0; c < 3; c++) {
         pixel[c] *= scale;
@@ -49,16 +48,6 @@ static inline void show_pixel(kr_tone tone, const kr_srgb_curve *curve, float pi
     kr_tone_apply(tone, pixel);
     for (int c = 0; c < 3; c++) {
         pixel[c] = kr_srgb_curve_encode(curve, pixel[c]);
-    }
-}
-
-static inline void load_pixel(const kr_frame *frame, const kr_backdrop *backdrop, int x, int y,
-                              float pixel[4]) {
-    memcpy(pixel, kr_plane_at(&frame->light, x, y), 4 * sizeof(float));
-    if (frame->picture.alpha) {
-        kr_backdrop_remove(backdrop, pixel);
-    } else {
-        pixel[3] = 1;
     }
 }
 
@@ -80,7 +69,8 @@ void kr_tone_make_picture(kr_frame *frame, kr_vec3 backdrop_colour) {
     for (int y = 0; y < picture->height; y++) {
         for (int x = 0; x < picture->width; x++) {
             float pixel[4];
-            load_pixel(frame, &backdrop, x, y, pixel);
+            memcpy(pixel, kr_plane_at(&frame->light, x, y), sizeof pixel);
+            kr_backdrop_remove(&backdrop, pixel, alpha != NULL);
             // So a frame gives the same picture after a trip through an EXR file.
             for (int c = 0; c < 4; c++) {
                 pixel[c] = kr_half_round(pixel[c]);
@@ -100,15 +90,13 @@ void kr_tone_make_picture(kr_frame *frame, kr_vec3 backdrop_colour) {
     }
 }
 
-void kr_tone_make_deep_row(const kr_frame *frame, kr_vec3 backdrop_colour, int y,
-                           uint16_t *levels) {
+void kr_tone_make_deep_levels(kr_tone tone, const float *light, int count, int channels,
+                              uint16_t *levels) {
     const kr_srgb_curve *curve = kr_srgb_curve_get();
-    kr_backdrop backdrop = kr_backdrop_from_colour(backdrop_colour);
-    int channels = frame->picture.alpha ? 4 : 3;
-    for (int x = 0; x < frame->light.width; x++) {
+    for (int i = 0; i < count; i++, light += 4) {
         float pixel[4];
-        load_pixel(frame, &backdrop, x, y, pixel);
-        show_pixel(frame->tone, curve, pixel);
+        memcpy(pixel, light, sizeof pixel);
+        show_pixel(tone, curve, pixel);
         for (int c = 0; c < channels; c++) {
             *levels++ = (uint16_t)(pixel[c] * UINT16_MAX + 0.5F);
         }

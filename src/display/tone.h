@@ -15,8 +15,9 @@ void kr_tone_apply(kr_tone tone, float colour[3]);
 // `backdrop` is as on a screen, and matters only with alpha.
 void kr_tone_make_picture(kr_frame *frame, kr_vec3 backdrop);
 
-// Row `y` as 16-bit sRGB levels: RGB, or if the picture has alpha, RGBA without the backdrop and
-// not premultiplied.
-void kr_tone_make_deep_row(const kr_frame *frame, kr_vec3 backdrop, int y, uint16_t *levels);
+// Shows `count` pixels of premultiplied RGBA light as 16-bit sRGB levels, not premultiplied.
+// `channels` is 3 or 4.
+void kr_tone_make_deep_levels(kr_tone tone, const float *light, int count, int channels,
+                              uint16_t *levels);
 
 #endif

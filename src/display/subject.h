@@ -1,0 +1,24 @@
+// A frame's subject is its light without the backdrop: linear RGBA, premultiplied. Files of more
+// than 8 bits hold the subject.
+#ifndef KR_DISPLAY_SUBJECT_H
+#define KR_DISPLAY_SUBJECT_H
+
+#include "image/frame.h"
+#include "math/vector.h"
+
+typedef struct {
+    kr_plane light; // without `has_alpha`, alpha is 1
+    bool has_alpha;
+    kr_tone tone;
+} kr_subject_light;
+
+// Of a finished frame of either encoding. The caller releases its light.
+kr_subject_light kr_frame_copy_subject(const kr_frame *frame, kr_vec3 backdrop);
+
+// A finished frame over black, which takes the subject's light. Negative light and NaN become 0.
+kr_frame kr_frame_from_subject(kr_subject_light subject);
+
+// Puts another backdrop behind a linear frame that is over black. Without alpha it does nothing.
+void kr_frame_blend_backdrop(kr_frame *frame, kr_vec3 backdrop);
+
+#endif
