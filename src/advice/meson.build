@@ -1,1 +1,7 @@
-library_sources += files()
+library_sources += files(
+  'advice.c',
+  'faces.c',
+  'lighting.c',
+  'probe.c',
+  'thinning.c',
+)
