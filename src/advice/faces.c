@@ -33,15 +33,15 @@ static int level_at(const kr_picture *survey, size_t index, int channel) {
 }
 
 static kr_material paint_for_survey(const kr_material *own, size_t index, int cleared_level) {
-    kr_material paint = kr_material_plain();
-    paint.ambient = paint.diffuse = paint.specular = kr_vec3_splat(0);
+    kr_material paint = kr_material_default();
     if (material_level(index) == cleared_level) {
         paint.transparent = kr_vec3_splat(1);
         return paint;
     }
     paint.diffuse.at[FACING] = paint.ambient.at[NEARNESS] = 1;
     paint.emissive.at[MATERIAL] = material_level(index) / 255.0;
-    if (kr_material_is_glass(own)) {
+    paint.sides = own->sides;
+    if (kr_material_is_glass(own) || own->alpha_mode != KR_ALPHA_OPAQUE) {
         paint.transparent = kr_vec3_splat(1e-6); // glass is never culled
     }
     return paint;
@@ -193,7 +193,7 @@ static int find_filling_material(const inquiry *in) {
     for (size_t i = 0; i < snapshot->material_count; i++) {
         const kr_material *material = &snapshot->materials[i];
         if (material_level(i) == level &&
-            (kr_material_is_glass(material) || kr_vec3_largest(material->emissive) > 0)) {
+            (kr_material_is_glass(material) || material->is_unlit || material->alpha_mode != KR_ALPHA_OPAQUE || kr_vec3_largest(material->emissive) > 0)) {
             return 0;
         }
     }

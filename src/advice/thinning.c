@@ -2,7 +2,7 @@
 
 enum {
     MOST_SHAPES = 1024,
-    MOST_OWN_TRIANGLES = 10000, // a snapshot's own meshes are prepared anew for each trace
+    MOST_OWN_TRIANGLES = 10000, // a snapshot's own and deformed meshes are prepared anew for each trace
     SIZE_CLASSES = 64           // by halves of the square of the apparent size
 };
 
@@ -56,14 +56,17 @@ static bool has_large_own_meshes(const kr_snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->own_meshes.count; i++) {
         count += snapshot->own_meshes.items[i].triangle_count;
     }
+    for (size_t i = 0; i < snapshot->deformed_meshes.count; i++) {
+        count += snapshot->deformed_meshes.items[i].mesh.triangle_count;
+    }
     return count > MOST_OWN_TRIANGLES;
 }
 
-static void select_shapes(const kr_snapshot *snapshot, kr_snapshot *thinned) {
+static void select_shapes(const kr_snapshot *snapshot, bool keeps_own, kr_snapshot *thinned) {
     selection chosen = {find_last_class(snapshot), MOST_SHAPES};
     for (size_t i = 0; i < snapshot->bodies.count; i++) {
         const kr_body *body = &snapshot->bodies.items[i];
-        bool has_mesh = body->kind != KR_BODY_OWN_MESH || thinned->own_meshes.count > 0;
+        bool has_mesh = keeps_own || body->kind == KR_BODY_MESH || body->kind == KR_BODY_CLUSTER;
         if (has_mesh && selects(&chosen, classify(snapshot, &body->frame), 1)) {
             KR_PUSH(thinned->bodies, *body);
         }
@@ -88,10 +91,12 @@ kr_snapshot kr_thin_snapshot(const kr_snapshot *snapshot) {
     thinned.solids = empty.solids;
     thinned.bodies = empty.bodies;
     thinned.csg_trees = empty.csg_trees;
-    if (has_large_own_meshes(snapshot)) {
+    bool keeps_own = !has_large_own_meshes(snapshot);
+    if (!keeps_own) {
+        thinned.deformed_meshes = empty.deformed_meshes;
         thinned.own_meshes = empty.own_meshes;
     }
-    select_shapes(snapshot, &thinned);
+    select_shapes(snapshot, keeps_own, &thinned);
     return thinned;
 }
 

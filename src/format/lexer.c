@@ -45,7 +45,7 @@ static bool starts_comment(const char *at) {
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 
-static const char *skip_blanks(const kr_lexer *lexer, const char *at) {
+const char *kr_lexer_skip_blanks(const kr_lexer *lexer, const char *at) {
     for (;;) {
         size_t space = space_length(at);
         if (space) {
@@ -110,7 +110,7 @@ static kr_token scan_token(const char *at) {
 }
 
 static void resume_at(kr_lexer *lexer, const char *at) {
-    lexer->token = scan_token(skip_blanks(lexer, at));
+    lexer->token = scan_token(kr_lexer_skip_blanks(lexer, at));
 }
 
 kr_lexer kr_lexer_start(const kr_source *source, kr_log *log) {

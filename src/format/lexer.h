@@ -64,6 +64,9 @@ char *kr_lexer_take_path(kr_lexer *lexer);
 // The text of a material's "!text!", if that is next and not empty; else NULL.
 char *kr_lexer_take_material_name(kr_lexer *lexer);
 
+// The first character from `at` on that is no space or comment. The lexer does not move.
+const char *kr_lexer_skip_blanks(const kr_lexer *lexer, const char *at);
+
 // Moves on to the next directive.
 void kr_lexer_skip_arguments(kr_lexer *lexer);
 // Moves on to the first token of a later line, or a directive on this one.

@@ -3,8 +3,13 @@
 #include "base/limits.h"
 #include "format/encoding.h"
 #include "format/lexer.h"
+#include "format/number.h"
 
 #include <string.h>
+
+#define OPENING "([{<"
+#define CLOSING ")]}>"
+#define PUNCTUATION OPENING CLOSING ",;\""
 
 bool kr_path_points_check(const kr_point_list *points, kr_place place, kr_log *log) {
     bool moves = false;
@@ -12,7 +17,7 @@ bool kr_path_points_check(const kr_point_list *points, kr_place place, kr_log *l
         moves |= kr_vec3_distance(points->items[0], points->items[i]) > 0;
     }
     if (!moves) {
-        kr_log_error(log, "syntax", place, "a path needs at least two different points");
+        kr_log_error(log, "bad-value", place, "a path needs at least two different points");
     } else if (points->count > KR_MAX_PATH_POINTS) {
         kr_log_error(log, "limit", place, "the path passes the limit of %d points",
                      KR_MAX_PATH_POINTS);
@@ -20,49 +25,128 @@ bool kr_path_points_check(const kr_point_list *points, kr_place place, kr_log *l
     return moves && points->count <= KR_MAX_PATH_POINTS;
 }
 
-// Reads the numbers that stand on one line, and returns their count.
-static size_t read_line(kr_lexer *lexer, kr_vec3 *point, bool *valid) {
-    const char *line_end = strchrnul(lexer->token.text, '\n');
-    size_t count = 0;
-    for (; kr_lexer_at_number(lexer) && lexer->token.text < line_end; count++) {
-        *valid &= kr_lexer_take_number(lexer, &point->at[count % 3]);
+typedef struct {
+    kr_lexer lexer; // passes over spaces and comments
+    kr_point_list *points;
+    int depth; // of open brackets
+
+    // The point being read.
+    kr_place start;
+    kr_vec3 point;
+    size_t count;       // of its numbers
+    size_t commas;      // between them
+    bool has_bare_comma; // with a digit on each side, so that it might be a decimal comma
+    bool has_comma_due;  // one has come since the last number
+} path_reader;
+
+static const char *skip_blanks(const path_reader *reader, const char *at) {
+    return kr_lexer_skip_blanks(&reader->lexer, at);
+}
+
+static kr_place place_of(const path_reader *reader, const char *at) {
+    return kr_lexer_place(&reader->lexer, (kr_token){.text = at});
+}
+
+static void end_point(path_reader *reader) {
+    kr_log *log = reader->lexer.log;
+    // Some programs write the number of points first.
+    bool is_count = reader->count == 1 && reader->points->count == 0 && reader->depth == 0;
+    if (reader->count == 0 || is_count) {
+        reader->count = 0;
+        return;
     }
-    return count;
+    if (reader->has_bare_comma && reader->commas + 1 < reader->count) {
+        kr_log_error(log, "bad-value", reader->start,
+                     "this point has a comma in a number; write decimals with a point (0.5)");
+    } else if (reader->count != 3) {
+        kr_log_error(log, "bad-value", reader->start,
+                     "a point is 3 numbers on a line, x y z, but this line has %zu", reader->count);
+    }
+    KR_PUSH(*reader->points, reader->point);
+    reader->count = 0;
+}
+
+static void add_number(path_reader *reader, const char *at, double number) {
+    if (reader->count == 0) {
+        reader->start = place_of(reader, at);
+        reader->commas = 0;
+        reader->has_bare_comma = false;
+    }
+    reader->commas += reader->count > 0 && reader->has_comma_due;
+    reader->has_comma_due = false;
+    reader->point.at[reader->count++ % 3] = number;
+}
+
+// Returns where the number ends, or NULL if none stands here.
+static const char *read_number(path_reader *reader, const char *at) {
+    double number = 0;
+    const char *end = at + kr_number_scan(at, &number);
+    bool ends_well = strchr(PUNCTUATION "#", *end) || skip_blanks(reader, end) > end;
+    if (end == at || !ends_well || fabs(number) > KR_MAX_MAGNITUDE) {
+        return NULL;
+    }
+    add_number(reader, at, number);
+    reader->has_bare_comma |= end[0] == ',' && end[1] >= '0' && end[1] <= '9';
+    return end;
+}
+
+static void read_punctuation(path_reader *reader, char mark) {
+    reader->has_comma_due |= mark == ',';
+    if (strchr(OPENING, mark)) {
+        end_point(reader);
+        reader->depth++;
+    } else if (strchr(CLOSING, mark)) {
+        end_point(reader);
+        reader->depth -= reader->depth > 0;
+    }
 }
 
 // Words before the first point are a title or a header, and "#word" is a comment.
-static void skip_words(kr_lexer *lexer, bool before_points) {
-    if (lexer->token.kind == KR_TOKEN_WORD && !before_points) {
+static const char *skip_words(path_reader *reader, const char *at) {
+    kr_lexer *lexer = &reader->lexer;
+    kr_lexer_move(lexer, place_of(reader, at));
+    const char *line_end = strchrnul(at, '\n');
+    bool has_begun = reader->points->count > 0 || reader->count > 0;
+    if (kr_lexer_at_number(lexer)) {
+        double unused = 0;
+        kr_lexer_take_number(lexer, &unused); // says what is wrong with it
+        reader->count = 0;
+    } else if (lexer->token.kind == KR_TOKEN_WORD && has_begun) {
         kr_log_error(lexer->log, "syntax", kr_lexer_here(lexer), "expected a number, not '%.*s'",
                      KR_TOKEN_TEXT(lexer->token));
+        reader->count = 0;
+    } else if (!has_begun && lexer->token.kind == KR_TOKEN_WORD) {
+        // The points may start on the same line, as in "path = [(0, 1, 6), ...".
+        const char *bracket = memchr(at, '[', (size_t)(line_end - at));
+        return bracket && bracket[1] && strchr(OPENING, bracket[1]) ? bracket : line_end;
     }
-    for (const char *line_end = strchrnul(lexer->token.text, '\n'); lexer->token.text < line_end;) {
-        kr_lexer_advance(lexer);
+    return line_end;
+}
+
+// Returns where the item ends.
+static const char *read_item(path_reader *reader, const char *at) {
+    if (strchr(PUNCTUATION, *at)) {
+        read_punctuation(reader, *at);
+        return at + 1;
     }
+    const char *end = read_number(reader, at);
+    return end ? end : skip_words(reader, at);
 }
 
 bool kr_path_file_read(const kr_source *source, kr_log *log, kr_point_list *points) {
     size_t errors = log->errors;
-    kr_lexer lexer = kr_lexer_start(source, log);
-    while (lexer.token.kind != KR_TOKEN_END && points->count <= KR_MAX_PATH_POINTS) {
-        if (!kr_lexer_at_number(&lexer)) {
-            skip_words(&lexer, points->count == 0);
-            continue;
-        }
-        kr_place place = kr_lexer_here(&lexer);
-        kr_vec3 point = kr_vec3_splat(0);
-        bool valid = true;
-        size_t count = read_line(&lexer, &point, &valid);
-        // Some programs write the number of points first.
-        bool is_count = count == 1 && points->count == 0;
-        if (valid && count != 3 && !is_count) {
-            kr_log_error(log, "bad-value", place,
-                         "a point is 3 numbers on a line, x y z, but this line has %zu", count);
-        }
-        if (!is_count) {
-            KR_PUSH(*points, point);
+    path_reader reader = {.lexer = kr_lexer_start(source, log), .points = points};
+    const char *at = reader.lexer.token.text;
+    while (*at && points->count <= KR_MAX_PATH_POINTS) {
+        const char *end = read_item(&reader, at);
+        at = skip_blanks(&reader, end);
+        // Inside brackets a point may run over several lines.
+        bool ends_line = memchr(end, '\n', (size_t)(at - end));
+        if (ends_line && (reader.depth == 0 || reader.count >= 3)) {
+            end_point(&reader);
         }
     }
+    end_point(&reader);
     return log->errors == errors &&
            kr_path_points_check(points, (kr_place){source, KR_WHOLE_FILE}, log);
 }

@@ -1,4 +1,4 @@
-// Reads a camera path: a text file with `x y z` on each line.
+// Reads a camera path: a text file with `x y z` on each line, or CSV, or points in brackets.
 #ifndef KR_FORMAT_PATH_READER_H
 #define KR_FORMAT_PATH_READER_H
 

@@ -1,4 +1,5 @@
 library_sources += files(
+  'codes.c',
   'csv.c',
   'json.c',
   'text.c',

@@ -9,23 +9,27 @@ void kr_ray_read_count(kr_ray_parser *parser) {
 }
 
 static kr_material modern_material(const double *n) {
-    return (kr_material){.emissive = kr_vec3_from_doubles(n),
-                         .ambient = kr_vec3_from_doubles(n + 3),
-                         .diffuse = kr_vec3_from_doubles(n + 6),
-                         .specular = kr_vec3_from_doubles(n + 9),
-                         .shininess = n[12],
-                         .transparent = kr_vec3_from_doubles(n + 13),
-                         .refraction = n[16]};
+    kr_material material = kr_material_default();
+    material.emissive = kr_vec3_from_doubles(n);
+    material.ambient = kr_vec3_from_doubles(n + 3);
+    material.diffuse = kr_vec3_from_doubles(n + 6);
+    material.specular = kr_vec3_from_doubles(n + 9);
+    material.shininess = n[12];
+    material.transparent = kr_vec3_from_doubles(n + 13);
+    material.refraction = n[16];
+    return material;
 }
 
 static kr_material oldest_material(const double *n) {
-    return (kr_material){.ambient = kr_vec3_from_doubles(n),
-                         .diffuse = kr_vec3_from_doubles(n + 3),
-                         .specular = kr_vec3_from_doubles(n + 6),
-                         .emissive = kr_vec3_from_doubles(n + 9),
-                         .shininess = 128 * n[12],
-                         .transparent = kr_vec3_make(n[13], n[13], n[13]),
-                         .refraction = n[14]};
+    kr_material material = kr_material_default();
+    material.ambient = kr_vec3_from_doubles(n);
+    material.diffuse = kr_vec3_from_doubles(n + 3);
+    material.specular = kr_vec3_from_doubles(n + 6);
+    material.emissive = kr_vec3_from_doubles(n + 9);
+    material.shininess = 128 * n[12];
+    material.transparent = kr_vec3_make(n[13], n[13], n[13]);
+    material.refraction = n[14];
+    return material;
 }
 
 void kr_ray_read_material(kr_ray_parser *parser) {
@@ -83,7 +87,8 @@ void kr_ray_check_declarations(kr_ray_parser *parser) {
                            parser->counts[kind].claimed, found);
         }
     }
-    if (parser->zero_normals > 0) {
+    // Programs that write polygons leave the normals at zero as a rule.
+    if (parser->zero_normals > 0 && parser->polygons.count == 0) {
         kr_log_warning(parser->log, "zero-normal", parser->first_zero_normal,
                        "this normal is zero (%zu in the file), so the face's own is used",
                        parser->zero_normals);

@@ -26,21 +26,24 @@ static bool check_index(const kr_ray_parser *parser, kr_place directive, size_t 
     return index < count;
 }
 
-// The oldest dialect has a default material, numbered -1. It is added after the declared ones.
-static uint32_t substitute_default(kr_ray_parser *parser, uint32_t material) {
+// A grey, after the declared materials. A file has one at most.
+static uint32_t add_default_material(kr_ray_parser *parser, kr_vec3 specular) {
     size_t declared = parser->material_origins.count;
-    if (material != MINUS_ONE || parser->has_modern_material) {
-        return material;
-    }
     if (parser->module->materials.count == declared) {
-        KR_PUSH(parser->module->materials, (kr_material){.ambient = kr_vec3_make(0.2, 0.2, 0.2),
-                                                         .diffuse = kr_vec3_make(0.8, 0.8, 0.8),
-                                                         .specular = kr_vec3_make(0.8, 0.8, 0.8),
-                                                         .shininess = 128,
-                                                         .refraction = 1,
-                                                         .texture = KR_NO_TEXTURE});
+        kr_material grey = kr_material_default();
+        grey.ambient = kr_vec3_splat(0.2);
+        grey.diffuse = kr_vec3_splat(0.8);
+        grey.specular = specular;
+        grey.shininess = 128;
+        KR_PUSH(parser->module->materials, grey);
     }
     return (uint32_t)declared;
+}
+
+// The oldest dialect has a default material, numbered -1.
+static uint32_t substitute_default(kr_ray_parser *parser, uint32_t material) {
+    bool is_default = material == MINUS_ONE && !parser->has_modern_material;
+    return is_default ? add_default_material(parser, kr_vec3_splat(0.8)) : material;
 }
 
 static uint32_t resolve_material(kr_ray_parser *parser, kr_place directive, uint32_t material) {
@@ -95,6 +98,21 @@ static bool resolve_corners(const kr_ray_parser *parser, kr_origin origin, uint3
     return true;
 }
 
+static uint32_t resolve_triangle_material(kr_ray_parser *parser, kr_origin origin, uint32_t material) {
+    // Mesh editors write polygons of material 0, and declare none.
+    if (origin.is_polygon && parser->material_origins.count == 0) {
+        return add_default_material(parser, kr_vec3_splat(0));
+    }
+    return origin.is_long_form ? resolve_material(parser, place_of(parser, origin), material)
+                               : substitute_default(parser, material);
+}
+
+// Whether the triangle is of the same polygon as the one before, so that a fault is told once.
+static bool shares_origin(const kr_ray_parser *parser, size_t index) {
+    const kr_origin *origins = parser->triangle_origins.items;
+    return origins[index].offset == origins[index - 1].offset && !origins[index - 1].faulty;
+}
+
 static void resolve_triangles(kr_ray_parser *parser) {
     kr_module *module = parser->module;
     size_t kept = 0;
@@ -110,10 +128,10 @@ static void resolve_triangles(kr_ray_parser *parser) {
             if (origin.faulty || origin.is_modelled) {
                 continue;
             }
-            triangle.material =
-                origin.is_long_form
-                    ? resolve_material(parser, place_of(parser, origin), triangle.material)
-                    : substitute_default(parser, triangle.material);
+            triangle.material = origin.is_polygon && i > run->first && shares_origin(parser, i)
+                                    ? module->triangles.items[i - 1].material
+                                    : resolve_triangle_material(parser, origin, triangle.material);
+            module->triangles.items[i].material = triangle.material;
             if (resolve_corners(parser, origin, triangle.corners)) {
                 module->triangles.items[kept++] = triangle;
             }

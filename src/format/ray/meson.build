@@ -2,6 +2,7 @@ library_sources += files(
   'arguments.c',
   'declarations.c',
   'indices.c',
+  'polygons.c',
   'reader.c',
   'setting.c',
   'shapes.c',

@@ -46,6 +46,7 @@ typedef struct {
     bool colour_wins;   // over the paint's own, since it was given later
     bool is_reread;     // the text is a module's, a repeat's or another file's
     uint32_t round;     // of the innermost repeat, from 1
+    uint32_t part;      // the module or included file being read, as in kr_usage
     double line_width;  // 0 for the default
     const char *prefix; // of joints' names; may be NULL
 } kr_style;
@@ -76,6 +77,7 @@ typedef struct {
     bool is_long_form; // has the larger of its two counts of numbers
     bool faulty;       // and already reported
     bool is_modelled;  // so its indices need no check
+    bool is_polygon;   // a triangle of one
 } kr_origin;
 
 typedef struct {
@@ -84,6 +86,12 @@ typedef struct {
 } kr_list_material;
 
 typedef KR_ARRAY(uint32_t) kr_vertex_list;
+
+// A #shape_polygon. It stands as a fan of triangles until its vertices are known.
+typedef struct {
+    size_t first_triangle, triangle_count;
+} kr_polygon;
+
 typedef KR_ARRAY(kr_origin) kr_origins;
 
 struct kr_ray_parser {
@@ -111,6 +119,7 @@ struct kr_ray_parser {
     KR_ARRAY(kr_vertex_list) vertex_lists; // the file-wide one is first
     kr_origins solid_origins, triangle_origins, material_origins;
     KR_ARRAY(kr_list_material) list_materials;
+    KR_ARRAY(kr_polygon) polygons;
 
     struct {
         kr_place place;
@@ -184,17 +193,14 @@ void kr_ray_close_scope(kr_ray_parser *parser, size_t depth);
 void kr_ray_read_solid(kr_ray_parser *parser);
 void kr_ray_read_triangle(kr_ray_parser *parser);
 void kr_ray_read_instance(kr_ray_parser *parser);
+void kr_ray_add_triangle(kr_ray_parser *parser, const kr_scope *scope, kr_triangle triangle, kr_origin origin);
+
+// polygons.c
+void kr_ray_read_polygon(kr_ray_parser *parser);
+// Checks their vertices, and cuts the concave ones anew.
+void kr_ray_resolve_polygons(kr_ray_parser *parser);
 
 // indices.c
 void kr_ray_resolve_indices(kr_ray_parser *parser);
-
-// modelling/
-// Just after the token. They return false, having read nothing, if it is no such word.
-bool kr_ray_read_word(kr_ray_parser *parser, kr_token token);
-bool kr_ray_read_misspelt_word(kr_ray_parser *parser, kr_token token);
-// Leaves the innermost #use or #include, if there is one.
-bool kr_ray_return(kr_ray_parser *parser);
-// Once the indices are resolved. Releases `modelling`.
-void kr_ray_finish_modelling(kr_ray_parser *parser);
 
 #endif

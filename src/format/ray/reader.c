@@ -2,7 +2,8 @@
 
 #include "base/suggest.h"
 #include "format/matrix.h"
-#include "format/ray/parser.h"
+#include "format/ray/modelling/modules.h"
+#include "format/ray/modelling/words.h"
 
 #include <string.h>
 #include <strings.h>
@@ -31,6 +32,7 @@ static const kr_directive directives[] = {
      {6, 6},
      "material, centre, tube and ring radii",
      NULL},
+    {.name = "#shape_polygon", .read = kr_ray_read_polygon},
     {"#ray_file_instance", kr_ray_read_instance, 0, {1, 1}, "the index of a #ray_file", NULL},
 
     {"#group_begin",
@@ -197,7 +199,7 @@ static bool refuse_numbering(kr_ray_parser *parser, const kr_directive *directiv
                     read == kr_ray_read_count ||
                     (read == kr_ray_read_vertex && scope->vertex_list == 0);
     bool uses = read == kr_ray_read_solid || read == kr_ray_read_triangle ||
-                read == kr_ray_read_instance || read == kr_ray_read_triangle_list;
+                read == kr_ray_read_polygon || read == kr_ray_read_instance || read == kr_ray_read_triangle_list;
     if (parser->place.source != parser->module->source && (declares || uses)) {
         kr_log_error(parser->log, "bad-value", parser->place,
                      "%s goes by numbers, which are private to a file; draw this file with #model "
@@ -306,6 +308,7 @@ static void release_parser(kr_ray_parser *parser) {
     free(parser->triangle_origins.items);
     free(parser->material_origins.items);
     free(parser->list_materials.items);
+    free(parser->polygons.items);
 }
 
 bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *files, kr_log *log,
@@ -334,6 +337,7 @@ bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *fi
     if (!parser.abandoned) {
         kr_ray_close_file(&parser);
         kr_ray_check_declarations(&parser);
+        kr_ray_resolve_polygons(&parser);
         kr_ray_resolve_indices(&parser);
     }
     kr_ray_finish_modelling(&parser);

@@ -44,9 +44,22 @@ void kr_ray_read_solid(kr_ray_parser *parser) {
     kr_ray_end_shape(parser);
 }
 
+void kr_ray_add_triangle(kr_ray_parser *parser, const kr_scope *scope, kr_triangle triangle, kr_origin origin) {
+    kr_module *module = parser->module;
+    if (module->runs.count == 0 || parser->run_serial != scope->anchor_serial) {
+        parser->run_serial = scope->anchor_serial;
+        KR_PUSH(module->runs, (kr_triangle_run){.anchor = scope->anchor,
+                                                .place = parser->place,
+                                                .first = module->triangles.count});
+    }
+    KR_LAST(module->runs).count++;
+    origin.vertex_list = scope->vertex_list;
+    KR_PUSH(parser->triangle_origins, origin);
+    KR_PUSH(module->triangles, triangle);
+}
+
 void kr_ray_read_triangle(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
-    kr_module *module = parser->module;
     bool names_material = parser->number_count == 4;
     kr_triangle triangle = {
         .material = (uint32_t)(names_material ? kr_ray_index(parser, 0) : scope.material)};
@@ -59,18 +72,9 @@ void kr_ray_read_triangle(kr_ray_parser *parser) {
                      "inside #shape_triangles");
         parser->faulty = true;
     }
-    if (module->runs.count == 0 || parser->run_serial != scope.anchor_serial) {
-        parser->run_serial = scope.anchor_serial;
-        KR_PUSH(module->runs, (kr_triangle_run){.anchor = scope.anchor,
-                                                .place = parser->place,
-                                                .first = module->triangles.count});
-    }
-    KR_LAST(module->runs).count++;
     kr_origin origin = kr_ray_origin(parser);
-    origin.vertex_list = scope.vertex_list;
     origin.is_long_form = names_material;
-    KR_PUSH(parser->triangle_origins, origin);
-    KR_PUSH(module->triangles, triangle);
+    kr_ray_add_triangle(parser, &scope, triangle, origin);
     kr_ray_end_shape(parser);
 }
 
@@ -78,6 +82,7 @@ void kr_ray_read_instance(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
     int32_t include = kr_ray_index(parser, 0);
     if (!parser->faulty) {
+        kr_usage_add(&parser->module->usage, (kr_use){scope.style.part, (uint32_t)include, .is_instance = true, .count = 1});
         KR_PUSH(parser->module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
                                                         .anchor = scope.anchor,
                                                         .place = parser->place,

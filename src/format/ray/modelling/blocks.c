@@ -1,6 +1,9 @@
-// The blocks that #end closes: groups, joints, repeats and set operations.
+#include "format/ray/modelling/blocks.h"
+
 #include "base/limits.h"
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/budget.h"
+#include "format/ray/modelling/placing.h"
+#include "format/ray/modelling/statement.h"
 
 #include <string.h>
 

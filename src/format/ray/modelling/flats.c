@@ -1,6 +1,10 @@
-// Flat, unlit shapes. Each has two faces, a little further apart than those of the shape before,
-// so that it covers that one from either side.
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/flats.h"
+
+#include "format/ray/modelling/materials.h"
+#include "format/ray/modelling/outlines.h"
+#include "format/ray/modelling/placing.h"
+#include "format/ray/modelling/statement.h"
+
 
 enum { ELLIPSE_SIDES = 128, MOST_FULL_GAPS = 1000 };
 
@@ -21,6 +25,16 @@ static kr_outline take_shape(kr_ray_parser *parser, bool is_filled) {
                : (kr_outline){0};
 }
 
+void kr_ray_add_flat(kr_ray_parser *parser, const kr_scope *scope, kr_surface *surface) {
+        kr_surface_fit_texture(surface);
+        kr_surface_add_back(surface);
+        KR_PUSH(parser->modelling->flats,
+                (kr_flat){parser->module->runs.count, parser->module->vertices.count,
+                          surface->vertices.count});
+        kr_ray_add_surface(parser, scope, surface,
+                           kr_ray_shade(parser, &scope->style, KR_SHADE_UNLIT));
+}
+
 void kr_ray_read_flat(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_part(parser);
     bool is_closed = parser->directive->variant != KR_READ_STROKE;
@@ -39,13 +53,7 @@ void kr_ray_read_flat(kr_ray_parser *parser) {
         } else {
             kr_surface_add_polygon(&surface, &outline);
         }
-        kr_surface_fit_texture(&surface);
-        kr_surface_add_back(&surface);
-        KR_PUSH(parser->modelling->flats,
-                (kr_flat){parser->module->runs.count, parser->module->vertices.count,
-                          surface.vertices.count});
-        kr_ray_add_surface(parser, &scope, &surface,
-                           kr_ray_shade(parser, &scope.style, KR_SHADE_UNLIT));
+        kr_ray_add_flat(parser, &scope, &surface);
     }
     free(outline.items);
     kr_ray_end_shape(parser);

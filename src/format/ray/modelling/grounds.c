@@ -1,5 +1,11 @@
-// Floors and height fields.
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/grounds.h"
+
+#include "format/ray/modelling/budget.h"
+#include "format/ray/modelling/materials.h"
+#include "format/ray/modelling/paint.h"
+#include "format/ray/modelling/placing.h"
+#include "format/ray/modelling/statement.h"
+
 
 enum { MOST_GRID_SIDE = 513, DEFAULT_SMOOTHING = 2, MOST_SMOOTHING = 100 };
 

@@ -1,6 +1,8 @@
-// The camera and the lights, in few numbers. The transforms in force place them.
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/lighting.h"
+
+#include "format/ray/modelling/statement.h"
 #include "scene/studio.h"
+
 
 #define DEFAULT_VIEW_DEGREES 35
 #define DEFAULT_SPOT_DEGREES 60
@@ -68,21 +70,35 @@ void kr_ray_read_sun(kr_ray_parser *parser) {
     }
 }
 
+static kr_light_kind choose_lamp_kind(const kr_ray_parser *parser) {
+    if (kr_ray_clause(parser, KR_CLAUSE_SIZE)) {
+        return KR_LIGHT_RECTANGLE;
+    }
+    bool is_aimed = kr_ray_clause(parser, KR_CLAUSE_TOWARDS) || kr_ray_clause(parser, KR_CLAUSE_ANGLE);
+    return is_aimed ? KR_LIGHT_SPOT : KR_LIGHT_POINT;
+}
+
 void kr_ray_read_lamp(kr_ray_parser *parser) {
     const kr_affine *placing = find_placing(parser);
     if (!placing) {
         return;
     }
-    bool is_spot =
-        kr_ray_clause(parser, KR_CLAUSE_TOWARDS) || kr_ray_clause(parser, KR_CLAUSE_ANGLE);
-    kr_light light = make_light(parser, is_spot ? KR_LIGHT_SPOT : KR_LIGHT_POINT);
+    const kr_clause *size = kr_ray_clause(parser, KR_CLAUSE_SIZE);
+    kr_light light = make_light(parser, choose_lamp_kind(parser));
     double unit = cbrt(fabs(kr_mat3_determinant(placing->linear)));
     double reach = kr_max(1e-15, unit * kr_ray_clause_number(parser, KR_CLAUSE_REACH, INFINITY));
     light.position = kr_affine_apply(placing, own_vector(parser));
     light.radius = unit * kr_ray_clause_number(parser, KR_CLAUSE_RADIUS, 0);
     light.attenuation.z = 1 / (reach * reach);
-    if (is_spot) {
+    if (light.kind != KR_LIGHT_POINT) {
         light.direction = find_aim(parser, placing);
+    }
+    if (size) {
+        light.width = unit * size->numbers[0];
+        light.height = unit * size->numbers[size->count - 1];
+        kr_ray_require(parser, !kr_ray_clause(parser, KR_CLAUSE_ANGLE) && !kr_ray_clause(parser, KR_CLAUSE_RADIUS),
+                       "no 'angle' or 'radius' beside a 'size', which makes it a rectangle");
+    } else if (light.kind == KR_LIGHT_SPOT) {
         light.cutoff = find_angle(parser, DEFAULT_SPOT_DEGREES) / 2;
         light.dropoff = log(SPOT_RIM) / log(cos(light.cutoff));
     }

@@ -1,61 +1,13 @@
-// Modules and other files. A module's text is read anew at each use, in the style of that place.
+#include "format/ray/modelling/modules.h"
+
 #include "base/limits.h"
 #include "base/suggest.h"
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/blocks.h"
+#include "format/ray/modelling/budget.h"
+#include "format/ray/modelling/materials.h"
+#include "format/ray/modelling/placing.h"
+#include "format/ray/modelling/statement.h"
 
-#include <search.h>
-#include <strings.h>
-
-enum { JUMP_COST = 16 };
-
-typedef struct {
-    const char *name;
-    kr_place place, body;
-    bool was_used;
-} definition;
-
-int kr_ray_compare_names(const void *left, const void *right) {
-    return strcasecmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-typedef KR_ARRAY(const char *) name_list;
-
-static void collect_name(const void *node, VISIT visit, void *names) {
-    if (visit == postorder || visit == leaf) {
-        KR_PUSH(*(name_list *)names, **(const char *const *const *)node);
-    }
-}
-
-char *kr_ray_suggest_name(const void *tree, const char *const *more, const char *name) {
-    name_list names = {0};
-    twalk_r(tree, collect_name, &names);
-    for (; more && *more; more++) {
-        KR_PUSH(names, *more);
-    }
-    KR_PUSH(names, NULL);
-    char *hint = kr_suggest(name, names.items, "");
-    free(names.items);
-    return hint;
-}
-
-bool kr_ray_charge(kr_ray_parser *parser, double bytes) {
-    parser->modelling->work += bytes;
-    if (parser->modelling->work > KR_MAX_REREAD_BYTES + (double)parser->module->source->length &&
-        !parser->abandoned) {
-        kr_log_error(parser->log, "limit", parser->place,
-                     "written out, the modules, repeats and outlines pass the limit of %d MiB",
-                     KR_MAX_REREAD_BYTES >> 20);
-        parser->abandoned = true;
-    }
-    return !parser->abandoned;
-}
-
-void kr_ray_jump(kr_ray_parser *parser, kr_place place) {
-    kr_modelling *modelling = parser->modelling;
-    kr_ray_charge(parser, JUMP_COST + kr_lexer_here(&parser->lexer).offset - modelling->last_start);
-    modelling->last_start = place.offset;
-    kr_lexer_move(&parser->lexer, place);
-}
 
 static void skip_body(kr_ray_parser *parser) {
     kr_lexer *lexer = &parser->lexer;
@@ -73,23 +25,24 @@ static void skip_body(kr_ray_parser *parser) {
     }
 }
 
+
 void kr_ray_read_module(kr_ray_parser *parser) {
     kr_modelling *modelling = parser->modelling;
-    definition wanted = {modelling->statement.text, parser->place, kr_lexer_here(&parser->lexer),
-                         false};
+    const char *name = modelling->statement.text;
+    kr_definition module = {.place = parser->place, .body = kr_lexer_here(&parser->lexer)};
     skip_body(parser);
-    if (!wanted.name) {
+    if (!name) {
         return;
     }
-    definition *const *known = tfind(&wanted, &modelling->modules, kr_ray_compare_names);
-    if (!known) {
-        KR_PUSH(modelling->texts, kr_text_format("%s", wanted.name));
-        wanted.name = KR_LAST(modelling->texts);
-        kr_require_memory(tsearch(kr_duplicate(&wanted, 1, sizeof wanted), &modelling->modules,
-                                  kr_ray_compare_names));
-    } else if (!kr_place_equal((*known)->place, wanted.place)) { // a file may be included twice
+    int32_t known = kr_name_index_find(&modelling->modules, name);
+    if (known < 0) {
+        module.name = kr_modelling_keep_text(modelling, name);
+        kr_name_index_add(&modelling->modules, module.name, (int32_t)modelling->definitions.count);
+        KR_PUSH(modelling->definitions, module);
+    } else if (!kr_place_equal(modelling->definitions.items[known].place, module.place)) {
+        // At the same place, it is only a file that is included twice.
         kr_log_error(parser->log, "bad-value", modelling->statement.text_place,
-                     "there is a module '%s' already", wanted.name);
+                     "there is a module '%s' already", name);
     }
 }
 
@@ -112,11 +65,21 @@ static bool may_call(kr_ray_parser *parser, kr_place body) {
            kr_ray_charge(parser, (double)parser->scopes.count);
 }
 
-// Reads the text at `body`, if there is one, as one shape, and then comes back.
-static void call(kr_ray_parser *parser, kr_place body) {
+
+static void note_use(kr_ray_parser *parser, kr_definition *used, uint32_t user) {
+    kr_usage *usage = &parser->module->usage;
+    if (used->part == 0) {
+        KR_PUSH(usage->parts, (kr_part){kr_text_format("%s", used->name), used->is_file});
+        used->part = (uint32_t)usage->parts.count;
+    }
+    kr_usage_add(usage, (kr_use){.user = user, .used = used->part, .count = 1});
+}
+
+// Reads the definition's text as one shape, and then comes back. With NULL, the shape is empty.
+static void call(kr_ray_parser *parser, kr_definition *called) {
     kr_scope scope = kr_ray_begin_part(parser);
     const kr_clause *as = kr_ray_clause(parser, KR_CLAUSE_AS);
-    if (!body.source || !may_call(parser, body)) {
+    if (!called || !may_call(parser, called->body)) {
         kr_ray_end_shape(parser);
         return;
     }
@@ -124,11 +87,13 @@ static void call(kr_ray_parser *parser, kr_place body) {
         KR_PUSH(parser->modelling->texts, kr_ray_full_name(parser, &scope, as->text));
         scope.style.prefix = KR_LAST(parser->modelling->texts);
     }
+    note_use(parser, called, scope.style.part);
+    scope.style.part = called->part;
     scope.style.is_reread = true;
     kr_ray_open_scope(parser, scope);
-    KR_LAST(parser->scopes).called = body;
+    KR_LAST(parser->scopes).called = called->body;
     KR_LAST(parser->scopes).resumption = kr_lexer_here(&parser->lexer);
-    kr_ray_jump(parser, body);
+    kr_ray_jump(parser, called->body);
 }
 
 bool kr_ray_return(kr_ray_parser *parser) {
@@ -154,52 +119,95 @@ void kr_ray_read_module_end(kr_ray_parser *parser) {
     }
 }
 
+
+static void report_unknown_module(kr_ray_parser *parser) {
+    const kr_modelling *modelling = parser->modelling;
+    size_t count = parser->log->errors < KR_MOST_OF_A_KIND ? modelling->definitions.count : 0;
+    KR_ARRAY(const char *) names = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!modelling->definitions.items[i].is_file) {
+            KR_PUSH(names, modelling->definitions.items[i].name);
+        }
+    }
+    KR_PUSH(names, NULL);
+    char *hint = kr_suggest(modelling->statement.text, names.items, "");
+    kr_log_error(parser->log, "unknown-name", modelling->statement.text_place,
+                 "no module '%s' is defined so far%s", modelling->statement.text, hint);
+    free(hint);
+    free(names.items);
+}
+
+// NULL if its text is not to be read.
+static kr_definition *find_module(kr_ray_parser *parser) {
+    const kr_modelling *modelling = parser->modelling;
+    if (parser->faulty) {
+        return NULL;
+    }
+    int32_t index = kr_name_index_find(&modelling->modules, modelling->statement.text);
+    if (index < 0) {
+        report_unknown_module(parser);
+        return NULL;
+    }
+    kr_definition *module = &modelling->definitions.items[index];
+    bool would_repeat_errors = module->part > 0 && kr_ray_has_failed(parser);
+    return would_repeat_errors ? NULL : module;
+}
+
 void kr_ray_read_use(kr_ray_parser *parser) {
-    const kr_statement *statement = kr_ray_statement(parser);
-    void *const *modules = &parser->modelling->modules;
-    definition *const *known =
-        parser->faulty ? NULL : tfind(&statement->text, modules, kr_ray_compare_names);
-    if (!known && !parser->faulty) {
-        char *hint = kr_ray_suggest_name(parser->log->errors < KR_MOST_OF_A_KIND ? *modules : NULL,
-                                         NULL, statement->text);
-        kr_log_error(parser->log, "unknown-name", statement->text_place,
-                     "no module '%s' is defined so far%s", statement->text, hint);
-        free(hint);
+    call(parser, find_module(parser));
+}
+
+static kr_definition *define_file(kr_modelling *modelling, const kr_source *source) {
+    kr_named_list namesakes = kr_name_index_matches(&modelling->included_files, source->path);
+    for (size_t i = 0; i < namesakes.count; i++) {
+        kr_definition *known = &modelling->definitions.items[namesakes.items[i].value];
+        if (known->body.source == source) {
+            return known;
+        }
     }
-    // A fault in a module is reported once.
-    bool is_read = known && !((*known)->was_used && kr_ray_has_failed(parser));
-    call(parser, is_read ? (*known)->body : KR_NOWHERE);
-    if (known) {
-        (*known)->was_used = true;
-    }
+    kr_name_index_add(&modelling->included_files, source->path, (int32_t)modelling->definitions.count);
+    KR_PUSH(modelling->definitions, (kr_definition){.name = source->path, .is_file = true, .body = {source, 0}});
+    return &KR_LAST(modelling->definitions);
 }
 
 void kr_ray_read_include(kr_ray_parser *parser) {
     const kr_statement *statement = kr_ray_statement(parser);
     const kr_source *source = NULL;
     if (kr_ray_require(parser, parser->files != NULL, "a scene that was read from a file")) {
-        source = parser->files->load_text(parser->files->context, statement->text,
-                                          statement->text_place);
+        source = parser->files->load_text(parser->files->context, statement->text, statement->text_place);
     }
     parser->abandoned |= !source; // all that it defines would be missed
-    call(parser, (kr_place){source, 0});
+    call(parser, source ? define_file(parser->modelling, source) : NULL);
 }
 
 void kr_ray_read_model(kr_ray_parser *parser) {
     const kr_statement *statement = kr_ray_statement(parser);
     kr_scope scope = kr_ray_begin_part(parser);
     if (!parser->faulty) {
-        kr_prepared_system model = {
-            (uint32_t)parser->module->nodes.count,
-            {kr_text_format("%s", statement->text), statement->text_place, 0}};
-        KR_PUSH(parser->modelling->models, model);
-        KR_PUSH(parser->module->nodes,
-                (kr_module_node){.kind = KR_NODE_INSTANCE,
-                                 .anchor = scope.anchor,
-                                 .place = parser->place,
-                                 .binding = KR_UNBOUND,
-                                 .include = KR_MODELLED,
-                                 .height = kr_ray_clause_number(parser, KR_CLAUSE_HEIGHT, 0)});
+        kr_module_node node = {.kind = KR_NODE_INSTANCE,
+                               .anchor = scope.anchor,
+                               .place = parser->place,
+                               .binding = KR_UNBOUND,
+                               .include = KR_MODELLED,
+                               .height = kr_ray_clause_number(parser, KR_CLAUSE_HEIGHT, 0)};
+        // A model keeps its own materials under a paint that is only handed down.
+        node.is_painted = kr_ray_clause(parser, KR_CLAUSE_PAINT) || kr_ray_clause(parser, KR_CLAUSE_COLOUR);
+        node.paint = node.is_painted ? kr_ray_shade(parser, &scope.style, KR_SHADE_LIT) : 0;
+        kr_reference file = {.name = kr_text_format("%s", statement->text), .place = statement->text_place};
+        KR_PUSH(parser->modelling->models,
+                (kr_pending_model){(uint32_t)parser->module->nodes.count, scope.style.part, file});
+        KR_PUSH(parser->module->nodes, node);
     }
     kr_ray_end_shape(parser);
+}
+
+void kr_ray_finish_models(kr_ray_parser *parser) {
+    kr_module *module = parser->module;
+    for (size_t i = 0; i < parser->modelling->models.count; i++) {
+        kr_pending_model model = parser->modelling->models.items[i];
+        uint32_t include = (uint32_t)module->includes.count;
+        module->nodes.items[model.node].include = include;
+        kr_usage_add(&module->usage, (kr_use){model.user, include, .is_instance = true, .count = 1});
+        KR_PUSH(module->includes, model.file);
+    }
 }

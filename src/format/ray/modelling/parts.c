@@ -1,5 +1,10 @@
-// Lit shapes. They are exact solids where that is possible, and else meshes.
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/parts.h"
+
+#include "format/ray/modelling/materials.h"
+#include "format/ray/modelling/outlines.h"
+#include "format/ray/modelling/placing.h"
+#include "format/ray/modelling/statement.h"
+
 
 enum { ARC_STEPS = 12 }; // in a right angle
 

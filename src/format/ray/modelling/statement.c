@@ -1,63 +1,52 @@
-// Reads what follows a modelling word: a name or a file, numbers, and clauses.
+#include "format/ray/modelling/statement.h"
+
 #include "base/limits.h"
-#include "format/ray/modelling/modelling.h"
+#include "format/ray/modelling/rotation.h"
 
 #include <string.h>
+#include <strings.h>
 
-#define N KR_NUMBERS
-#define COLOUR KR_NO_TEXT, N(1) | N(3), "a grey, or red, green and blue", 0
-#define POSITIVE KR_NO_TEXT, N(1), "a number above 0", 1e-30
-
-static const struct {
-    const char *name;
-    kr_text_kind text;
-    unsigned counts;
-    const char *usage;
-    double least;
-} clauses[KR_CLAUSE_COUNT] = {
-    [KR_CLAUSE_AT] = {"at", KR_NO_TEXT, N(2) | N(3), "x, y and z, or x and y", -INFINITY},
-    [KR_CLAUSE_ROTATE] = {.name = "rotate"},
-    [KR_CLAUSE_SCALE] = {"scale", KR_NO_TEXT, N(1) | N(2) | N(3), "a factor, or 2 or 3", -INFINITY},
-    [KR_CLAUSE_PAINT] = {"paint", KR_NAME_TEXT, N(0), "a material's name", 0},
-    [KR_CLAUSE_COLOUR] = {"colour", COLOUR},
-    [KR_CLAUSE_AS] = {"as", KR_NAME_TEXT, N(0), "a name", 0},
-    [KR_CLAUSE_ROUND] = {"round", KR_NO_TEXT, N(1), "a radius", 0},
-    [KR_CLAUSE_DEPTH] = {"depth", POSITIVE},
-    [KR_CLAUSE_WIDTH] = {"width", POSITIVE},
-    [KR_CLAUSE_OUTLINE] = {"outline", KR_NO_TEXT, N(0), "no number", 0},
-    [KR_CLAUSE_TILE] = {"tile", POSITIVE},
-    [KR_CLAUSE_SMOOTH] = {"smooth", KR_NO_TEXT, N(1), "a count", 0},
-    [KR_CLAUSE_HEIGHT] = {"height", POSITIVE},
-    [KR_CLAUSE_LIKE] = {"like", KR_NAME_TEXT, N(0), "a material's name", 0},
-    [KR_CLAUSE_AMBIENT] = {"ambient", COLOUR},
-    [KR_CLAUSE_DIFFUSE] = {"diffuse", COLOUR},
-    [KR_CLAUSE_SPECULAR] = {"specular", COLOUR},
-    [KR_CLAUSE_EMISSIVE] = {"emissive", COLOUR},
-    [KR_CLAUSE_TRANSPARENT] = {"transparent", COLOUR},
-    [KR_CLAUSE_SHININESS] = {"shininess", POSITIVE},
-    [KR_CLAUSE_REFRACTION] = {"refraction", POSITIVE},
-    [KR_CLAUSE_TEXTURE] = {"texture", KR_PATH_TEXT, N(0), "a picture", 0},
-    [KR_CLAUSE_CHECKER] = {"checker", KR_NO_TEXT, N(2) | N(6), "2 greys or 2 colours", 0},
-    [KR_CLAUSE_SQUARES] = {"squares", POSITIVE},
-    [KR_CLAUSE_TOWARDS] = {"towards", KR_NO_TEXT, N(3), "a point", -INFINITY},
-    [KR_CLAUSE_ANGLE] = {"angle", POSITIVE},
-    [KR_CLAUSE_RADIUS] = {"radius", KR_NO_TEXT, N(1), "a length", 0},
-    [KR_CLAUSE_REACH] = {"reach", POSITIVE},
-};
-
-void kr_statement_clear(kr_statement *statement) {
+// Keeps the arrays' memory for the next statement.
+static void clear_statement(kr_statement *statement) {
     free(statement->text);
-    free(statement->numbers.items);
-    for (int i = 0; i < KR_CLAUSE_COUNT; i++) {
-        free(statement->clauses[i].text);
+    for (size_t i = 0; i < statement->clauses.count; i++) {
+        free(statement->clauses.items[i].text);
     }
-    *statement = (kr_statement){.rotation = kr_mat3_identity()};
+    statement->text = NULL;
+    statement->numbers.count = statement->clauses.count = 0;
+    statement->rotation = kr_mat3_identity();
+}
+
+void kr_statement_release(kr_statement *statement) {
+    clear_statement(statement);
+    free(statement->numbers.items);
+    free(statement->clauses.items);
+}
+
+const kr_clause *kr_ray_clause(const kr_ray_parser *parser, kr_clause_kind kind) {
+    const kr_statement *statement = kr_ray_statement(parser);
+    for (size_t i = 0; i < statement->clauses.count && !parser->faulty; i++) {
+        if (statement->clauses.items[i].kind == kind) {
+            return &statement->clauses.items[i];
+        }
+    }
+    return NULL;
+}
+
+double kr_ray_clause_number(const kr_ray_parser *parser, kr_clause_kind kind, double otherwise) {
+    const kr_clause *clause = kr_ray_clause(parser, kind);
+    return clause ? clause->numbers[0] : otherwise;
+}
+
+kr_vec3 kr_ray_clause_colour(const kr_ray_parser *parser, kr_clause_kind kind, kr_vec3 otherwise) {
+    const kr_clause *clause = kr_ray_clause(parser, kind);
+    return clause ? kr_ray_colour_of(clause->numbers, clause->count) : otherwise;
 }
 
 static bool allows(unsigned counts, size_t count) {
     bool more_pairs =
         (counts & KR_MORE_PAIRS) && count % 2 == 0 && count > (size_t)__builtin_ctz(counts);
-    return more_pairs || (count < 31 && (counts & N(count)));
+    return more_pairs || (count < 31 && (counts & KR_NUMBERS(count)));
 }
 
 static char *read_text(kr_ray_parser *parser, kr_text_kind kind, kr_place *place) {
@@ -68,61 +57,100 @@ static char *read_text(kr_ray_parser *parser, kr_text_kind kind, kr_place *place
     return (kind == KR_PATH_TEXT ? kr_lexer_take_path : kr_lexer_take_name)(&parser->lexer);
 }
 
-static void list_clauses(const kr_word *word, const char *names[KR_CLAUSE_COUNT + 1]) {
-    for (int i = 0; i < KR_CLAUSE_COUNT; i++) {
-        if (word->clauses & 1U << i) {
-            *names++ = clauses[i].name;
+
+// Returns how many there are.
+static size_t list_clauses(const kr_word *word, kr_clause_kind kinds[KR_CLAUSE_COUNT]) {
+    size_t count = 0;
+    for (const kr_clause_kind *own = word->clauses; own && *own != KR_NO_CLAUSE; own++) {
+        int rows = *own == KR_CLAUSE_PROPERTY ? KR_MATERIAL_PROPERTY_COUNT : 1;
+        for (int row = 0; row < rows; row++) {
+            kinds[count++] = (kr_clause_kind)((int)*own + row);
         }
     }
-    *names = NULL;
+    return count;
 }
 
-static int find_clause(kr_token token, const kr_word *word) {
-    token = kr_token_is(token, "color") ? (kr_token){.text = "colour", .length = 6} : token;
-    int kind = 0;
-    while (kind < KR_CLAUSE_COUNT &&
-           !(word->clauses & 1U << kind && kr_token_is(token, clauses[kind].name))) {
-        kind++;
+// "color" is read as "colour", also at the end of a longer name.
+static bool spells(kr_token token, const char *name) {
+    size_t length = strlen(name);
+    if (token.length + 1 == length && length >= 6 && strcmp(name + length - 6, "colour") == 0) {
+        return strncasecmp(token.text, name, length - 2) == 0 && strchr("rR", token.text[length - 2]);
     }
-    return kind;
+    return kr_token_is(token, name);
 }
 
-bool kr_ray_is_clause(kr_token token, const kr_word *word) {
-    return find_clause(token, word) < KR_CLAUSE_COUNT;
+static kr_clause_kind find_clause(const kr_word *word, kr_token token) {
+    kr_clause_kind kinds[KR_CLAUSE_COUNT];
+    size_t count = list_clauses(word, kinds);
+    for (size_t i = 0; i < count; i++) {
+        if (spells(token, kr_clause_form_of(kinds[i]).name)) {
+            return kinds[i];
+        }
+    }
+    return KR_NO_CLAUSE;
 }
 
-// KR_CLAUSE_COUNT, with an error, if the word has no such clause.
+bool kr_word_has_clause(const kr_word *word, kr_token token) {
+    return find_clause(word, token) != KR_NO_CLAUSE;
+}
+
+static void report_unknown_clause(kr_ray_parser *parser, const kr_word *word, kr_place place, const char *text) {
+    enum { MOST_TO_LIST = 12 };
+    kr_clause_kind kinds[KR_CLAUSE_COUNT];
+    const char *names[KR_CLAUSE_COUNT + 1] = {0};
+    size_t count = list_clauses(word, kinds);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = kr_clause_form_of(kinds[i]).name;
+    }
+    const char *nearest = count > MOST_TO_LIST ? kr_nearest_name(text, names) : NULL;
+    if (nearest) {
+        kr_log_error(parser->log, "unknown-word", place, "%s has no clause '%.60s'; did you mean '%s'?",
+                     word->directive.name, text, nearest);
+        return;
+    }
+    char *choices = count > 0 ? kr_text_list_choices(names) : kr_text_format("no clause");
+    kr_log_error(parser->log, "unknown-word", place, "%s takes %s, not '%.60s'; a comment starts with //",
+                 word->directive.name, choices, text);
+    free(choices);
+}
+
+// KR_NO_CLAUSE, with an error, if the word has no such clause.
 static kr_clause_kind read_keyword(kr_ray_parser *parser, const kr_word *word) {
     kr_place place = kr_lexer_here(&parser->lexer);
     char *text = kr_lexer_take_name(&parser->lexer);
-    int kind = find_clause((kr_token){.text = text, .length = strlen(text)}, word);
-    if (kind == KR_CLAUSE_COUNT) {
-        const char *names[KR_CLAUSE_COUNT + 1];
-        list_clauses(word, names);
-        char *choices = names[0] ? kr_text_list_choices(names) : kr_text_format("no clause");
-        kr_log_error(parser->log, "bad-value", place,
-                     "%s takes %s, not '%.60s'; a comment starts with //", word->directive.name,
-                     choices, text);
-        free(choices);
+    kr_clause_kind kind = find_clause(word, (kr_token){.text = text, .length = strlen(text)});
+    if (kind == KR_NO_CLAUSE) {
+        report_unknown_clause(parser, word, place, text);
         parser->faulty = true;
     }
     free(text);
-    return (kr_clause_kind)kind;
+    return kind;
 }
 
-static void read_clause_values(kr_ray_parser *parser, kr_clause_kind kind, kr_clause *clause) {
-    clause->text = read_text(parser, clauses[kind].text, &clause->text_place);
-    bool fits = clause->text || clauses[kind].text == KR_NO_TEXT;
+static void report_bad_values(kr_ray_parser *parser, const kr_clause *clause, bool is_in_range) {
+    kr_clause_form form = kr_clause_form_of(clause->kind);
+    if (!is_in_range && isfinite(form.most)) {
+        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s, from %g to %g", form.name,
+                     form.usage, form.least, form.most);
+    } else {
+        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s%s", form.name, form.usage,
+                     !is_in_range && form.least == 0 ? ", not below 0" : "");
+    }
+    parser->faulty = true;
+}
+
+static void read_clause_values(kr_ray_parser *parser, kr_clause *clause) {
+    kr_clause_form form = kr_clause_form_of(clause->kind);
+    clause->text = read_text(parser, form.text, &clause->text_place);
+    bool is_in_range = true;
     for (; kr_lexer_at_number(&parser->lexer); clause->count++) {
         double *number = &clause->numbers[clause->count % KR_COUNT(clause->numbers)];
         parser->faulty |= !kr_lexer_take_number(&parser->lexer, number);
-        fits &= *number >= clauses[kind].least;
+        is_in_range &= *number >= form.least && *number <= form.most;
     }
-    if (!parser->faulty && !(fits && allows(clauses[kind].counts, clause->count))) {
-        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s%s", clauses[kind].name,
-                     clauses[kind].usage,
-                     !fits && clause->count > 0 && clauses[kind].least == 0 ? ", not below 0" : "");
-        parser->faulty = true;
+    bool is_whole = (clause->text || form.text == KR_NO_TEXT) && allows(form.counts, clause->count);
+    if (!parser->faulty && !(is_whole && is_in_range)) {
+        report_bad_values(parser, clause, is_in_range);
     }
 }
 
@@ -131,12 +159,12 @@ static void read_clause(kr_ray_parser *parser, const kr_word *word, kr_statement
     kr_clause_kind kind = read_keyword(parser, word);
     if (kind == KR_CLAUSE_ROTATE) {
         statement->rotation = kr_mat3_multiply(kr_ray_read_rotation(parser), statement->rotation);
-    } else if (kind < KR_CLAUSE_COUNT && statement->clauses[kind].place.source) {
-        kr_log_error(parser->log, "bad-value", place, "'%s' is given twice", clauses[kind].name);
+    } else if (kr_ray_clause(parser, kind)) {
+        kr_log_error(parser->log, "bad-value", place, "'%s' is given twice", kr_clause_form_of(kind).name);
         parser->faulty = true;
-    } else if (kind < KR_CLAUSE_COUNT) {
-        statement->clauses[kind].place = place;
-        read_clause_values(parser, kind, &statement->clauses[kind]);
+    } else if (kind != KR_NO_CLAUSE) {
+        KR_PUSH(statement->clauses, (kr_clause){.kind = kind, .place = place});
+        read_clause_values(parser, &KR_LAST(statement->clauses));
     }
 }
 
@@ -150,7 +178,7 @@ static void read_numbers(kr_ray_parser *parser, const kr_word *word, kr_statemen
     if (parser->faulty) {
         return;
     }
-    if (word->directive.read == kr_ray_read_plain_solid && count >= 5) {
+    if (word->is_solid && count >= 5) {
         kr_log_error(parser->log, "bad-value", parser->place,
                      "%s takes %s; did you mean '#shape_%s'?", word->directive.name,
                      word->directive.usage, word->directive.name + 1);
@@ -169,7 +197,7 @@ static void read_numbers(kr_ray_parser *parser, const kr_word *word, kr_statemen
 
 void kr_ray_read_statement(kr_ray_parser *parser, const kr_word *word) {
     kr_statement *statement = &parser->modelling->statement;
-    kr_statement_clear(statement);
+    clear_statement(statement);
     statement->text = read_text(parser, word->text, &statement->text_place);
     if (!parser->faulty && word->counts) {
         read_numbers(parser, word, statement);
@@ -197,34 +225,4 @@ bool kr_ray_require_sizes(kr_ray_parser *parser, size_t first) {
         kr_ray_require(parser, statement->numbers.items[i] >= 1e-30, "sizes above 0");
     }
     return !parser->faulty;
-}
-
-kr_outline kr_ray_take_points(const kr_ray_parser *parser) {
-    const kr_statement *statement = kr_ray_statement(parser);
-    kr_outline points = {0};
-    for (size_t i = 0; i + 1 < statement->numbers.count && !parser->faulty; i += 2) {
-        const double *pair = statement->numbers.items + i;
-        kr_vec3 point = kr_vec3_make(pair[0], pair[1], 0);
-        if (points.count == 0 || kr_vec3_distance(point, KR_LAST(points)) > 0) {
-            KR_PUSH(points, point);
-        }
-    }
-    return points;
-}
-
-kr_outline kr_ray_take_outline(kr_ray_parser *parser) {
-    kr_outline outline = kr_ray_take_points(parser);
-    if (outline.count > 1 && kr_vec3_distance(outline.items[0], KR_LAST(outline)) == 0) {
-        outline.count--;
-    }
-    parser->faulty |= !kr_ray_charge(parser, (double)(outline.count * outline.count));
-    kr_ray_require(parser, !kr_outline_crosses_itself(&outline), "edges that do not cross");
-    double area = kr_outline_area(&outline);
-    kr_ray_require(parser, area != 0, "points that enclose an area");
-    if (area < 0) {
-        kr_outline_reverse(&outline);
-    }
-    kr_ray_require(parser, parser->faulty || kr_outline_can_be_filled(&outline),
-                   "edges that do not cross, even at a corner");
-    return outline;
 }
