@@ -18,7 +18,8 @@ void kr_advice_judge_lights(const kr_advice_request *request) {
     const kr_scene *scene = rig->scene;
     bool glows = rig->script->keyed_materials.count > 0;
     for (size_t i = 0; i < scene->materials.count; i++) {
-        glows |= kr_vec3_largest(scene->materials.items[i].emissive) > 0 || scene->materials.items[i].is_unlit;
+        glows |= kr_vec3_largest(scene->materials.items[i].emissive) > 0 ||
+                 scene->materials.items[i].is_unlit;
     }
     const kr_sky *sky = &request->evaluator->sky;
     bool sky_lights = request->renderer == KR_ADVICE_PATH && (sky->picture || sky->has_zenith);

@@ -94,7 +94,8 @@ static bool hide_a_room(const inquiry *in, const bool *backs, const kr_picture *
     if (of_view >= NEARLY_ALL) {
         return shows_any > 0;
     }
-    return shows_others && (of_view >= MOST || (of_shapes >= 0.75 && shows_any >= MOST));
+    return shows_others &&
+           (of_view >= MOST || (of_view >= 0.25 && of_shapes >= 0.75 && shows_any >= MOST));
 }
 
 static bool warn_of_back_of_wall(const inquiry *in, kr_place place, kr_log *log) {
@@ -158,7 +159,8 @@ static bool warn_of_inside_out(const inquiry *in, kr_place place, kr_log *log) {
         return false;
     }
     flag_dark_backs(in);
-    if (!flags_spoil_a_material(in) && kr_probe_share(in->probe, in->flags, in->covered, 0.1) < 0.2) {
+    if (!flags_spoil_a_material(in) &&
+        kr_probe_share(in->probe, in->flags, in->covered, 0.1) < 0.2) {
         return false;
     }
     kr_log_warning(log, "inside-out", place,
@@ -181,10 +183,12 @@ static bool receives_direct_light(const inquiry *in) {
 
 // The level of the opaque, unglowing material that faces the camera in nearly all the view, or 0.
 static int find_filling_material(const inquiry *in) {
-    size_t middle = (size_t)(in->seen.height / 2) * (size_t)in->seen.width + (size_t)in->seen.width / 2;
+    size_t middle =
+        (size_t)(in->seen.height / 2) * (size_t)in->seen.width + (size_t)in->seen.width / 2;
     int level = level_at(&in->seen, middle, MATERIAL);
     for (size_t i = 0; i < in->count; i++) {
-        in->flags[i] = level_at(&in->seen, i, MATERIAL) == level && level_at(&in->seen, i, FACING) > 0;
+        in->flags[i] =
+            level_at(&in->seen, i, MATERIAL) == level && level_at(&in->seen, i, FACING) > 0;
     }
     if (kr_probe_share(in->probe, in->flags, in->covered, 1) < NEARLY_ALL) {
         return 0;
@@ -193,7 +197,8 @@ static int find_filling_material(const inquiry *in) {
     for (size_t i = 0; i < snapshot->material_count; i++) {
         const kr_material *material = &snapshot->materials[i];
         if (material_level(i) == level &&
-            (kr_material_is_glass(material) || material->is_unlit || material->alpha_mode != KR_ALPHA_OPAQUE || kr_vec3_largest(material->emissive) > 0)) {
+            (kr_material_is_glass(material) || material->is_unlit ||
+             material->alpha_mode != KR_ALPHA_OPAQUE || kr_vec3_largest(material->emissive) > 0)) {
             return 0;
         }
     }

@@ -71,7 +71,8 @@ static double measure_brighter_than(const inquiry *in, int level, double least_c
 }
 
 static bool warn_of_mirrors(const inquiry *in, kr_place place, kr_log *log) {
-    if (in->probe.settings.depth == 0 || measure_brighter_than(in, PALE, LEAST_COVER) < WASHED_OUT) {
+    if (in->probe.settings.depth == 0 ||
+        measure_brighter_than(in, PALE, LEAST_COVER) < WASHED_OUT) {
         return false;
     }
     double share = find_washed_share(in);

@@ -2,8 +2,9 @@
 
 enum {
     MOST_SHAPES = 1024,
-    MOST_OWN_TRIANGLES = 10000, // a snapshot's own and deformed meshes are prepared anew for each trace
-    SIZE_CLASSES = 64           // by halves of the square of the apparent size
+    MOST_OWN_TRIANGLES =
+        10000,        // a snapshot's own and deformed meshes are prepared anew for each trace
+    SIZE_CLASSES = 64 // by halves of the square of the apparent size
 };
 
 // 0 for a shape that the camera is in or beside, and higher for those that look smaller.

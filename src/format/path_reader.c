@@ -33,10 +33,10 @@ typedef struct {
     // The point being read.
     kr_place start;
     kr_vec3 point;
-    size_t count;       // of its numbers
-    size_t commas;      // between them
-    bool has_bare_comma; // with a digit on each side, so that it might be a decimal comma
-    bool has_comma_due;  // one has come since the last number
+    size_t count;         // of its numbers
+    size_t commas;        // between them
+    const char *doubtful; // the first that a comma and a digit follow, as in "0,5"; or NULL
+    bool has_comma_due;   // one has come since the last number
 } path_reader;
 
 static const char *skip_blanks(const path_reader *reader, const char *at) {
@@ -55,9 +55,12 @@ static void end_point(path_reader *reader) {
         reader->count = 0;
         return;
     }
-    if (reader->has_bare_comma && reader->commas + 1 < reader->count) {
-        kr_log_error(log, "bad-value", reader->start,
-                     "this point has a comma in a number; write decimals with a point (0.5)");
+    if (reader->doubtful && reader->commas + 1 < reader->count) {
+        int length = (int)kr_min(60, (double)strcspn(reader->doubtful, " \t\n;"));
+        kr_log_error(log, "bad-value", place_of(reader, reader->doubtful),
+                     "'%.*s' has a comma; write decimals with a point (0.5), and part all the "
+                     "numbers alike",
+                     length, reader->doubtful);
     } else if (reader->count != 3) {
         kr_log_error(log, "bad-value", reader->start,
                      "a point is 3 numbers on a line, x y z, but this line has %zu", reader->count);
@@ -70,7 +73,7 @@ static void add_number(path_reader *reader, const char *at, double number) {
     if (reader->count == 0) {
         reader->start = place_of(reader, at);
         reader->commas = 0;
-        reader->has_bare_comma = false;
+        reader->doubtful = NULL;
     }
     reader->commas += reader->count > 0 && reader->has_comma_due;
     reader->has_comma_due = false;
@@ -86,7 +89,9 @@ static const char *read_number(path_reader *reader, const char *at) {
         return NULL;
     }
     add_number(reader, at, number);
-    reader->has_bare_comma |= end[0] == ',' && end[1] >= '0' && end[1] <= '9';
+    if (!reader->doubtful && end[0] == ',' && end[1] >= '0' && end[1] <= '9') {
+        reader->doubtful = at;
+    }
     return end;
 }
 

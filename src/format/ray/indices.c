@@ -98,7 +98,8 @@ static bool resolve_corners(const kr_ray_parser *parser, kr_origin origin, uint3
     return true;
 }
 
-static uint32_t resolve_triangle_material(kr_ray_parser *parser, kr_origin origin, uint32_t material) {
+static uint32_t resolve_triangle_material(kr_ray_parser *parser, kr_origin origin,
+                                          uint32_t material) {
     // Mesh editors write polygons of material 0, and declare none.
     if (origin.is_polygon && parser->material_origins.count == 0) {
         return add_default_material(parser, kr_vec3_splat(0));

@@ -4,6 +4,7 @@
 
 #include "format/lexer.h"
 #include "format/ray/reader.h"
+#include "format/ray/usage.h"
 
 enum { KR_MOST_ARGUMENTS = 20, KR_NO_MATERIAL = INT32_MIN };
 
@@ -120,6 +121,7 @@ struct kr_ray_parser {
     kr_origins solid_origins, triangle_origins, material_origins;
     KR_ARRAY(kr_list_material) list_materials;
     KR_ARRAY(kr_polygon) polygons;
+    kr_usage usage;
 
     struct {
         kr_place place;
@@ -193,7 +195,8 @@ void kr_ray_close_scope(kr_ray_parser *parser, size_t depth);
 void kr_ray_read_solid(kr_ray_parser *parser);
 void kr_ray_read_triangle(kr_ray_parser *parser);
 void kr_ray_read_instance(kr_ray_parser *parser);
-void kr_ray_add_triangle(kr_ray_parser *parser, const kr_scope *scope, kr_triangle triangle, kr_origin origin);
+void kr_ray_add_triangle(kr_ray_parser *parser, const kr_scope *scope, kr_triangle triangle,
+                         kr_origin origin);
 
 // polygons.c
 void kr_ray_read_polygon(kr_ray_parser *parser);

@@ -14,7 +14,8 @@ static index_list read_indices(kr_ray_parser *parser) {
         double number = 0;
         parser->faulty |= !kr_lexer_take_number(&parser->lexer, &number);
         double least = indices.count == 0 ? -1 : 0;
-        if (!parser->faulty && !(number >= least && number <= INT32_MAX && number == floor(number))) {
+        if (!parser->faulty &&
+            !(number >= least && number <= INT32_MAX && number == floor(number))) {
             kr_log_error(parser->log, "bad-value", place,
                          "%.10g cannot be an index: those are whole numbers from 0", number);
             parser->faulty = true;
@@ -33,8 +34,8 @@ static bool has_right_count(const kr_ray_parser *parser, const index_list *numbe
         return false;
     }
     if (numbers->items[1] > KR_MAX_OUTLINE_POINTS) {
-        kr_log_error(parser->log, "limit", parser->place, "this shape passes the limit of %d points",
-                     KR_MAX_OUTLINE_POINTS);
+        kr_log_error(parser->log, "limit", parser->place,
+                     "this shape passes the limit of %d points", KR_MAX_OUTLINE_POINTS);
         return false;
     }
     return true;
@@ -47,7 +48,8 @@ void kr_ray_read_polygon(kr_ray_parser *parser) {
     if (!parser->faulty) {
         const uint32_t *corners = numbers.items + 2;
         kr_polygon polygon = {parser->module->triangles.count, numbers.items[1] - 2};
-        kr_origin origin = {.offset = parser->place.offset, .is_long_form = true, .is_polygon = true};
+        kr_origin origin = {
+            .offset = parser->place.offset, .is_long_form = true, .is_polygon = true};
         for (size_t i = 0; i < polygon.triangle_count; i++) {
             kr_triangle triangle = {{corners[0], corners[i + 1], corners[i + 2]}, numbers.items[0]};
             kr_ray_add_triangle(parser, &scope, triangle, origin);
@@ -88,7 +90,8 @@ static bool flatten(kr_outline *points) {
     kr_vec3 first = p[0];
     kr_vec3 area = kr_vec3_splat(0);
     for (size_t i = 2; i < points->count; i++) {
-        area = kr_vec3_add(area, kr_vec3_cross(kr_vec3_subtract(p[i - 1], first), kr_vec3_subtract(p[i], first)));
+        area = kr_vec3_add(
+            area, kr_vec3_cross(kr_vec3_subtract(p[i - 1], first), kr_vec3_subtract(p[i], first)));
     }
     kr_vec3 up = kr_vec3_upright(kr_vec3_unit(area));
     kr_vec3 right = kr_vec3_cross(up, kr_vec3_unit(area));
@@ -125,7 +128,8 @@ void kr_ray_resolve_polygons(kr_ray_parser *parser) {
     double work = 0;
     for (size_t i = 0; i < parser->polygons.count && work <= MOST_CUTTING_WORK; i++) {
         kr_polygon polygon = parser->polygons.items[i];
-        kr_place place = {parser->module->source, parser->triangle_origins.items[polygon.first_triangle].offset};
+        kr_place place = {parser->module->source,
+                          parser->triangle_origins.items[polygon.first_triangle].offset};
         if (!gather_points(parser, polygon, &points)) {
             drop_triangles(parser, polygon, 0);
             continue;
@@ -135,11 +139,13 @@ void kr_ray_resolve_polygons(kr_ray_parser *parser) {
         }
         work += (double)(points.count * points.count);
         if (work > MOST_CUTTING_WORK) {
-            kr_log_error(parser->log, "limit", place,
-                         "with this one, the squares of the concave polygons' counts pass the limit of 1e8");
+            kr_log_error(
+                parser->log, "limit", place,
+                "with this one, the squares of the concave polygons' counts pass the limit of 1e8");
         } else if (kr_outline_crosses_itself(&points)) {
-            kr_log_warning(parser->log, "crossed-polygon", place,
-                           "this polygon's edges cross, so it is drawn as a fan from its first vertex");
+            kr_log_warning(
+                parser->log, "crossed-polygon", place,
+                "this polygon's edges cross, so it is drawn as a fan from its first vertex");
         } else {
             cut_anew(parser, polygon, &points);
         }

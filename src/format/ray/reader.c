@@ -199,7 +199,8 @@ static bool refuse_numbering(kr_ray_parser *parser, const kr_directive *directiv
                     read == kr_ray_read_count ||
                     (read == kr_ray_read_vertex && scope->vertex_list == 0);
     bool uses = read == kr_ray_read_solid || read == kr_ray_read_triangle ||
-                read == kr_ray_read_polygon || read == kr_ray_read_instance || read == kr_ray_read_triangle_list;
+                read == kr_ray_read_polygon || read == kr_ray_read_instance ||
+                read == kr_ray_read_triangle_list;
     if (parser->place.source != parser->module->source && (declares || uses)) {
         kr_log_error(parser->log, "bad-value", parser->place,
                      "%s goes by numbers, which are private to a file; draw this file with #model "
@@ -309,6 +310,7 @@ static void release_parser(kr_ray_parser *parser) {
     free(parser->material_origins.items);
     free(parser->list_materials.items);
     free(parser->polygons.items);
+    kr_usage_release(&parser->usage);
 }
 
 bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *files, kr_log *log,

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 
-
 enum { JUMP_COST = 16 };
 
 bool kr_ray_charge(kr_ray_parser *parser, double bytes) {

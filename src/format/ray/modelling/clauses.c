@@ -1,7 +1,5 @@
 #include "format/ray/modelling/clauses.h"
 
-
-
 #define N KR_NUMBERS
 #define COLOUR_USAGE "a grey, or red, green and blue"
 #define POSITIVE KR_NO_TEXT, N(1), "a number above 0", 1e-30, INFINITY
@@ -37,7 +35,8 @@ static const kr_clause_form forms[KR_CLAUSE_PROPERTY] = {
     [KR_CLAUSE_ANGLE] = {"angle", POSITIVE},
     [KR_CLAUSE_RADIUS] = {"radius", NUMBERS(N(1), "a length", 0)},
     [KR_CLAUSE_REACH] = {"reach", POSITIVE},
-    [KR_CLAUSE_SIZE] = {"size", NUMBERS(N(1) | N(2), "a side, or a width and a height, above 0", 1e-30)},
+    [KR_CLAUSE_SIZE] = {"size",
+                        NUMBERS(N(1) | N(2), "a side, or a width and a height, above 0", 1e-30)},
 };
 
 kr_clause_form kr_clause_form_of(kr_clause_kind kind) {

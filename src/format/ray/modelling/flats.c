@@ -5,7 +5,6 @@
 #include "format/ray/modelling/placing.h"
 #include "format/ray/modelling/statement.h"
 
-
 enum { ELLIPSE_SIDES = 128, MOST_FULL_GAPS = 1000 };
 
 #define DEFAULT_LINE_WIDTH 0.05
@@ -26,13 +25,12 @@ static kr_outline take_shape(kr_ray_parser *parser, bool is_filled) {
 }
 
 void kr_ray_add_flat(kr_ray_parser *parser, const kr_scope *scope, kr_surface *surface) {
-        kr_surface_fit_texture(surface);
-        kr_surface_add_back(surface);
-        KR_PUSH(parser->modelling->flats,
-                (kr_flat){parser->module->runs.count, parser->module->vertices.count,
-                          surface->vertices.count});
-        kr_ray_add_surface(parser, scope, surface,
-                           kr_ray_shade(parser, &scope->style, KR_SHADE_UNLIT));
+    kr_surface_fit_texture(surface);
+    kr_surface_add_back(surface);
+    KR_PUSH(parser->modelling->flats,
+            (kr_flat){parser->module->runs.count, parser->module->vertices.count,
+                      surface->vertices.count});
+    kr_ray_add_surface(parser, scope, surface, kr_ray_shade(parser, &scope->style, KR_SHADE_UNLIT));
 }
 
 void kr_ray_read_flat(kr_ray_parser *parser) {

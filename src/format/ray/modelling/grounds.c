@@ -6,7 +6,6 @@
 #include "format/ray/modelling/placing.h"
 #include "format/ray/modelling/statement.h"
 
-
 enum { MOST_GRID_SIDE = 513, DEFAULT_SMOOTHING = 2, MOST_SMOOTHING = 100 };
 
 static void add_ground(kr_ray_parser *parser, const kr_scope *scope, kr_height_grid grid,

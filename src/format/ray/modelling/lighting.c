@@ -3,7 +3,6 @@
 #include "format/ray/modelling/statement.h"
 #include "scene/studio.h"
 
-
 #define DEFAULT_VIEW_DEGREES 35
 #define DEFAULT_SPOT_DEGREES 60
 // How bright a spot's rim is, against its middle.
@@ -74,7 +73,8 @@ static kr_light_kind choose_lamp_kind(const kr_ray_parser *parser) {
     if (kr_ray_clause(parser, KR_CLAUSE_SIZE)) {
         return KR_LIGHT_RECTANGLE;
     }
-    bool is_aimed = kr_ray_clause(parser, KR_CLAUSE_TOWARDS) || kr_ray_clause(parser, KR_CLAUSE_ANGLE);
+    bool is_aimed =
+        kr_ray_clause(parser, KR_CLAUSE_TOWARDS) || kr_ray_clause(parser, KR_CLAUSE_ANGLE);
     return is_aimed ? KR_LIGHT_SPOT : KR_LIGHT_POINT;
 }
 
@@ -96,7 +96,9 @@ void kr_ray_read_lamp(kr_ray_parser *parser) {
     if (size) {
         light.width = unit * size->numbers[0];
         light.height = unit * size->numbers[size->count - 1];
-        kr_ray_require(parser, !kr_ray_clause(parser, KR_CLAUSE_ANGLE) && !kr_ray_clause(parser, KR_CLAUSE_RADIUS),
+        kr_ray_require(parser,
+                       !kr_ray_clause(parser, KR_CLAUSE_ANGLE) &&
+                           !kr_ray_clause(parser, KR_CLAUSE_RADIUS),
                        "no 'angle' or 'radius' beside a 'size', which makes it a rectangle");
     } else if (light.kind == KR_LIGHT_SPOT) {
         light.cutoff = find_angle(parser, DEFAULT_SPOT_DEGREES) / 2;

@@ -57,7 +57,8 @@ uint32_t kr_ray_shade(kr_ray_parser *parser, const kr_style *style, kr_shading s
     if (known) {
         return (*known)->material;
     }
-    kr_material material = shading == KR_SHADE_UNLIT ? kr_paint_mix_unlit(paint, wanted.colour) : kr_paint_mix(paint, wanted.colour);
+    kr_material material = shading == KR_SHADE_UNLIT ? kr_paint_mix_unlit(paint, wanted.colour)
+                                                     : kr_paint_mix(paint, wanted.colour);
     material.texture = find_texture(parser, paint, shading);
     KR_PUSH(modelling->materials, material);
     KR_PUSH(modelling->material_names, kr_text_format("%s", paint->name));
@@ -87,7 +88,8 @@ void kr_ray_finish_materials(kr_ray_parser *parser) {
         int32_t *textures[KR_MOST_MATERIAL_TEXTURES];
         for (size_t k = kr_material_textures(&material, textures); k-- > 0;) {
             int32_t own = *textures[k];
-            *textures[k] = own >= 0 ? first_picture + own : (int32_t)module->textures.count - 2 - own;
+            *textures[k] =
+                own >= 0 ? first_picture + own : (int32_t)module->textures.count - 2 - own;
         }
         KR_PUSH(module->materials, material);
         KR_PUSH(module->material_names, modelling->material_names.items[i]);

@@ -8,7 +8,6 @@
 #include "format/ray/modelling/placing.h"
 #include "format/ray/modelling/statement.h"
 
-
 static void skip_body(kr_ray_parser *parser) {
     kr_lexer *lexer = &parser->lexer;
     while (lexer->token.kind != KR_TOKEN_END && !kr_token_is(lexer->token, "#module") &&
@@ -24,7 +23,6 @@ static void skip_body(kr_ray_parser *parser) {
         parser->abandoned = true;
     }
 }
-
 
 void kr_ray_read_module(kr_ray_parser *parser) {
     kr_modelling *modelling = parser->modelling;
@@ -65,9 +63,8 @@ static bool may_call(kr_ray_parser *parser, kr_place body) {
            kr_ray_charge(parser, (double)parser->scopes.count);
 }
 
-
 static void note_use(kr_ray_parser *parser, kr_definition *used, uint32_t user) {
-    kr_usage *usage = &parser->module->usage;
+    kr_usage *usage = &parser->usage;
     if (used->part == 0) {
         KR_PUSH(usage->parts, (kr_part){kr_text_format("%s", used->name), used->is_file});
         used->part = (uint32_t)usage->parts.count;
@@ -119,7 +116,6 @@ void kr_ray_read_module_end(kr_ray_parser *parser) {
     }
 }
 
-
 static void report_unknown_module(kr_ray_parser *parser) {
     const kr_modelling *modelling = parser->modelling;
     size_t count = parser->log->errors < KR_MOST_OF_A_KIND ? modelling->definitions.count : 0;
@@ -165,8 +161,10 @@ static kr_definition *define_file(kr_modelling *modelling, const kr_source *sour
             return known;
         }
     }
-    kr_name_index_add(&modelling->included_files, source->path, (int32_t)modelling->definitions.count);
-    KR_PUSH(modelling->definitions, (kr_definition){.name = source->path, .is_file = true, .body = {source, 0}});
+    kr_name_index_add(&modelling->included_files, source->path,
+                      (int32_t)modelling->definitions.count);
+    KR_PUSH(modelling->definitions,
+            (kr_definition){.name = source->path, .is_file = true, .body = {source, 0}});
     return &KR_LAST(modelling->definitions);
 }
 
@@ -174,7 +172,8 @@ void kr_ray_read_include(kr_ray_parser *parser) {
     const kr_statement *statement = kr_ray_statement(parser);
     const kr_source *source = NULL;
     if (kr_ray_require(parser, parser->files != NULL, "a scene that was read from a file")) {
-        source = parser->files->load_text(parser->files->context, statement->text, statement->text_place);
+        source = parser->files->load_text(parser->files->context, statement->text,
+                                          statement->text_place);
     }
     parser->abandoned |= !source; // all that it defines would be missed
     call(parser, source ? define_file(parser->modelling, source) : NULL);
@@ -191,9 +190,11 @@ void kr_ray_read_model(kr_ray_parser *parser) {
                                .include = KR_MODELLED,
                                .height = kr_ray_clause_number(parser, KR_CLAUSE_HEIGHT, 0)};
         // A model keeps its own materials under a paint that is only handed down.
-        node.is_painted = kr_ray_clause(parser, KR_CLAUSE_PAINT) || kr_ray_clause(parser, KR_CLAUSE_COLOUR);
+        node.is_painted =
+            kr_ray_clause(parser, KR_CLAUSE_PAINT) || kr_ray_clause(parser, KR_CLAUSE_COLOUR);
         node.paint = node.is_painted ? kr_ray_shade(parser, &scope.style, KR_SHADE_LIT) : 0;
-        kr_reference file = {.name = kr_text_format("%s", statement->text), .place = statement->text_place};
+        kr_reference file = {.name = kr_text_format("%s", statement->text),
+                             .place = statement->text_place};
         KR_PUSH(parser->modelling->models,
                 (kr_pending_model){(uint32_t)parser->module->nodes.count, scope.style.part, file});
         KR_PUSH(parser->module->nodes, node);
@@ -207,7 +208,8 @@ void kr_ray_finish_models(kr_ray_parser *parser) {
         kr_pending_model model = parser->modelling->models.items[i];
         uint32_t include = (uint32_t)module->includes.count;
         module->nodes.items[model.node].include = include;
-        kr_usage_add(&module->usage, (kr_use){model.user, include, .is_instance = true, .count = 1});
+        kr_usage_add(&parser->usage,
+                     (kr_use){model.user, include, .is_instance = true, .count = 1});
         KR_PUSH(module->includes, model.file);
     }
 }

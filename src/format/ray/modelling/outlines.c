@@ -3,7 +3,6 @@
 #include "format/ray/modelling/budget.h"
 #include "format/ray/modelling/statement.h"
 
-
 kr_outline kr_ray_take_points(const kr_ray_parser *parser) {
     const kr_statement *statement = kr_ray_statement(parser);
     kr_outline points = {0};

@@ -12,7 +12,8 @@ struct kr_finish {
     double metalness, roughness, specular_strength, transmission, thickness;
 };
 
-#define PAINT(word, ...) {.name = (word), .finish = &(const kr_finish){__VA_ARGS__}, .picture = KR_NO_TEXTURE}
+#define PAINT(word, ...)                                                                           \
+    { .name = (word), .finish = &(const kr_finish){__VA_ARGS__}, .picture = KR_NO_TEXTURE }
 
 // clang-format off
 static const kr_paint built_in[KR_BUILT_IN_PAINTS] = {
@@ -34,7 +35,8 @@ const kr_paint *kr_built_in_paint(size_t index) {
 static kr_material mix_finish(const kr_finish *finish, kr_vec3 colour) {
     kr_material material = kr_material_default();
     material.ambient = material.diffuse = kr_vec3_scale(colour, finish->body);
-    material.specular = kr_vec3_add_scaled(kr_vec3_splat(finish->shine), colour, finish->tinted_shine);
+    material.specular =
+        kr_vec3_add_scaled(kr_vec3_splat(finish->shine), colour, finish->tinted_shine);
     material.transparent = kr_vec3_scale(colour, finish->clear);
     material.emissive = kr_vec3_scale(colour, finish->glow);
     material.shininess = finish->shininess;

@@ -18,10 +18,12 @@ static void report_unknown_paint(kr_ray_parser *parser, const char *name, kr_pla
     size_t own_count = parser->log->errors < KR_MOST_OF_A_KIND ? modelling->paints.count : 0;
     const char **names = KR_NEW(const char *, own_count + KR_BUILT_IN_PAINTS + 1);
     for (size_t i = 0; i < own_count + KR_BUILT_IN_PAINTS; i++) {
-        names[i] = (i < own_count ? modelling->paints.items[i] : kr_built_in_paint(i - own_count))->name;
+        names[i] =
+            (i < own_count ? modelling->paints.items[i] : kr_built_in_paint(i - own_count))->name;
     }
     char *hint = kr_suggest(name, names, "");
-    kr_log_error(parser->log, "unknown-name", place, "no material '%s' is defined so far%s", name, hint);
+    kr_log_error(parser->log, "unknown-name", place, "no material '%s' is defined so far%s", name,
+                 hint);
     free(hint);
     free(names);
 }
@@ -88,11 +90,10 @@ void kr_ray_read_paint_colour(kr_ray_parser *parser) {
     }
 }
 
-
 // Returns its number among the modelling's textures.
 static int32_t add_picture(kr_ray_parser *parser, const kr_clause *clause) {
-    KR_PUSH(parser->modelling->textures,
-            (kr_reference){.name = kr_text_format("%s", clause->text), .place = clause->text_place});
+    KR_PUSH(parser->modelling->textures, (kr_reference){.name = kr_text_format("%s", clause->text),
+                                                        .place = clause->text_place});
     return (int32_t)parser->modelling->textures.count - 1;
 }
 
@@ -123,7 +124,6 @@ static void define_pattern(kr_ray_parser *parser, kr_paint *paint) {
     }
 }
 
-
 static void define_maps(kr_ray_parser *parser, kr_paint *paint) {
     static const struct {
         kr_clause_kind clause;
@@ -143,15 +143,18 @@ static void define_maps(kr_ray_parser *parser, kr_paint *paint) {
             map->strength = (float)(kinds[i].strength * (relief ? relief->numbers[0] : 1));
         }
     }
-    kr_ray_require(parser, !relief || paint->maps[KR_MAP_NORMAL].is_used || paint->maps[KR_MAP_BUMP].is_used,
-                   "a normal_map or a bump_map for relief");
+    kr_ray_require(
+        parser, !relief || paint->maps[KR_MAP_NORMAL].is_used || paint->maps[KR_MAP_BUMP].is_used,
+        "a normal_map or a bump_map for relief");
 }
 
 static kr_paint define_paint(kr_ray_parser *parser) {
     const kr_clause *like = kr_ray_clause(parser, KR_CLAUSE_LIKE);
-    kr_paint paint = like ? *find_paint(parser, like->text, like->text_place) : *kr_built_in_paint(0);
+    kr_paint paint =
+        like ? *find_paint(parser, like->text, like->text_place) : *kr_built_in_paint(0);
     paint.has_colour |= kr_ray_clause(parser, KR_CLAUSE_COLOUR) != NULL;
-    paint.colour = check_colour(parser, kr_ray_clause_colour(parser, KR_CLAUSE_COLOUR, paint.colour));
+    paint.colour =
+        check_colour(parser, kr_ray_clause_colour(parser, KR_CLAUSE_COLOUR, paint.colour));
     for (int row = 0; row < KR_MATERIAL_PROPERTY_COUNT; row++) {
         const kr_clause *clause = kr_ray_clause(parser, (kr_clause_kind)(KR_CLAUSE_PROPERTY + row));
         if (clause) {

@@ -5,7 +5,6 @@
 #include "format/ray/modelling/placing.h"
 #include "format/ray/modelling/statement.h"
 
-
 enum { ARC_STEPS = 12 }; // in a right angle
 
 static void add_upright(kr_ray_parser *parser, const kr_scope *scope, kr_solid solid, kr_vec3 reach,

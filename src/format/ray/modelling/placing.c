@@ -5,7 +5,6 @@
 #include "format/ray/modelling/painting.h"
 #include "format/ray/modelling/statement.h"
 
-
 static kr_vec3 translation_of(const double *n, size_t count) {
     return kr_vec3_make(n[0], n[1], count == 3 ? n[2] : 0);
 }

@@ -10,7 +10,8 @@ kr_scope kr_ray_begin_part(kr_ray_parser *parser);
 
 // These two add to the module. The second takes over the surface.
 void kr_ray_add_solid(kr_ray_parser *parser, const kr_scope *scope, kr_solid solid);
-void kr_ray_add_surface(kr_ray_parser *parser, const kr_scope *scope, kr_surface *surface, uint32_t material);
+void kr_ray_add_surface(kr_ray_parser *parser, const kr_scope *scope, kr_surface *surface,
+                        uint32_t material);
 
 void kr_ray_read_translate(kr_ray_parser *parser);
 void kr_ray_read_rotate(kr_ray_parser *parser);

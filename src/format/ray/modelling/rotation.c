@@ -1,7 +1,5 @@
 #include "format/ray/modelling/rotation.h"
 
-
-
 // Right angles are exact, so that faces which should meet do.
 static kr_mat3 turn_about(kr_vec3 axis, double degrees) {
     double radians = kr_radians(fmod(degrees, 360));

@@ -57,7 +57,6 @@ static char *read_text(kr_ray_parser *parser, kr_text_kind kind, kr_place *place
     return (kind == KR_PATH_TEXT ? kr_lexer_take_path : kr_lexer_take_name)(&parser->lexer);
 }
 
-
 // Returns how many there are.
 static size_t list_clauses(const kr_word *word, kr_clause_kind kinds[KR_CLAUSE_COUNT]) {
     size_t count = 0;
@@ -74,7 +73,8 @@ static size_t list_clauses(const kr_word *word, kr_clause_kind kinds[KR_CLAUSE_C
 static bool spells(kr_token token, const char *name) {
     size_t length = strlen(name);
     if (token.length + 1 == length && length >= 6 && strcmp(name + length - 6, "colour") == 0) {
-        return strncasecmp(token.text, name, length - 2) == 0 && strchr("rR", token.text[length - 2]);
+        return strncasecmp(token.text, name, length - 2) == 0 &&
+               strchr("rR", token.text[length - 2]);
     }
     return kr_token_is(token, name);
 }
@@ -94,7 +94,8 @@ bool kr_word_has_clause(const kr_word *word, kr_token token) {
     return find_clause(word, token) != KR_NO_CLAUSE;
 }
 
-static void report_unknown_clause(kr_ray_parser *parser, const kr_word *word, kr_place place, const char *text) {
+static void report_unknown_clause(kr_ray_parser *parser, const kr_word *word, kr_place place,
+                                  const char *text) {
     enum { MOST_TO_LIST = 12 };
     kr_clause_kind kinds[KR_CLAUSE_COUNT];
     const char *names[KR_CLAUSE_COUNT + 1] = {0};
@@ -104,13 +105,15 @@ static void report_unknown_clause(kr_ray_parser *parser, const kr_word *word, kr
     }
     const char *nearest = count > MOST_TO_LIST ? kr_nearest_name(text, names) : NULL;
     if (nearest) {
-        kr_log_error(parser->log, "unknown-word", place, "%s has no clause '%.60s'; did you mean '%s'?",
-                     word->directive.name, text, nearest);
+        kr_log_error(parser->log, "unknown-word", place,
+                     "%s has no clause '%.60s'; did you mean '%s'?", word->directive.name, text,
+                     nearest);
         return;
     }
     char *choices = count > 0 ? kr_text_list_choices(names) : kr_text_format("no clause");
-    kr_log_error(parser->log, "unknown-word", place, "%s takes %s, not '%.60s'; a comment starts with //",
-                 word->directive.name, choices, text);
+    kr_log_error(parser->log, "unknown-word", place,
+                 "%s takes %s, not '%.60s'; a comment starts with //", word->directive.name,
+                 choices, text);
     free(choices);
 }
 
@@ -130,11 +133,11 @@ static kr_clause_kind read_keyword(kr_ray_parser *parser, const kr_word *word) {
 static void report_bad_values(kr_ray_parser *parser, const kr_clause *clause, bool is_in_range) {
     kr_clause_form form = kr_clause_form_of(clause->kind);
     if (!is_in_range && isfinite(form.most)) {
-        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s, from %g to %g", form.name,
-                     form.usage, form.least, form.most);
+        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s, from %g to %g",
+                     form.name, form.usage, form.least, form.most);
     } else {
-        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s%s", form.name, form.usage,
-                     !is_in_range && form.least == 0 ? ", not below 0" : "");
+        kr_log_error(parser->log, "bad-value", clause->place, "'%s' takes %s%s", form.name,
+                     form.usage, !is_in_range && form.least == 0 ? ", not below 0" : "");
     }
     parser->faulty = true;
 }
@@ -160,7 +163,8 @@ static void read_clause(kr_ray_parser *parser, const kr_word *word, kr_statement
     if (kind == KR_CLAUSE_ROTATE) {
         statement->rotation = kr_mat3_multiply(kr_ray_read_rotation(parser), statement->rotation);
     } else if (kr_ray_clause(parser, kind)) {
-        kr_log_error(parser->log, "bad-value", place, "'%s' is given twice", kr_clause_form_of(kind).name);
+        kr_log_error(parser->log, "bad-value", place, "'%s' is given twice",
+                     kr_clause_form_of(kind).name);
         parser->faulty = true;
     } else if (kind != KR_NO_CLAUSE) {
         KR_PUSH(statement->clauses, (kr_clause){.kind = kind, .place = place});

@@ -5,11 +5,11 @@
 #include "format/ray/modelling/state.h"
 
 typedef struct {
-    kr_directive directive; // its `usage` shows the arguments
-    kr_text_kind text;      // comes first
-    unsigned counts;        // of numbers. With none, a rotation follows
+    kr_directive directive;        // its `usage` shows the arguments
+    kr_text_kind text;             // comes first
+    unsigned counts;               // of numbers. With none, a rotation follows
     const kr_clause_kind *clauses; // ends with KR_NO_CLAUSE; may be NULL
-    bool is_solid;          // the courses have a #shape_ directive of the same name
+    bool is_solid;                 // the courses have a #shape_ directive of the same name
 } kr_word;
 
 void kr_ray_read_statement(kr_ray_parser *parser, const kr_word *word);

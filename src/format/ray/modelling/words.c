@@ -17,9 +17,13 @@
 
 #define N KR_NUMBERS
 #define C(name) KR_CLAUSE_##name
-#define TAKES(...) .clauses = (const kr_clause_kind[]){__VA_ARGS__, KR_NO_CLAUSE}
+#define TAKES(...)                                                                                 \
+    .clauses = (const kr_clause_kind[]) {                                                          \
+        __VA_ARGS__, KR_NO_CLAUSE                                                                  \
+    }
 #define PART C(AT), C(ROTATE), C(SCALE), C(PAINT), C(COLOUR)
-#define PATTERNS C(TEXTURE), C(CHECKER), C(SQUARES), C(NORMAL_MAP), C(BUMP_MAP), C(RELIEF), C(OPACITY_MAP)
+#define PATTERNS                                                                                   \
+    C(TEXTURE), C(CHECKER), C(SQUARES), C(NORMAL_MAP), C(BUMP_MAP), C(RELIEF), C(OPACITY_MAP)
 #define STROKE PART, C(WIDTH)
 #define AREA STROKE, C(OUTLINE)
 #define WORD(word, reader, kind, arguments)                                                        \
@@ -31,24 +35,35 @@
     }
 
 static const kr_word words[] = {
-    {WORD("#sphere", plain_solid, KR_SPHERE, "a radius, or one for each axis"), 0, N(1) | N(3), TAKES(PART), .is_solid = true},
-    {WORD("#box", plain_solid, KR_BOX, "a side, or 3"), 0, N(1) | N(3), TAKES(PART, C(ROUND)), .is_solid = true},
-    {WORD("#cylinder", plain_solid, KR_CYLINDER, "a radius and a height"), 0, N(2), TAKES(PART), .is_solid = true},
-    {WORD("#cone", plain_solid, KR_CONE, "a radius and a height"), 0, N(2), TAKES(PART), .is_solid = true},
-    {WORD("#torus", plain_solid, KR_TORUS, "the radii of ring and tube"), 0, N(2), TAKES(PART), .is_solid = true},
+    {WORD("#sphere", plain_solid, KR_SPHERE, "a radius, or one for each axis"), 0, N(1) | N(3),
+     TAKES(PART), .is_solid = true},
+    {WORD("#box", plain_solid, KR_BOX, "a side, or 3"), 0, N(1) | N(3), TAKES(PART, C(ROUND)),
+     .is_solid = true},
+    {WORD("#cylinder", plain_solid, KR_CYLINDER, "a radius and a height"), 0, N(2), TAKES(PART),
+     .is_solid = true},
+    {WORD("#cone", plain_solid, KR_CONE, "a radius and a height"), 0, N(2), TAKES(PART),
+     .is_solid = true},
+    {WORD("#torus", plain_solid, KR_TORUS, "the radii of ring and tube"), 0, N(2), TAKES(PART),
+     .is_solid = true},
     {WORD("#rod", rod, KR_READ_ROD, "2 points, and 1 or 2 radii"), 0, N(7) | N(8), TAKES(PART)},
-    {WORD("#capsule", rod, KR_READ_CAPSULE, "2 points, and 1 or 2 radii"), 0, N(7) | N(8), TAKES(PART)},
-    {WORD("#extrude", extrusion, 0, "3 or more pairs of x and y"), 0, N(6) | KR_MORE_PAIRS, TAKES(PART, C(DEPTH))},
-    {WORD("#lathe", lathe, 0, "2 or more pairs of radius and y"), 0, N(4) | KR_MORE_PAIRS, TAKES(PART)},
-    //TEXT
-    {WORD("#floor", floor, 0, "a side, or a width and a depth"), 0, N(1) | N(2), TAKES(PART, C(TILE))},
+    {WORD("#capsule", rod, KR_READ_CAPSULE, "2 points, and 1 or 2 radii"), 0, N(7) | N(8),
+     TAKES(PART)},
+    {WORD("#extrude", extrusion, 0, "3 or more pairs of x and y"), 0, N(6) | KR_MORE_PAIRS,
+     TAKES(PART, C(DEPTH))},
+    {WORD("#lathe", lathe, 0, "2 or more pairs of radius and y"), 0, N(4) | KR_MORE_PAIRS,
+     TAKES(PART)},
+    // TEXT
+    {WORD("#floor", floor, 0, "a side, or a width and a depth"), 0, N(1) | N(2),
+     TAKES(PART, C(TILE))},
     {WORD("#height_field", height_field, 0, "a picture, and a width, height and depth"),
      KR_PATH_TEXT, N(3), TAKES(PART, C(TILE), C(SMOOTH))},
 
     {WORD("#point", flat, KR_READ_STROKE, "x and y"), 0, N(2), TAKES(STROKE)},
     {WORD("#line", flat, KR_READ_STROKE, "2 pairs of x and y"), 0, N(4), TAKES(STROKE)},
-    {WORD("#polyline", flat, KR_READ_STROKE, "2 or more pairs of x and y"), 0, N(4) | KR_MORE_PAIRS, TAKES(STROKE)},
-    {WORD("#polygon", flat, KR_READ_POLYGON, "3 or more pairs of x and y"), 0, N(6) | KR_MORE_PAIRS, TAKES(AREA)},
+    {WORD("#polyline", flat, KR_READ_STROKE, "2 or more pairs of x and y"), 0, N(4) | KR_MORE_PAIRS,
+     TAKES(STROKE)},
+    {WORD("#polygon", flat, KR_READ_POLYGON, "3 or more pairs of x and y"), 0, N(6) | KR_MORE_PAIRS,
+     TAKES(AREA)},
     {WORD("#circle", flat, KR_READ_ELLIPSE, "a radius"), 0, N(1), TAKES(AREA)},
     {WORD("#ellipse", flat, KR_READ_ELLIPSE, "2 radii"), 0, N(2), TAKES(AREA)},
     {WORD("#line_width", line_width, 0, "a width"), 0, N(1), .clauses = NULL},
@@ -60,28 +75,37 @@ static const kr_word words[] = {
     {WORD("#identity", identity, 0, "nothing"), 0, N(0), .clauses = NULL},
 
     {BLOCK("#begin", begin, 0, "only clauses", "#end"), 0, N(0), TAKES(PART)},
-    {BLOCK("#joint", named_joint, 0, "a name, and then only clauses", "#end"), KR_NAME_TEXT, N(0), TAKES(PART)},
+    {BLOCK("#joint", named_joint, 0, "a name, and then only clauses", "#end"), KR_NAME_TEXT, N(0),
+     TAKES(PART)},
     {BLOCK("#repeat", repeat, 0, "a count", "#end"), 0, N(1), TAKES(PART)},
     {BLOCK("#union", set_operation, KR_READ_UNION, "only clauses", "#end"), 0, N(0), TAKES(PART)},
-    {BLOCK("#intersect", set_operation, KR_READ_INTERSECTION, "only clauses", "#end"), 0, N(0), TAKES(PART)},
-    {BLOCK("#subtract", set_operation, KR_READ_DIFFERENCE, "only clauses", "#end"), 0, N(0), TAKES(PART)},
+    {BLOCK("#intersect", set_operation, KR_READ_INTERSECTION, "only clauses", "#end"), 0, N(0),
+     TAKES(PART)},
+    {BLOCK("#subtract", set_operation, KR_READ_DIFFERENCE, "only clauses", "#end"), 0, N(0),
+     TAKES(PART)},
     {WORD("#end", end, 0, "nothing"), 0, N(0), .clauses = NULL},
 
     {WORD("#module", module, 0, "a name"), KR_NAME_TEXT, N(0), .clauses = NULL},
     {WORD("#module_end", module_end, 0, "nothing"), 0, N(0), .clauses = NULL},
     {BLOCK("#use", use, 0, "a module's name, and then only clauses", "#module_end"), KR_NAME_TEXT,
      N(0), TAKES(PART, C(AS))},
-    {BLOCK("#include", include, 0, "a file", "#module_end"), KR_PATH_TEXT, N(0), TAKES(PART, C(AS))},
-    {WORD("#model", model, 0, "a file, and then only clauses"), KR_PATH_TEXT, N(0), TAKES(PART, C(HEIGHT))},
+    {BLOCK("#include", include, 0, "a file", "#module_end"), KR_PATH_TEXT, N(0),
+     TAKES(PART, C(AS))},
+    {WORD("#model", model, 0, "a file, and then only clauses"), KR_PATH_TEXT, N(0),
+     TAKES(PART, C(HEIGHT))},
 
-    {WORD("#define_material", definition, 0, "a name, and then only clauses"), KR_NAME_TEXT, N(0), TAKES(C(LIKE), C(COLOUR), PATTERNS, C(PROPERTY))},
+    {WORD("#define_material", definition, 0, "a name, and then only clauses"), KR_NAME_TEXT, N(0),
+     TAKES(C(LIKE), C(COLOUR), PATTERNS, C(PROPERTY))},
     {WORD("#paint", paint, 0, "a material's name"), KR_NAME_TEXT, N(0), TAKES(C(COLOUR))},
-    {WORD("#colour", paint_colour, 0, "a grey, or red, green and blue"), 0, N(1) | N(3), .clauses = NULL},
-    {WORD("#color", paint_colour, 0, "a grey, or red, green and blue"), 0, N(1) | N(3), .clauses = NULL},
+    {WORD("#colour", paint_colour, 0, "a grey, or red, green and blue"), 0, N(1) | N(3),
+     .clauses = NULL},
+    {WORD("#color", paint_colour, 0, "a grey, or red, green and blue"), 0, N(1) | N(3),
+     .clauses = NULL},
 
     {WORD("#view", view, 0, "the camera's position"), 0, N(3), TAKES(C(TOWARDS), C(ANGLE))},
     {WORD("#sun", sun, 0, "the direction that it is in"), 0, N(3), TAKES(C(COLOUR))},
-    {WORD("#lamp", lamp, 0, "a position"), 0, N(3), TAKES(C(COLOUR), C(TOWARDS), C(ANGLE), C(RADIUS), C(SIZE), C(REACH))},
+    {WORD("#lamp", lamp, 0, "a position"), 0, N(3),
+     TAKES(C(COLOUR), C(TOWARDS), C(ANGLE), C(RADIUS), C(SIZE), C(REACH))},
     {WORD("#studio", studio, 0, "a brightness, or nothing"), 0, N(0) | N(1), .clauses = NULL},
 };
 
