@@ -40,13 +40,13 @@ kr_vec3 kr_material_glass_tint(const kr_material *material) {
 }
 
 kr_phong_weights kr_material_finish(const kr_material *material, double metalness, double roughness,
-                             double transmission) {
+                                    double transmission) {
     double smoothness = 1 - roughness;
     double coat = material->clearcoat * (1 - material->clearcoat_roughness);
     double polish = kr_max(smoothness, coat);
     kr_phong_weights finish = {.mirroring = MOST_MIRRORING * metalness * smoothness * smoothness,
-                        .clear = transmission * (1 - metalness),
-                        .shininess = 10 + 200 * polish * polish};
+                               .clear = transmission * (1 - metalness),
+                               .shininess = 10 + 200 * polish * polish};
     finish.body = (1 - finish.mirroring) * (1 - finish.clear);
     for (int c = 0; c < 3; c++) {
         double own = material->specular_strength * kr_min(1, material->specular_colour.at[c]);
@@ -77,8 +77,8 @@ bool kr_material_has_varied_finish(const kr_material *material) {
     const kr_map *maps = material->maps;
     bool is_tinted_metal = material->metalness > 0 && maps[KR_MAP_BASE_COLOUR].is_used;
     return material->is_physical && !material->is_unlit &&
-           (is_tinted_metal || maps[KR_MAP_METAL_ROUGH].is_used || maps[KR_MAP_GLOSSINESS].is_used ||
-            maps[KR_MAP_TRANSMISSION].is_used);
+           (is_tinted_metal || maps[KR_MAP_METAL_ROUGH].is_used ||
+            maps[KR_MAP_GLOSSINESS].is_used || maps[KR_MAP_TRANSMISSION].is_used);
 }
 
 bool kr_material_has_maps(const kr_material *material) {

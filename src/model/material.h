@@ -12,19 +12,19 @@ enum { KR_NO_TEXTURE = -1, KR_UV_SETS = 2 };
 
 // Each map multiplies the value that it is named for, and uses glTF's channels.
 typedef enum {
-    KR_MAP_BASE_COLOUR,         // sRGB, and alpha. It also tints ambient, diffuse and transparent
-    KR_MAP_OPACITY, // multiplies alpha: by the picture's alpha, or its grey if it has none
-    KR_MAP_METAL_ROUGH,         // green is roughness, and blue metalness
-    KR_MAP_GLOSSINESS, // alpha: it multiplies 1 - roughness
-    KR_MAP_NORMAL,              // in tangent space; green points to the picture's top
-    KR_MAP_BUMP,                // heights, as grey levels
-    KR_MAP_OCCLUSION,           // red: the share of ambient light that arrives
-    KR_MAP_EMISSION,            // sRGB. It also multiplies `emissive`
-    KR_MAP_TRANSMISSION,        // red
-    KR_MAP_THICKNESS,           // green
-    KR_MAP_SPECULAR,            // alpha
-    KR_MAP_SPECULAR_COLOUR,     // sRGB
-    KR_MAP_CLEARCOAT,           // red
+    KR_MAP_BASE_COLOUR,     // sRGB, and alpha. It also tints ambient, diffuse and transparent
+    KR_MAP_OPACITY,         // multiplies alpha: by the picture's alpha, or its grey if it has none
+    KR_MAP_METAL_ROUGH,     // green is roughness, and blue metalness
+    KR_MAP_GLOSSINESS,      // alpha: it multiplies 1 - roughness
+    KR_MAP_NORMAL,          // in tangent space; green points to the picture's top
+    KR_MAP_BUMP,            // heights, as grey levels
+    KR_MAP_OCCLUSION,       // red: the share of ambient light that arrives
+    KR_MAP_EMISSION,        // sRGB. It also multiplies `emissive`
+    KR_MAP_TRANSMISSION,    // red
+    KR_MAP_THICKNESS,       // green
+    KR_MAP_SPECULAR,        // alpha
+    KR_MAP_SPECULAR_COLOUR, // sRGB
+    KR_MAP_CLEARCOAT,       // red
     KR_MAP_CLEARCOAT_ROUGHNESS, // green
     KR_MAP_CLEARCOAT_NORMAL,
     KR_MAP_COUNT
@@ -121,7 +121,7 @@ typedef struct {
 } kr_phong_weights;
 
 kr_phong_weights kr_material_finish(const kr_material *material, double metalness, double roughness,
-                             double transmission);
+                                    double transmission);
 // The share of light that one surface of the material's glass lets through, as a screen shows it.
 kr_vec3 kr_material_glass_tint(const kr_material *material);
 // Whether maps vary the physical values that Phong's terms come from.

@@ -17,9 +17,10 @@ static void vary_finish(const kr_trace_moment *moment, uint32_t index,
     kr_trace_sample_map(moment, &material->maps[KR_MAP_GLOSSINESS], at, false, glossiness);
     kr_trace_sample_map(moment, &material->maps[KR_MAP_METAL_ROUGH], at, false, metal_rough);
     kr_trace_sample_map(moment, &material->maps[KR_MAP_TRANSMISSION], at, false, transmission);
-    kr_phong_weights finish = kr_material_finish(material, material->metalness * metal_rough[2],
-                                          1 - (1 - material->roughness * metal_rough[1]) * glossiness[3],
-                                          material->transmission * transmission[0]);
+    kr_phong_weights finish =
+        kr_material_finish(material, material->metalness * metal_rough[2],
+                           1 - (1 - material->roughness * metal_rough[1]) * glossiness[3],
+                           material->transmission * transmission[0]);
     kr_vec3 colour = multiply(kr_vec3_from_floats(prepared->colour), p->tint);
     p->ambient = p->diffuse = kr_vec3_scale(colour, finish.body);
     p->specular = kr_vec3_add_scaled(finish.shine, colour, finish.mirroring);
