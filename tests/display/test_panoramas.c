@@ -104,7 +104,35 @@ TEST(unsound_texels_are_mended) {
     free(bytes.data);
 }
 
-RUN_TESTS(T(radiance_rows_may_be_coded_in_runs), T(radiance_rows_may_be_flat_and_run_either_way),
-          T(renderers_of_bytes_get_a_picture),
+// OpenEXR's own exrmaketiled wrote these, in tiles of 32x16 that do not fill the picture evenly.
+static void check_ramp(const char *path, double tolerance) {
+    kr_log log;
+    kr_log_open(&log, collect_messages());
+    kr_bytes bytes;
+    assert_true(kr_file_read(path, KR_NOWHERE, &log, &bytes));
+    kr_log_close(&log);
+    kr_plane light = decode(bytes);
+    assert_true(light.width == 40 && light.height == 20);
+    for (int y = 0; y < 20; y++) {
+        for (int x = 0; x < 40; x++) {
+            const float *texel = kr_plane_at(&light, x, y);
+            assert_near(texel[0] / (1.0 + x), 1, tolerance);
+            assert_near(texel[1] / (2 + y / 4.0), 1, tolerance);
+            assert_near(texel[2] / 100.0, 1, tolerance);
+        }
+    }
+    kr_plane_release(&light);
+    bytes.size -= 10;
+    assert_false(decode_within(1000, bytes, NULL, NULL));
+    free(bytes.data);
+}
+
+TEST(tiled_and_lossy_exr_files_are_read) {
+    check_ramp(DATA "/../tests/display/data/ramp-piz.exr", 0);
+    check_ramp(DATA "/../tests/display/data/ramp-dwab.exr", 0.05);
+}
+
+RUN_TESTS(T(tiled_and_lossy_exr_files_are_read), T(radiance_rows_may_be_coded_in_runs),
+          T(radiance_rows_may_be_flat_and_run_either_way), T(renderers_of_bytes_get_a_picture),
           T(a_radiance_file_that_is_cut_off_anywhere_is_refused), T(faults_are_named),
           T(unsound_texels_are_mended))
