@@ -4,62 +4,125 @@
 #include "eval/particles.h"
 #include "eval/shapes.h"
 
-void kr_evaluator_prepare_cameras(kr_evaluator *shot) {
-    const kr_subjects *subjects = &shot->rig->script->subjects[KR_SUBJECT_CAMERA];
+void kr_evaluator_prepare_cameras(kr_evaluator *evaluator) {
+    const kr_subjects *subjects = &evaluator->rig->script->subjects[KR_SUBJECT_CAMERA];
     for (size_t i = 0; i < subjects->count; i++) {
-        KR_PUSH(shot->cameras,
-                kr_moving_camera_create(shot->rig, &subjects->items[i], shot->defaults));
+        KR_PUSH(evaluator->cameras,
+                kr_moving_camera_create(evaluator->rig, &subjects->items[i], evaluator->defaults));
     }
 }
 
-void kr_evaluator_release(kr_evaluator *shot) {
-    for (size_t i = 0; i < shot->cameras.count; i++) {
-        kr_moving_camera_release(&shot->cameras.items[i]);
+void kr_evaluator_release(kr_evaluator *evaluator) {
+    for (size_t i = 0; i < evaluator->cameras.count; i++) {
+        kr_moving_camera_release(&evaluator->cameras.items[i]);
     }
-    free(shot->cameras.items);
+    free(evaluator->cameras.items);
 }
 
-static kr_camera camera_at(const kr_evaluator *shot, double frame_seconds, double seconds) {
-    if (shot->cameras.count == 0) {
-        return shot->defaults.view;
+// A joint's scale moves the camera, but does not change what it sees.
+static kr_camera model_camera_at(const kr_evaluator *evaluator, double seconds) {
+    const kr_camera *own = &evaluator->model_camera->camera;
+    kr_affine world = kr_rig_pose_node(evaluator->rig, evaluator->model_camera->node, seconds);
+    if (kr_mat3_is_singular(world.linear) || !kr_affine_is_within(&world, KR_MAX_MAGNITUDE)) {
+        return evaluator->defaults.view;
     }
-    const kr_script *script = shot->rig->script;
-    uint32_t shown = 0;
-    for (size_t i = 0; i < script->cuts.count && script->cuts.items[i].time <= frame_seconds + 1e-9;
-         i++) {
-        shown = script->cuts.items[i].camera;
+    kr_camera view = kr_camera_make(kr_affine_apply(&world, own->position),
+                                    kr_mat3_apply(&world.linear, own->forward),
+                                    kr_mat3_apply(&world.linear, own->up), own->field_of_view);
+    view.size = own->size;
+    view.focus = evaluator->defaults.view.focus;
+    if (!(view.focus > 0)) {
+        view.focus = kr_vec3_distance(evaluator->defaults.centre, view.position);
     }
-    shown = shot->only_camera == KR_NONE ? shown : (uint32_t)shot->only_camera;
-    return kr_moving_camera_at(&shot->cameras.items[shown], shot->rig, seconds);
+    view.aperture = view.focus > 0 ? evaluator->defaults.view.aperture : 0;
+    return view;
 }
 
-kr_camera kr_evaluate_camera(const kr_evaluator *shot, double seconds) {
-    return camera_at(shot, seconds, seconds);
+// The last cut at or before that time decides.
+static uint32_t find_shown_camera(const kr_script *script, double seconds) {
+    size_t low = 0;
+    size_t high = script->cuts.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (script->cuts.items[middle].time <= seconds + 1e-9) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low > 0 ? script->cuts.items[low - 1].camera : 0;
 }
 
-kr_snapshot kr_evaluate(const kr_evaluator *shot, double seconds) {
-    return kr_evaluate_moment(shot, seconds, seconds);
+static kr_camera camera_at(const kr_evaluator *evaluator, double frame_seconds, double seconds) {
+    if (evaluator->model_camera) {
+        return model_camera_at(evaluator, seconds);
+    }
+    if (evaluator->cameras.count == 0) {
+        return evaluator->defaults.view;
+    }
+    uint32_t shown = evaluator->only_camera == KR_NONE
+                         ? find_shown_camera(evaluator->rig->script, frame_seconds)
+                         : (uint32_t)evaluator->only_camera;
+    return kr_moving_camera_at(&evaluator->cameras.items[shown], evaluator->rig, seconds);
 }
 
-kr_snapshot kr_evaluate_moment(const kr_evaluator *shot, double frame_seconds, double seconds) {
-    const kr_scene *scene = shot->rig->scene;
+kr_camera kr_evaluate_camera(const kr_evaluator *evaluator, double seconds) {
+    return camera_at(evaluator, seconds, seconds);
+}
+
+kr_snapshot kr_evaluate(const kr_evaluator *evaluator, double seconds) {
+    return kr_evaluate_moment(evaluator, seconds, seconds);
+}
+
+static void carry_lights(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world,
+                         const bool *hidden) {
+    for (size_t i = 0; i < scene->light_mounts.count; i++) {
+        kr_light_mount mount = scene->light_mounts.items[i];
+        kr_light *light = &snapshot->lights[mount.light];
+        const kr_affine *carrier = &world[mount.node];
+        bool is_sound = kr_affine_is_within(carrier, KR_MAX_MAGNITUDE);
+        if (is_sound) {
+            light->position = kr_affine_apply(carrier, light->position);
+        }
+        if (is_sound && !kr_mat3_is_singular(carrier->linear)) {
+            light->direction = kr_vec3_unit(kr_mat3_apply(&carrier->linear, light->direction));
+        }
+        if (hidden[mount.node]) {
+            light->ambient = light->diffuse = light->specular = kr_vec3_splat(0);
+        }
+    }
+}
+
+// Nothing is drawn on a node that has shrunk to a point, and a skin shrinks to that point with it.
+static void hide(const kr_scene *scene, const bool *hidden, kr_affine *world) {
+    for (size_t i = 1; i < scene->nodes.count; i++) {
+        if (hidden[i]) {
+            uint32_t parent = scene->nodes.items[i].parent;
+            world[i] = (kr_affine){.translation = world[hidden[parent] ? parent : i].translation};
+        }
+    }
+}
+
+kr_snapshot kr_evaluate_moment(const kr_evaluator *evaluator, double frame_seconds,
+                               double seconds) {
+    const kr_scene *scene = evaluator->rig->scene;
     kr_snapshot snapshot = {.assets = &scene->assets,
-                            .camera = camera_at(shot, frame_seconds, seconds),
-                            .sky = shot->sky,
-                            .background = shot->background,
+                            .camera = camera_at(evaluator, frame_seconds, seconds),
+                            .sky = evaluator->sky,
+                            .background = evaluator->background,
                             .ambient = scene->setting.ambient,
+                            .has_studio_lights = scene->setting.is_studio,
                             .bounds = kr_bounds_empty()};
-    kr_affine *world = kr_rig_pose(shot->rig, seconds);
-    bool *hidden = kr_rig_find_hidden(shot->rig, seconds);
-    kr_evaluate_lights(&snapshot, shot->rig, world, hidden, seconds);
-    kr_evaluate_materials(&snapshot, shot->rig, seconds);
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        world[i] = hidden[i] ? (kr_affine){0} : world[i]; // nothing is drawn under that
+    kr_affine *world = kr_rig_pose(evaluator->rig, seconds);
+    bool *hidden = kr_rig_find_hidden(evaluator->rig, seconds);
+    kr_evaluate_lights(&snapshot, evaluator->rig, world, hidden, seconds);
+    carry_lights(&snapshot, scene, world, hidden);
+    kr_evaluate_materials(&snapshot, evaluator->rig, seconds);
+    hide(scene, hidden, world);
+    for (size_t i = 0; evaluator->bake && i < evaluator->bake->count; i++) {
+        kr_evaluate_system(&snapshot, &evaluator->bake->systems[i], world, seconds);
     }
-    for (size_t i = 0; shot->bake && i < shot->bake->count; i++) {
-        kr_evaluate_system(&snapshot, &shot->bake->systems[i], world, seconds);
-    }
-    for (size_t i = shot->rig->scene->own_node_count; i < scene->nodes.count; i++) {
+    for (size_t i = evaluator->rig->scene->own_node_count; i < scene->nodes.count; i++) {
         world[i] = (kr_affine){0};
     }
     free(hidden);

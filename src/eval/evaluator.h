@@ -5,7 +5,7 @@
 #include "eval/camera.h"
 #include "sim/bake.h"
 
-// A copy with another rig of the same scene is a shot too; only the original is released.
+// A copy with another rig of the same scene serves too; only the original is released.
 typedef struct {
     const kr_rig *rig; // borrowed
     kr_bake *bake;     // of that rig; borrowed. NULL to draw no particles or springs
@@ -14,18 +14,19 @@ typedef struct {
     kr_sky sky;
     int32_t only_camera; // among the script's, whatever its cuts; or KR_NONE
     KR_ARRAY(kr_moving_camera) cameras;
+    const kr_mounted_camera *model_camera; // one of the scene's, used in place of those; or NULL
 } kr_evaluator;
 
 // Once the fields before `cameras` are set.
-void kr_evaluator_prepare_cameras(kr_evaluator *shot);
-void kr_evaluator_release(kr_evaluator *shot);
+void kr_evaluator_prepare_cameras(kr_evaluator *evaluator);
+void kr_evaluator_release(kr_evaluator *evaluator);
 
-// Pure functions of the shot and the time; any thread may call them.
-kr_camera kr_evaluate_camera(const kr_evaluator *shot, double seconds);
+// Pure functions of the evaluator and the time; any thread may call them.
+kr_camera kr_evaluate_camera(const kr_evaluator *evaluator, double seconds);
 // The caller releases it.
-kr_snapshot kr_evaluate(const kr_evaluator *shot, double seconds);
+kr_snapshot kr_evaluate(const kr_evaluator *evaluator, double seconds);
 
 // Likewise, for an instant within a frame's exposure. A cut never falls inside one.
-kr_snapshot kr_evaluate_moment(const kr_evaluator *shot, double frame_seconds, double seconds);
+kr_snapshot kr_evaluate_moment(const kr_evaluator *evaluator, double frame_seconds, double seconds);
 
 #endif

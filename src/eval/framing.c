@@ -96,22 +96,22 @@ double kr_framing_distance(const kr_camera *view, double radius, double aspect) 
 }
 
 // Where a shot directs the camera, close-ups, entrances and exits are meant.
-static bool is_directed(const kr_evaluator *shot) {
-    return shot->only_camera == KR_NONE ||
-           shot->cameras.items[shot->only_camera].subject->place.source;
+static bool is_directed(const kr_evaluator *evaluator) {
+    return evaluator->model_camera || evaluator->only_camera == KR_NONE ||
+           evaluator->cameras.items[evaluator->only_camera].subject->place.source;
 }
 
-void kr_framing_review(const kr_evaluator *shot, double aspect, double start, double end,
+void kr_framing_review(const kr_evaluator *evaluator, double aspect, double start, double end,
                        kr_log *log) {
-    const kr_scene *scene = shot->rig->scene;
-    if (is_directed(shot)) {
+    const kr_scene *scene = evaluator->rig->scene;
+    if (is_directed(evaluator)) {
         return;
     }
     bool *watched = find_actors(scene);
     for (size_t moment = 0; moment < count_moments(end - start); moment++) {
         double seconds = start + moment_time(moment, end - start);
-        kr_bounds *bounds = measure_subtrees(shot->rig, seconds);
-        kr_camera camera = kr_evaluate_camera(shot, seconds);
+        kr_bounds *bounds = measure_subtrees(evaluator->rig, seconds);
+        kr_camera camera = kr_evaluate_camera(evaluator, seconds);
         for (size_t i = 0; i < scene->nodes.count; i++) {
             if (watched[i] && !kr_bounds_is_empty(bounds[i]) &&
                 !kr_camera_may_see(&camera, aspect, bounds[i])) {

@@ -23,7 +23,7 @@ double kr_framing_distance(const kr_camera *view, double radius, double aspect);
 
 // Warns of each actor that is out of the frame at some time from `start` to `end`, unless the
 // camera is a shot file's.
-void kr_framing_review(const kr_evaluator *shot, double aspect, double start, double end,
+void kr_framing_review(const kr_evaluator *evaluator, double aspect, double start, double end,
                        kr_log *log);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
     const kr_prepared_system *model;
     const kr_state *state;
     double seconds;
-} staging;
+} system_instant;
 
 static kr_shades add_materials(kr_snapshot *snapshot, const kr_prepared_system *model) {
     const kr_look *look = &model->system->look;
@@ -42,7 +42,7 @@ static kr_shades add_materials(kr_snapshot *snapshot, const kr_prepared_system *
     return shades;
 }
 
-static void add_spheres(const staging *s, kr_shades shades) {
+static void add_spheres(const system_instant *s, kr_shades shades) {
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
         double age = kr_particle_age(particle, s->seconds);
@@ -61,7 +61,8 @@ static void add_spheres(const staging *s, kr_shades shades) {
 static kr_vec3 gather_light(const kr_snapshot *snapshot, kr_vec3 point) {
     kr_vec3 sum = snapshot->ambient;
     for (size_t i = 0; i < snapshot->light_count; i++) {
-        const kr_light *light = &snapshot->lights[i];
+        kr_light round = kr_light_made_round(snapshot->lights[i]);
+        const kr_light *light = &round;
         kr_vec3 way = kr_vec3_subtract(point, light->position);
         double distance = kr_vec3_length(way);
         double strength =
@@ -82,7 +83,7 @@ static kr_vec3 gather_light(const kr_snapshot *snapshot, kr_vec3 point) {
 }
 
 // No two are quite alike: sparks differ in brightness, and puffs in size and shade.
-static void add_sprites(const staging *s) {
+static void add_sprites(const system_instant *s) {
     const kr_prepared_system *model = s->model;
     bool glows = model->system->look.kind == KR_LOOK_SPARK;
     for (size_t i = 0; i < s->state->particles.count; i++) {
@@ -114,7 +115,7 @@ static void add_sprites(const staging *s) {
 }
 
 // With +z along its flight, and upright; or if it is flat, turned about z with +x along it.
-static kr_affine frame_of(const kr_particle *particle, double scale, bool is_flat) {
+static kr_affine orient(const kr_particle *particle, double scale, bool is_flat) {
     kr_vec3 ahead = kr_vec3_length(particle->velocity) > 1e-9 ? kr_vec3_unit(particle->velocity)
                                                               : kr_vec3_make(0, 0, 1);
     kr_vec3 up = kr_vec3_upright(ahead);
@@ -125,14 +126,14 @@ static kr_affine frame_of(const kr_particle *particle, double scale, bool is_fla
         axes[1] = kr_vec3_make(-sin(angle), cos(angle), 0);
         axes[2] = kr_vec3_make(0, 0, 1);
     }
-    kr_affine frame = {.translation = particle->position};
+    kr_affine to_world = {.translation = particle->position};
     for (int entry = 0; entry < 9; entry++) {
-        frame.linear.at[entry / 3][entry % 3] = scale * axes[entry % 3].at[entry / 3];
+        to_world.linear.at[entry / 3][entry % 3] = scale * axes[entry % 3].at[entry / 3];
     }
-    return frame;
+    return to_world;
 }
 
-static void add_scenes(const staging *s, const kr_affine *world) {
+static void add_scenes(const system_instant *s, const kr_affine *world) {
     const kr_scene *whole = s->model->rig->scene;
     uint32_t first = s->model->system->look.scene_node;
     uint32_t end = whole->nodes.items[first].end;
@@ -149,18 +150,18 @@ static void add_scenes(const staging *s, const kr_affine *world) {
             KR_PUSH(part.bodies, whole->bodies.items[i]);
         }
     }
-    kr_affine *placed = KR_NEW(kr_affine, end);
+    kr_affine *carried = KR_NEW(kr_affine, end);
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
-        kr_affine frame = frame_of(
+        kr_affine to_world = orient(
             particle, kr_ramp_read(s->model->ramp.radii, kr_particle_age(particle, s->seconds)),
             s->model->system->is_flat);
         for (uint32_t node = first; node < end; node++) {
-            placed[node] = kr_affine_compose(frame, world[node]);
+            carried[node] = kr_affine_compose(to_world, world[node]);
         }
-        kr_evaluate_shapes(s->snapshot, &part, placed);
+        kr_evaluate_shapes(s->snapshot, &part, carried);
     }
-    free(placed);
+    free(carried);
     free(part.solids.items);
     free(part.bodies.items);
 }
@@ -169,7 +170,7 @@ void kr_evaluate_system(kr_snapshot *snapshot, const kr_recording *recording,
                         const kr_affine *world, double seconds) {
     const kr_prepared_system *model = &recording->model;
     kr_state state = kr_recording_recall(recording, seconds);
-    staging s = {snapshot, model, &state, seconds};
+    system_instant s = {snapshot, model, &state, seconds};
     kr_look_kind kind = model->system->look.kind;
     if (kind == KR_LOOK_SPARK || kind == KR_LOOK_SMOKE) {
         add_sprites(&s);

@@ -3,11 +3,15 @@
 #include "base/limits.h"
 
 // A joint can blend to a singular matrix; what hangs on it is not drawn at that instant.
-static bool is_drawable(const kr_affine *frame) {
-    return !kr_mat3_is_singular(frame->linear) && kr_affine_is_within(frame, KR_MAX_MAGNITUDE);
+static bool is_drawable(const kr_affine *map) {
+    return !kr_mat3_is_singular(map->linear) && kr_affine_is_within(map, KR_MAX_MAGNITUDE);
 }
 
-static void place_solids(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
+static bool is_nothing(const kr_affine *map) {
+    return !(kr_mat3_norm(map->linear) > 0);
+}
+
+static void add_solids(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
     int32_t tree = KR_NO_CSG;
     for (size_t i = 0; i < scene->solids.count; i++) {
         const kr_module_solid *own = &scene->solids.items[i];
@@ -29,19 +33,46 @@ static void place_solids(kr_snapshot *snapshot, const kr_scene *scene, const kr_
     }
 }
 
-static void place_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
+// Returns false if there is nothing to draw.
+static bool deform_body(kr_snapshot *snapshot, const kr_scene_body *own, const kr_affine *world,
+                        kr_body *body) {
+    const kr_mesh *rest = &snapshot->assets->meshes.items[own->body.index];
+    kr_mesh *posed = kr_snapshot_add_deformed_mesh(snapshot, own->body.index);
+    body->kind = KR_BODY_DEFORMED_MESH;
+    body->index = (uint32_t)snapshot->deformed_meshes.count - 1;
+    if (kr_deform(own->deformation, &world[own->model_root], rest, posed, &body->frame) &&
+        is_drawable(&body->frame)) {
+        return true;
+    }
+    free(posed->vertices);
+    free(posed->tangents);
+    snapshot->deformed_meshes.count--;
+    return false;
+}
+
+// Likewise.
+static bool pose_body(kr_snapshot *snapshot, const kr_scene *scene, const kr_scene_body *own,
+                      const kr_affine *world, kr_body *body) {
+    if (own->deformation && !kr_deformation_is_idle(own->deformation, &world[own->model_root])) {
+        bool is_hidden = is_nothing(&world[own->model_root + own->deformation->node]);
+        return !is_hidden && deform_body(snapshot, own, world, body);
+    }
+    *body = own->body;
+    body->frame = kr_affine_compose(world[own->node], body->frame);
+    if (scene->nodes.items[own->node].flattened && body->kind == KR_BODY_MESH &&
+        !is_nothing(&body->frame)) {
+        KR_PUSH(snapshot->own_meshes,
+                kr_mesh_flatten(&scene->assets.meshes.items[body->index], &body->frame));
+        body->kind = KR_BODY_OWN_MESH;
+        body->index = (uint32_t)snapshot->own_meshes.count - 1;
+    }
+    return is_drawable(&body->frame);
+}
+
+static void add_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
     for (size_t i = 0; i < scene->bodies.count; i++) {
-        uint32_t node = scene->bodies.items[i].node;
-        kr_body body = scene->bodies.items[i].body;
-        body.frame = kr_affine_compose(world[node], body.frame);
-        if (scene->nodes.items[node].flattened && body.kind == KR_BODY_MESH &&
-            kr_mat3_norm(body.frame.linear) > 0) {
-            KR_PUSH(snapshot->own_meshes,
-                    kr_mesh_flatten(&scene->assets.meshes.items[body.index], &body.frame));
-            body.kind = KR_BODY_OWN_MESH;
-            body.index = (uint32_t)snapshot->own_meshes.count - 1;
-        }
-        if (is_drawable(&body.frame)) {
+        kr_body body;
+        if (pose_body(snapshot, scene, &scene->bodies.items[i], world, &body)) {
             kr_bounds own = kr_snapshot_body_bounds(snapshot, &body);
             snapshot->bounds =
                 kr_bounds_join(snapshot->bounds, kr_bounds_transform(&body.frame, own));
@@ -51,6 +82,6 @@ static void place_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_
 }
 
 void kr_evaluate_shapes(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
-    place_solids(snapshot, scene, world);
-    place_bodies(snapshot, scene, world);
+    add_solids(snapshot, scene, world);
+    add_bodies(snapshot, scene, world);
 }

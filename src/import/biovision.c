@@ -43,7 +43,7 @@ static bool expected(reader *r, const char *what) {
 }
 
 // Passes over `word` if the token starts with it, as in "Frames:12" or "}}".
-static bool take(reader *r, const char *word) {
+static bool skip_word(reader *r, const char *word) {
     kr_place place = kr_lexer_here(&r->lexer);
     if (strncasecmp(r->lexer.token.text, word, strlen(word)) != 0) {
         return false;
@@ -54,7 +54,7 @@ static bool take(reader *r, const char *word) {
 }
 
 static bool require(reader *r, const char *word) {
-    return take(r, word) || expected(r, word);
+    return skip_word(r, word) || expected(r, word);
 }
 
 static bool read_number(reader *r, double *number) {
@@ -68,7 +68,7 @@ static bool read_offset(reader *r, kr_vec3 *offset) {
 }
 
 // A name runs to the line's end or the brace, since it may hold spaces.
-static char *take_name(reader *r) {
+static char *read_name(reader *r) {
     const char *start = r->lexer.token.text;
     kr_place end = kr_lexer_here(&r->lexer);
     size_t length = strcspn(start, "{\r\n");
@@ -99,7 +99,7 @@ static bool read_channels(reader *r) {
     }
     for (int i = 0; i < (int)count; i++) {
         int kind = 0;
-        while (kind < CHANNEL_KINDS && !take(r, channel_names[kind])) {
+        while (kind < CHANNEL_KINDS && !skip_word(r, channel_names[kind])) {
             kind++;
         }
         if (kind == CHANNEL_KINDS) {
@@ -117,34 +117,34 @@ static bool open_joint(reader *r, int32_t parent) {
                      KR_MAX_KEY_JOINTS);
         return false;
     }
-    char *name = take_name(r);
+    char *name = read_name(r);
     KR_PUSH(r->tracks, (kr_track){.name = kr_name_set_claim(&r->names, name), .place = place});
     KR_PUSH(r->bones, (kr_bone){.parent = parent});
     free(name);
     return require(r, "{") && read_offset(r, &KR_LAST(r->bones).offset) &&
-           (!take(r, "CHANNELS") || read_channels(r));
+           (!skip_word(r, "CHANNELS") || read_channels(r));
 }
 
 static bool read_end_site(reader *r, int32_t bone) {
-    free(take_name(r));
+    free(read_name(r));
     return require(r, "{") && read_offset(r, &r->bones.items[bone].tip) && require(r, "}");
 }
 
 static bool read_hierarchy(reader *r) {
-    if (!take(r, "HIERARCHY")) {
+    if (!skip_word(r, "HIERARCHY")) {
         return expected(r, "HIERARCHY, with which a BVH file starts");
     }
     for (int32_t open = KR_NONE;;) {
-        if (take(r, open == KR_NONE ? "ROOT" : "JOINT")) {
+        if (skip_word(r, open == KR_NONE ? "ROOT" : "JOINT")) {
             if (!open_joint(r, open)) {
                 return false;
             }
             open = (int32_t)r->bones.count - 1;
         } else if (open == KR_NONE) {
             return r->bones.count > 0 ? require(r, "MOTION") : expected(r, "ROOT");
-        } else if (take(r, "}")) {
+        } else if (skip_word(r, "}")) {
             open = r->bones.items[open].parent;
-        } else if (!take(r, "End")) {
+        } else if (!skip_word(r, "End")) {
             return expected(r, "JOINT, End Site or }");
         } else if (!read_end_site(r, open)) {
             return false;
@@ -156,7 +156,7 @@ static bool read_heading(reader *r, const char *word, double *number, kr_place *
     if (!require(r, word)) {
         return false;
     }
-    take(r, ":");
+    skip_word(r, ":");
     *place = kr_lexer_here(&r->lexer);
     return read_number(r, number);
 }
@@ -245,32 +245,6 @@ static void make_keys(reader *r, kr_clip *clip) {
     }
 }
 
-// Legs are often spread at rest, so a bone within 30 degrees of straight down counts in full.
-static double drop_of(kr_vec3 bone) {
-    double length = kr_vec3_length(bone);
-    return -bone.y > 0.866 * length ? length : -bone.y;
-}
-
-// Stands each root on the floor at rest, and makes the keys moves away from the offsets.
-static void settle(kr_capture *capture) {
-    kr_clip *clip = &capture->clip;
-    double *reach = KR_NEW(double, clip->track_count); // downwards, from each joint
-    for (size_t i = clip->track_count; i-- > 0;) {
-        kr_bone *bone = &capture->bones[i];
-        reach[i] = kr_max(reach[i], drop_of(bone->tip));
-        if (bone->parent == KR_NONE) {
-            bone->offset = kr_vec3_make(0, reach[i], 0);
-        } else {
-            reach[bone->parent] = kr_max(reach[bone->parent], reach[i] + drop_of(bone->offset));
-        }
-    }
-    for (size_t i = 0; i < clip->key_count * clip->track_count; i++) {
-        clip->keys[i].translation = kr_vec3_subtract(clip->keys[i].translation,
-                                                     capture->bones[i % clip->track_count].offset);
-    }
-    free(reach);
-}
-
 bool kr_biovision_read(const kr_source *source, kr_log *log, kr_capture *capture) {
     size_t errors = log->errors;
     reader r = {.lexer = kr_lexer_start(source, log), .log = log};
@@ -283,7 +257,7 @@ bool kr_biovision_read(const kr_source *source, kr_log *log, kr_capture *capture
         capture->clip.key_count = r.frames > 0 ? (size_t)r.frames : 1;
         capture->clip.duration = (double)capture->clip.key_count * r.frame_seconds;
         make_keys(&r, &capture->clip);
-        settle(capture);
+        kr_capture_settle(capture);
         kr_clip_index_names(&capture->clip);
     } else {
         kr_capture_release(capture);

@@ -50,6 +50,13 @@ static bool has_side(const char *name, const char *word) {
     return is_initial || strcasestr(name, word);
 }
 
+static uint32_t side_of(const char *name) {
+    if (has_side(name, "left")) {
+        return LEFT;
+    }
+    return has_side(name, "right") ? RIGHT : BODY;
+}
+
 static void add_solid(kr_module *module, uint32_t node, kr_solid solid, kr_vec3 axis,
                       kr_vec3 reach) {
     solid.frame.linear = kr_mat3_multiply(kr_mat3_along(kr_vec3_unit(axis)),
@@ -85,9 +92,7 @@ static void add_bone(kr_module *module, const kr_capture *capture, uint32_t inde
     uint32_t node = index + 1;
     uint32_t material = materials[parent];
     if (material == BODY && parent != 0) {
-        material = has_side(track->name, "left")    ? LEFT
-                   : has_side(track->name, "right") ? RIGHT
-                                                    : BODY;
+        material = side_of(track->name);
     }
     materials[node] = material;
     KR_PUSH(module->nodes,

@@ -2,50 +2,100 @@
 
 #include "base/suggest.h"
 
-static kr_binding find_binding(const kr_module_node *joint, kr_clip_choice clips) {
-    bool backwards = clips.layered || joint->last_clip_wins;
-    for (int ignore_case = 0; ignore_case < 2; ignore_case++) {
-        for (size_t i = 0; i < clips.chosen_count; i++) {
-            uint32_t clip = clips.chosen[backwards ? clips.chosen_count - 1 - i : i];
-            if (clips.all[clip].is_timed) {
-                continue;
-            }
-            int32_t track = kr_clip_find_track(&clips.all[clip], joint->name, ignore_case);
-            if (track == KR_NO_TRACK && clips.layered) { // a layer overrides in any letter case
-                track = kr_clip_find_track(&clips.all[clip], joint->name, true);
-            }
-            if (track != KR_NO_TRACK) {
-                kr_binding binding = KR_UNBOUND;
-                binding.clip = clip;
+typedef struct {
+    const kr_clip_choice *choice;
+    const kr_clip *all; // the scene's
+    kr_script *script;
+    kr_log *log;
+} binder;
+
+void kr_clip_choice_add(kr_clip_choice *choice, const kr_scene *scene, uint32_t clip) {
+    int32_t position = (int32_t)choice->clips.count;
+    KR_PUSH(choice->clips, clip);
+    if (clip == UINT32_MAX) {
+        choice->is_broken = true;
+        return;
+    }
+    const kr_clip *own = &scene->clips.items[clip];
+    choice->has_untimed |= !own->is_timed;
+    for (size_t i = 0; i < own->track_count; i++) {
+        kr_named_list had = kr_name_index_matches(&choice->tracks, own->tracks[i].name);
+        if (had.count == 0 || KR_LAST(had).value != position) {
+            kr_name_index_add(&choice->tracks, own->tracks[i].name, position);
+        }
+    }
+}
+
+void kr_clip_choice_release(kr_clip_choice *choice) {
+    free(choice->clips.items);
+    kr_name_index_release(&choice->tracks);
+}
+
+bool kr_clip_choice_moves(const kr_clip_choice *choice, const kr_module *module) {
+    for (size_t i = 0; i < module->nodes.count; i++) {
+        const char *name = module->nodes.items[i].name;
+        if (name && kr_name_index_matches(&choice->tracks, name).count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// `holders` are the clips that have the joint's name, in any letter case.
+static kr_binding find_binding(const binder *b, const kr_module_node *joint,
+                               kr_named_list holders) {
+    bool is_layered = b->choice->is_layered;
+    bool backwards = is_layered || joint->last_clip_wins;
+    kr_binding binding = KR_UNBOUND;
+    for (int ignore_case = is_layered; ignore_case < 2; ignore_case++) {
+        for (size_t i = 0; i < holders.count; i++) {
+            int32_t position = holders.items[backwards ? holders.count - 1 - i : i].value;
+            uint32_t index = b->choice->clips.items[position];
+            const kr_clip *clip = &b->all[index];
+            int32_t track = ignore_case ? kr_clip_match_track(clip, joint->name)
+                                        : kr_clip_find_track(clip, joint->name, false);
+            if (!clip->is_timed && track != KR_NO_TRACK) {
+                binding.clip = index;
                 binding.track = track;
                 return binding;
             }
         }
     }
-    return KR_UNBOUND;
+    return binding;
 }
 
 // From the last clip back to the one that is bound, which overrides all before it.
-static void add_timed_tracks(kr_module_node *joint, kr_clip_choice clips) {
-    kr_cast *cast = &clips.script->cast;
+static void add_timed_tracks(const binder *b, kr_module_node *joint, kr_named_list holders) {
+    kr_cast *cast = &b->script->cast;
     kr_binding *binding = &joint->binding;
-    for (size_t i = clips.chosen_count; i-- > 0;) {
-        const kr_clip *clip = &clips.all[clips.chosen[i]];
-        if (clips.layered && binding->track != KR_NO_TRACK && clips.chosen[i] == binding->clip) {
+    for (size_t i = holders.count; i-- > 0;) {
+        uint32_t clip = b->choice->clips.items[holders.items[i].value];
+        if (b->choice->is_layered && binding->track != KR_NO_TRACK && clip == binding->clip) {
             break;
         }
-        int32_t track = clip->is_timed ? kr_clip_match_track(clip, joint->name) : KR_NO_TRACK;
-        if (track != KR_NO_TRACK) {
-            KR_PUSH(cast->timed_tracks, (kr_timed_track){clips.chosen[i], track, binding->timed});
+        if (b->all[clip].is_timed) {
+            int32_t track = kr_clip_match_track(&b->all[clip], joint->name);
+            KR_PUSH(cast->timed_tracks, (kr_timed_track){clip, track, binding->timed});
             binding->timed = (int32_t)cast->timed_tracks.count - 1;
         }
     }
 }
 
-static char *suggest_track(const char *name, kr_clip_choice clips) {
+static void bind_joint(const binder *b, kr_module_node *joint) {
+    const kr_subjects *scripted = &b->script->subjects[KR_SUBJECT_JOINT];
+    kr_named_list holders = kr_name_index_matches(&b->choice->tracks, joint->name);
+    joint->binding = find_binding(b, joint, holders);
+    joint->binding.subject = kr_subjects_find(scripted, joint->name);
+    if (joint->binding.subject == KR_NONE && joint->rest && joint->rest->morph) {
+        joint->binding.subject = kr_subjects_find(scripted, joint->rest->morph);
+    }
+    add_timed_tracks(b, joint, holders);
+}
+
+static char *suggest_track(const binder *b, const char *name) {
     KR_ARRAY(const char *) names = {0};
-    for (size_t i = 0; i < clips.chosen_count; i++) {
-        const kr_clip *clip = &clips.all[clips.chosen[i]];
+    for (size_t i = 0; i < b->choice->clips.count; i++) {
+        const kr_clip *clip = &b->all[b->choice->clips.items[i]];
         for (size_t track = 0; track < clip->track_count; track++) {
             KR_PUSH(names, clip->tracks[track].name);
         }
@@ -56,47 +106,60 @@ static char *suggest_track(const char *name, kr_clip_choice clips) {
     return hint;
 }
 
-void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log) {
-    const kr_subjects *scripted = &clips.script->subjects[KR_SUBJECT_JOINT];
-    bool is_directed = kr_cast_moves_joints(&clips.script->cast);
-    bool is_scripted = scripted->count > 0 || clips.script->ignores_scene_keys ||
-                       clips.script->physics.systems.count > 0;
-    size_t unbound = 0;
+// One warning, where all the still joints have one cause. Returns whether it gave one.
+static bool warn_of_cause(const binder *b, const kr_module *module, const kr_module_node *joint) {
+    if (b->choice->clips.count == 0) {
+        kr_log_warning(b->log, "no-keys", joint->place,
+                       "this file has joints but no keys, so they stay still; "
+                       "give --key FILE, or add #key_file");
+        return true;
+    }
+    const char *own = module->key_files.count > 0 ? module->key_files.items[0].name : NULL;
+    if (own && b->choice->is_layered && !b->choice->has_untimed) {
+        kr_log_warning(b->log, "keys-replaced", joint->place,
+                       "joint '%s' stays still, since --key replaces the scene's own keys; to "
+                       "play a file with a #START over them, give --key %s first",
+                       joint->name, own);
+        return true;
+    }
+    return false;
+}
+
+static void warn_of_still_joints(const binder *b, const kr_module *module) {
+    size_t count = 0;
     for (size_t i = 0; i < module->nodes.count; i++) {
-        kr_module_node *joint = &module->nodes.items[i];
-        if (joint->kind != KR_NODE_JOINT || !joint->name) {
+        const kr_module_node *joint = &module->nodes.items[i];
+        if (joint->kind != KR_NODE_JOINT || !joint->name || joint->may_rest ||
+            kr_binding_moves(joint->binding)) {
             continue;
         }
-        joint->binding = find_binding(joint, clips);
-        joint->binding.subject = kr_subjects_find(scripted, joint->name);
-        add_timed_tracks(joint, clips);
-        if (joint->may_rest || kr_binding_moves(joint->binding) || is_directed ||
-            (clips.chosen_count == 0 && is_scripted)) {
-            continue;
-        }
-        if (clips.chosen_count == 0) {
-            kr_log_warning(log, "no-keys", joint->place,
-                           "this file has joints but no keys, so they stay still; "
-                           "give --key FILE, or add #key_file");
+        if (warn_of_cause(b, module, joint)) {
             return;
         }
-        char *hint = unbound++ < KR_MOST_OF_A_KIND ? suggest_track(joint->name, clips) : NULL;
-        kr_log_warning(log, "still-joint", joint->place,
+        bool is_shown = count++ < KR_MOST_OF_A_KIND;
+        char *hint = is_shown ? suggest_track(b, joint->name) : NULL;
+        kr_log_warning(b->log, "still-joint", joint->place,
                        "no key file names joint '%s', so it stays still%s", joint->name,
                        hint ? hint : "");
         free(hint);
     }
 }
 
-void kr_module_add_script_scenes(kr_module *module, const kr_script *script) {
-    for (size_t i = 0; i < script->scene_files.count; i++) {
-        kr_reference file = script->scene_files.items[i];
-        file.name = kr_text_format("%s", file.name);
-        KR_PUSH(module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
-                                                .anchor = {0, KR_NO_CSG, kr_affine_identity()},
-                                                .place = file.place,
-                                                .binding = KR_UNBOUND,
-                                                .include = (uint32_t)module->includes.count});
-        KR_PUSH(module->includes, file);
+void kr_module_bind(kr_module *module, const kr_clip_choice *choice, const kr_scene *scene,
+                    kr_script *script, kr_log *log) {
+    if (choice->is_broken) {
+        return;
+    }
+    binder b = {choice, scene->clips.items, script, log};
+    for (size_t i = 0; i < module->nodes.count; i++) {
+        kr_module_node *joint = &module->nodes.items[i];
+        if (joint->kind == KR_NODE_JOINT && joint->name) {
+            bind_joint(&b, joint);
+        }
+    }
+    bool is_scripted = script->subjects[KR_SUBJECT_JOINT].count > 0 || script->ignores_scene_keys ||
+                       script->physics.systems.count > 0;
+    if (!kr_cast_moves_joints(&script->cast) && (choice->clips.count > 0 || !is_scripted)) {
+        warn_of_still_joints(&b, module);
     }
 }

@@ -5,18 +5,22 @@
 #include "base/log.h"
 #include "shot/script.h"
 
+// The clips that apply to a module, in the order given. A zeroed one is empty.
 typedef struct {
-    const kr_clip *all;     // the scene's
-    const uint32_t *chosen; // those that apply to this module, in the order given
-    size_t chosen_count;
-    bool layered; // a later clip overrides an earlier one, whatever the dialect
-    kr_script *script;
+    KR_ARRAY(uint32_t) clips; // among the scene's
+    kr_name_index tracks;     // from a track's name to the position of each clip that has it
+    bool is_layered;          // a later clip overrides an earlier one, whatever the dialect
+    bool has_untimed;         // a clip that loops from the start
+    bool is_broken;           // a clip failed to load
 } kr_clip_choice;
 
-// Warns of joints that no clip names, unless a shot file says which are to move.
-void kr_module_bind(kr_module *module, kr_clip_choice clips, kr_log *log);
+// `clip` may be UINT32_MAX, for one that failed.
+void kr_clip_choice_add(kr_clip_choice *choice, const kr_scene *scene, uint32_t clip);
+void kr_clip_choice_release(kr_clip_choice *choice);
+bool kr_clip_choice_moves(const kr_clip_choice *choice, const kr_module *module);
 
-// Adds an instance of each scene that the script names to the top-level module.
-void kr_module_add_script_scenes(kr_module *module, const kr_script *script);
+// Warns of joints that no clip names, unless a shot file says which are to move.
+void kr_module_bind(kr_module *module, const kr_clip_choice *choice, const kr_scene *scene,
+                    kr_script *script, kr_log *log);
 
 #endif

@@ -2,25 +2,8 @@
 #ifndef KR_LINK_LINKER_H
 #define KR_LINK_LINKER_H
 
-#include "base/inputs.h"
-#include "curve/curve.h"
+#include "link/request.h"
 #include "shot/script.h"
-
-typedef struct {
-    const char *scene_path;       // NULL for bare joints, named by the keys and the script
-    const char *const *key_paths; // replace the top-level scene's; later ones override
-    size_t key_count;
-    const char *root;         // confines the files that scenes name; may be NULL
-    const char *key_map_path; // renames the given keys' joints; may be NULL
-    // For height fields; as kr_picture_decode, which this module may not use.
-    bool (*decode_picture)(kr_bytes bytes, const char *path, kr_place named_at, size_t pixels_left,
-                           kr_log *log, kr_picture *picture);
-    kr_wrap wrap;      // under which glTF files' animations will play
-    kr_inputs *inputs; // is told of each file that is read or looked for. May be NULL
-    const char *clip;  // the one clip of the top-level model to play; may be NULL
-    bool z_is_up;      // in the top-level model
-    bool is_lenient;   // a lost texture or include is a warning, and is left out
-} kr_link_request;
 
 // The scene starts empty, but for the script's source. The script is bound to it. Textures are
 // found, but not decoded. Release the scene even on failure.

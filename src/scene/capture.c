@@ -19,6 +19,59 @@ void kr_capture_release(kr_capture *capture) {
     *capture = (kr_capture){0};
 }
 
+// Legs are often spread at rest, so a bone within 30 degrees of straight down counts in full.
+static double drop_of(kr_vec3 bone) {
+    double length = kr_vec3_length(bone);
+    return -bone.y > 0.866 * length ? length : -bone.y;
+}
+
+// Some programs write no offsets, and give the bones' lengths as position channels instead.
+static void mend_offsets(kr_capture *capture) {
+    for (size_t i = 0; i < capture->clip.track_count; i++) {
+        kr_bone *bone = &capture->bones[i];
+        if (bone->parent != KR_NONE && kr_vec3_largest(bone->offset) == 0) {
+            bone->offset = kr_clip_key(&capture->clip, i, 0)->translation;
+        }
+    }
+}
+
+void kr_capture_settle(kr_capture *capture) {
+    kr_clip *clip = &capture->clip;
+    mend_offsets(capture);
+    double *reach = KR_NEW(double, clip->track_count); // downwards, from each joint
+    for (size_t i = clip->track_count; i-- > 0;) {
+        kr_bone *bone = &capture->bones[i];
+        reach[i] = kr_max(reach[i], drop_of(bone->tip));
+        if (bone->parent == KR_NONE) {
+            bone->offset = kr_vec3_make(0, reach[i], 0);
+        } else {
+            reach[bone->parent] = kr_max(reach[bone->parent], reach[i] + drop_of(bone->offset));
+        }
+    }
+    for (size_t i = 0; i < clip->key_count * clip->track_count; i++) {
+        clip->keys[i].translation = kr_vec3_subtract(clip->keys[i].translation,
+                                                     capture->bones[i % clip->track_count].offset);
+    }
+    free(reach);
+}
+
+void kr_capture_turn(kr_capture *capture, kr_mat3 turn) {
+    kr_clip *clip = &capture->clip;
+    kr_mat3 back = kr_mat3_transpose(turn);
+    for (size_t i = 0; i < clip->key_count * clip->track_count; i++) {
+        kr_affine *key = &clip->keys[i];
+        kr_vec3 whole = kr_vec3_add(key->translation, capture->bones[i % clip->track_count].offset);
+        key->linear = kr_mat3_multiply(turn, kr_mat3_multiply(key->linear, back));
+        key->translation = kr_mat3_apply(&turn, whole);
+    }
+    for (size_t i = 0; i < clip->track_count; i++) {
+        kr_bone *bone = &capture->bones[i];
+        bone->offset = kr_mat3_apply(&turn, bone->offset);
+        bone->tip = kr_mat3_apply(&turn, bone->tip);
+    }
+    kr_capture_settle(capture);
+}
+
 void kr_capture_pose(const kr_capture *capture, size_t key, kr_affine *world) {
     for (size_t i = 0; i < capture->clip.track_count; i++) {
         const kr_bone *bone = &capture->bones[i];
@@ -46,6 +99,14 @@ static int32_t *find_tracks(const kr_scene *scene, uint32_t clip) {
     return tracks;
 }
 
+// A model stands upright in its file's space, but its bones have axes and units of their own.
+static kr_affine axes_in_model(const kr_node *node, const kr_affine *parent_axes) {
+    if (!node->rest) {
+        return kr_affine_identity();
+    }
+    return (kr_affine){.linear = kr_mat3_multiply(parent_axes->linear, node->offset.linear)};
+}
+
 // Lists the targets' tracks in `order`, parents first, and returns how many there are. The scale
 // of a highest one is left as how far its shapes reach below it.
 static size_t find_targets(const kr_scene *scene, uint32_t clip, target *targets, size_t *order) {
@@ -55,11 +116,12 @@ static size_t find_targets(const kr_scene *scene, uint32_t clip, target *targets
     kr_affine *rest = KR_NEW(kr_affine, scene->nodes.count);
     size_t count = 0;
     nearest[0] = highest[0] = KR_NONE;
+    rest[0] = kr_affine_identity();
     for (uint32_t i = 1; i < scene->nodes.count; i++) {
         const kr_node *node = &scene->nodes.items[i];
         int32_t above = nearest[i] = nearest[node->parent];
         highest[i] = highest[node->parent];
-        rest[i] = above == KR_NONE ? kr_affine_identity()
+        rest[i] = above == KR_NONE ? axes_in_model(node, &rest[node->parent])
                                    : kr_affine_compose(rest[node->parent], node->offset);
         if (tracks[i] == KR_NO_TRACK || targets[tracks[i]].node ||
             kr_mat3_is_singular(rest[i].linear)) {
@@ -152,6 +214,11 @@ void kr_capture_retarget(const kr_capture *capture, const uint32_t *bones, kr_sc
     target *targets = KR_NEW(target, fitted->track_count);
     size_t *order = KR_NEW(size_t, fitted->track_count);
     kr_affine *world = KR_NEW(kr_affine, capture->clip.track_count);
+    uint32_t *own_bones = KR_NEW(uint32_t, fitted->track_count);
+    for (uint32_t i = 0; i < fitted->track_count; i++) {
+        own_bones[i] = i;
+    }
+    bones = bones ? bones : own_bones;
     size_t count = find_targets(scene, clip, targets, order);
     for (size_t i = 0; i < count; i++) {
         fit_target(capture, bones, targets, order[i]);
@@ -163,6 +230,7 @@ void kr_capture_retarget(const kr_capture *capture, const uint32_t *bones, kr_sc
                 make_key(capture, bones, targets, order[i], key, world);
         }
     }
+    free(own_bones);
     free(world);
     free(order);
     free(targets);

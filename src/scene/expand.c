@@ -1,6 +1,8 @@
 #include "scene/expand.h"
 
 #include "base/limits.h"
+#include "scene/model_meshes.h"
+#include "scene/repaint.h"
 #include "scene/rigid.h"
 
 // Doubles, since twenty lines can ask for more instances than an integer holds.
@@ -8,8 +10,9 @@ typedef struct {
     double uses;
     double uses_in_csg; // there, clusters do not serve: every solid is a leaf
     kr_rigid_parts parts;
-    const char **names;    // by node
-    const kr_rest **rests; // likewise
+    const char **names;      // by node
+    const kr_rest **rests;   // likewise
+    uint32_t first_material; // among the scene's
     bool told_of_triangles;
 } module_plan;
 
@@ -19,6 +22,7 @@ typedef struct {
     module_plan *plans;
     size_t count;
     kr_log *log;
+    kr_repainter repainter;
 } expansion;
 
 static void count_uses(expansion *e) {
@@ -37,9 +41,22 @@ static void count_uses(expansion *e) {
     }
 }
 
+// A texture that was lost leaves its material plain.
+static void renumber_textures(kr_material *material, const kr_module *module, size_t first_own) {
+    int32_t *indices[KR_MOST_MATERIAL_TEXTURES];
+    size_t count = kr_material_textures(material, indices);
+    for (size_t i = 0; i < count; i++) {
+        size_t own = (size_t)*indices[i];
+        *indices[i] =
+            (int32_t)(own < module->textures.count ? module->textures.items[own].target
+                                                   : first_own + own - module->textures.count);
+    }
+    for (size_t i = 0; i < KR_MAP_COUNT; i++) {
+        material->maps[i].is_used &= material->maps[i].texture != KR_NO_TEXTURE;
+    }
+}
+
 static void adopt_materials(kr_scene *scene, kr_module *module) {
-    uint32_t base = (uint32_t)scene->materials.count;
-    scene->first_own_material = base; // the top-level file comes last
     size_t first_own_texture = scene->texture_files.count;
     for (size_t i = 0; i < module->own_textures.count; i++) {
         KR_PUSH(scene->texture_files, module->own_textures.items[i]);
@@ -49,26 +66,37 @@ static void adopt_materials(kr_scene *scene, kr_module *module) {
         const char *name =
             i < module->material_names.count ? module->material_names.items[i] : NULL;
         KR_PUSH(scene->material_names, name ? kr_text_format("%s", name) : NULL);
-        kr_material material = module->materials.items[i];
-        if (material.texture != KR_NO_TEXTURE) {
-            size_t own = (size_t)material.texture;
-            material.texture = (int32_t)(own < module->textures.count
-                                             ? module->textures.items[own].target
-                                             : first_own_texture + own - module->textures.count);
+        if (name) {
+            kr_name_index_add(&scene->material_index, KR_LAST(scene->material_names),
+                              (int32_t)scene->materials.count);
         }
-        KR_PUSH(scene->materials, material);
+        KR_PUSH(scene->materials, module->materials.items[i]);
+        renumber_textures(&KR_LAST(scene->materials), module, first_own_texture);
     }
+}
+
+static void renumber_materials(kr_module *module, uint32_t first) {
     for (size_t i = 0; i < module->solids.count; i++) {
-        module->solids.items[i].solid.material += base;
+        module->solids.items[i].solid.material += first;
     }
     for (size_t i = 0; i < module->triangles.count; i++) {
-        module->triangles.items[i].material += base;
+        module->triangles.items[i].material += first;
+    }
+    for (size_t m = 0; m < module->meshes.count; m++) {
+        kr_surface *surface = &module->meshes.items[m].surface;
+        for (size_t i = 0; i < surface->triangles.count; i++) {
+            surface->triangles.items[i].material += first;
+        }
     }
 }
 
 static void plan_module(kr_scene *scene, kr_module *module, module_plan *plan) {
+    plan->first_material = (uint32_t)scene->materials.count;
+    scene->first_own_material = plan->first_material; // the top-level file comes last
     adopt_materials(scene, module);
+    renumber_materials(module, plan->first_material);
     plan->parts = kr_rigid_gather(module, plan->uses, &scene->assets);
+    kr_model_meshes_gather(module, scene, &plan->parts);
     plan->names = KR_NEW(const char *, module->nodes.count);
     plan->rests = KR_NEW(const kr_rest *, module->nodes.count);
     for (size_t i = 0; i < module->nodes.count; i++) {
@@ -83,25 +111,34 @@ static void plan_module(kr_scene *scene, kr_module *module, module_plan *plan) {
     }
 }
 
+static bool within_limit(const expansion *e, size_t module, double count, int limit,
+                         const char *what) {
+    double uses = e->plans[module].uses;
+    if (count > limit) {
+        kr_log_error(e->log, "limit", (kr_place){e->modules[module].source, KR_WHOLE_FILE},
+                     "with this file drawn %.0f time%s, the scene passes the limit of %d %s", uses,
+                     kr_plural(uses > 1 ? 2 : 1), limit, what);
+    }
+    return count <= limit;
+}
+
 // Counted before anything is expanded, so that the refusal is quick.
 static bool within_limits(const expansion *e) {
-    double parts = 0;
+    double nodes = 0;
+    double pieces = 0;
     double shapes = 0;
     for (size_t m = e->count; m-- > 0;) {
         const kr_module *module = &e->modules[m];
         const module_plan *plan = &e->plans[m];
         size_t loose = plan->parts.loose.count;
-        size_t own = module->nodes.count - 1 + module->csg_nodes.count + plan->parts.bodies.count;
-        parts += plan->uses * (double)(own + loose) +
-                 plan->uses_in_csg * (double)(module->solids.count - loose);
-        shapes += plan->uses * (double)(module->solids.count + module->triangles.count);
-        if (parts > KR_MAX_PARTS || shapes > KR_MAX_SHAPES) {
-            bool many_parts = parts > KR_MAX_PARTS;
-            kr_log_error(e->log, "limit", (kr_place){module->source, KR_WHOLE_FILE},
-                         "with this file drawn %.0f time%s, the scene passes the limit of %d %s",
-                         plan->uses, kr_plural(plan->uses > 1 ? 2 : 1),
-                         many_parts ? KR_MAX_PARTS : KR_MAX_SHAPES,
-                         many_parts ? "instances, joints and moving parts" : "shapes");
+        size_t own = module->csg_nodes.count + plan->parts.bodies.count + loose;
+        nodes += plan->uses * (double)(module->nodes.count - 1);
+        pieces +=
+            plan->uses * (double)own + plan->uses_in_csg * (double)(module->solids.count - loose);
+        shapes += plan->uses * (double)(module->solids.count + kr_module_triangle_count(module));
+        if (!within_limit(e, m, nodes, KR_MAX_PARTS, "instances and joints") ||
+            !within_limit(e, m, pieces, KR_MAX_PIECES, "separately moving parts") ||
+            !within_limit(e, m, shapes, KR_MAX_SHAPES, "shapes")) {
             return false;
         }
     }
@@ -114,6 +151,8 @@ typedef struct {
     uint32_t *nodes;  // the scene's node for each of the module's
     int32_t csg;      // the scene's CSG node that the whole instance is part of
     int32_t csg_base; // the scene's index of the module's first CSG node
+    int32_t paint;    // the scene's material that all its shapes take, or KR_NONE
+    int32_t clip;     // the scene's clip that it plays in place of its own, or KR_NONE
 } instance;
 
 static int32_t scene_csg(const instance *in, int32_t own) {
@@ -161,51 +200,95 @@ static void copy_shapes(expansion *e, const instance *in) {
         kr_module_solid solid = module->solids.items[all_loose ? i : parts->loose.items[i]];
         solid.node = in->nodes[solid.node];
         solid.csg = scene_csg(in, solid.csg);
+        solid.solid.material = in->paint == KR_NONE ? solid.solid.material : (uint32_t)in->paint;
         KR_PUSH(e->scene->solids, solid);
     }
     for (size_t i = 0; i < parts->bodies.count; i++) {
         kr_scene_body body = parts->bodies.items[i];
         body.node = in->nodes[body.node];
-        if (!all_loose || body.body.kind == KR_BODY_MESH) {
-            KR_PUSH(e->scene->bodies, body);
+        body.model_root = in->nodes[0];
+        if (all_loose && body.body.kind != KR_BODY_MESH) {
+            continue;
         }
+        if (in->paint != KR_NONE) {
+            body.body =
+                kr_repaint(&e->repainter, &e->scene->assets, body.body, (uint32_t)in->paint);
+        }
+        KR_PUSH(e->scene->bodies, body);
     }
     if (all_loose || module->csg_nodes.count > 0) {
         warn_of_cut_triangles(e, in);
     }
 }
 
-// The scene's last node is the one that stands for this instance.
-static void copy_instance(expansion *e, size_t index, int32_t csg) {
+// Its first instance takes them. Only the top-level file's lights shine.
+static void copy_cameras_and_lights(expansion *e, const instance *in) {
     kr_scene *scene = e->scene;
-    const kr_module *module = &e->modules[index];
-    const module_plan *plan = &e->plans[index];
-    instance in = {index, KR_NEW(uint32_t, module->nodes.count), csg,
-                   (int32_t)scene->assets.csg_nodes.count};
+    kr_module *module = &e->modules[in->module];
+    for (size_t i = 0; i < module->cameras.count; i++) {
+        KR_PUSH(scene->cameras, module->cameras.items[i]);
+        KR_LAST(scene->cameras).node = in->nodes[KR_LAST(scene->cameras).node];
+    }
+    module->cameras.count = 0;
+    for (size_t i = 0; in->module == e->count - 1 && i < module->lights.count; i++) {
+        const kr_mounted_light *own = &module->lights.items[i];
+        KR_PUSH(scene->light_mounts,
+                (kr_light_mount){(uint32_t)scene->setting.lights.count, in->nodes[own->node]});
+        KR_PUSH(scene->setting.lights, own->light);
+    }
+}
+
+static void copy_node(expansion *e, const instance *in, size_t index) {
+    kr_scene *scene = e->scene;
+    const module_plan *plan = &e->plans[in->module];
+    const kr_module_node *own = &e->modules[in->module].nodes.items[index];
+    uint32_t parent = in->nodes[own->anchor.node];
+    kr_node node = {.kind = own->kind,
+                    .name = plan->names[index],
+                    .place = own->place,
+                    .parent = parent,
+                    .offset = own->anchor.offset,
+                    .binding = own->binding,
+                    .flattened = scene->nodes.items[parent].flattened ||
+                                 kr_mat3_is_singular(own->anchor.offset.linear),
+                    .shape_count = plan->parts.shape_counts[index],
+                    .rest = plan->rests[index]};
+    if (in->clip != KR_NONE && node.kind == KR_NODE_JOINT) {
+        node.binding.track = kr_clip_find_track(&scene->clips.items[in->clip], node.name, false);
+        node.binding.clip = node.binding.track == KR_NO_TRACK ? 0 : (uint32_t)in->clip;
+    }
+    in->nodes[index] = (uint32_t)scene->nodes.count;
+    KR_PUSH(scene->nodes, node);
+}
+
+// The paint that is given nearest to a shape wins.
+static instance inner_instance(const expansion *e, const instance *outer,
+                               const kr_module_node *node) {
+    uint32_t paint = e->plans[outer->module].first_material + node->paint;
+    return (instance){.module = e->modules[outer->module].includes.items[node->include].target,
+                      .csg = scene_csg(outer, node->anchor.csg),
+                      .paint = node->is_painted ? (int32_t)paint : outer->paint,
+                      .clip = node->has_clip ? node->clip : KR_NONE};
+}
+
+// The scene's last node is the one that stands for this instance.
+static void copy_instance(expansion *e, instance in) {
+    kr_scene *scene = e->scene;
+    const kr_module *module = &e->modules[in.module];
+    in.nodes = KR_NEW(uint32_t, module->nodes.count);
+    in.csg_base = (int32_t)scene->assets.csg_nodes.count;
     copy_csg_nodes(scene, module, &in);
     in.nodes[0] = (uint32_t)scene->nodes.count - 1;
     KR_LAST(scene->nodes).name = module->source->path;
-    KR_LAST(scene->nodes).shape_count = plan->parts.shape_counts[0];
+    KR_LAST(scene->nodes).shape_count = e->plans[in.module].parts.shape_counts[0];
     for (size_t i = 1; i < module->nodes.count; i++) {
-        const kr_module_node *own = &module->nodes.items[i];
-        uint32_t parent = in.nodes[own->anchor.node];
-        in.nodes[i] = (uint32_t)scene->nodes.count;
-        KR_PUSH(scene->nodes, (kr_node){.kind = own->kind,
-                                        .name = plan->names[i],
-                                        .rest = plan->rests[i],
-                                        .place = own->place,
-                                        .parent = parent,
-                                        .offset = own->anchor.offset,
-                                        .binding = own->binding,
-                                        .flattened = scene->nodes.items[parent].flattened ||
-                                                     kr_mat3_is_singular(own->anchor.offset.linear),
-                                        .shape_count = plan->parts.shape_counts[i]});
-        if (own->kind == KR_NODE_INSTANCE) {
-            copy_instance(e, module->includes.items[own->include].target,
-                          scene_csg(&in, own->anchor.csg));
+        copy_node(e, &in, i);
+        if (module->nodes.items[i].kind == KR_NODE_INSTANCE) {
+            copy_instance(e, inner_instance(e, &in, &module->nodes.items[i]));
         }
     }
     copy_shapes(e, &in);
+    copy_cameras_and_lights(e, &in);
     free(in.nodes);
 }
 
@@ -235,7 +318,7 @@ static void group_csg_leaves(kr_scene *scene) {
 static void count_shapes(const expansion *e, kr_shape_counts *counts) {
     for (size_t m = 0; m < e->count; m++) {
         size_t uses = (size_t)e->plans[m].uses;
-        counts->triangles += uses * e->modules[m].triangles.count;
+        counts->triangles += uses * kr_module_triangle_count(&e->modules[m]);
         for (size_t i = 0; i < e->modules[m].solids.count; i++) {
             counts->solids[e->modules[m].solids.items[i].solid.kind] += uses;
         }
@@ -251,31 +334,82 @@ static void find_subtree_ends(kr_scene *scene) {
     }
 }
 
+static void index_joints(kr_scene *scene) {
+    for (uint32_t i = 1; i < scene->nodes.count; i++) {
+        const kr_node *node = &scene->nodes.items[i];
+        if (node->kind == KR_NODE_JOINT) {
+            kr_joint_index_add(&scene->joint_index, node->name, i);
+        }
+        if (kr_node_morph(node)) {
+            kr_joint_index_add(&scene->joint_index, kr_node_morph(node), i);
+        }
+    }
+}
+
+static void add_file(expansion *e, size_t index) {
+    kr_module *module = &e->modules[index];
+    kr_scene_file file = {.source = module->source,
+                          .instance_count = (size_t)e->plans[index].uses,
+                          .shape_count = module->solids.count + kr_module_triangle_count(module)};
+    for (size_t i = 0; i < module->nodes.count; i++) {
+        file.joint_count += module->nodes.items[i].kind == KR_NODE_JOINT;
+    }
+    for (size_t i = 0; i < module->includes.count; i++) {
+        KR_PUSH(file.includes, module->includes.items[i].target);
+    }
+    for (size_t i = 0; i < module->fonts.count; i++) {
+        KR_PUSH(e->scene->fonts, module->fonts.items[i]);
+    }
+    module->fonts.count = 0;
+    KR_PUSH(e->scene->files, file);
+}
+
+static bool build_scene(expansion *e) {
+    kr_scene *scene = e->scene;
+    kr_module *top = &e->modules[e->count - 1];
+    kr_place whole = {top->source, KR_WHOLE_FILE};
+    scene->setting = top->setting;
+    top->setting = (kr_setting){0};
+    KR_PUSH(scene->nodes, (kr_node){.kind = KR_NODE_ROOT,
+                                    .place = whole,
+                                    .offset = kr_affine_identity(),
+                                    .binding = KR_UNBOUND});
+    copy_instance(
+        e, (instance){.module = e->count - 1, .csg = KR_NO_CSG, .paint = KR_NONE, .clip = KR_NONE});
+    find_subtree_ends(scene);
+    group_csg_leaves(scene);
+    index_joints(scene);
+    count_shapes(e, &scene->counts);
+    for (size_t m = 0; m < e->count; m++) {
+        add_file(e, m);
+    }
+    if (e->repainter.overflows) {
+        kr_log_error(e->log, "limit", whole,
+                     "the models' shapes times their paints pass the limit of %d",
+                     KR_MAX_REPAINTED_SHAPES);
+        return false;
+    }
+    if (scene->light_mounts.count > 0 && scene->setting.lights.count > KR_MAX_LIGHTS) {
+        kr_log_error(e->log, "limit", whole, "the scene passes the limit of %d lights",
+                     KR_MAX_LIGHTS);
+        return false;
+    }
+    return true;
+}
+
 bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log) {
     if (!kr_modules_fit_heights(modules, module_count, log)) {
         return false;
     }
-    expansion e = {scene, modules, KR_NEW(module_plan, module_count), module_count, log};
+    expansion e = {scene, modules, KR_NEW(module_plan, module_count), module_count, log, {0}};
     count_uses(&e);
     for (size_t m = 0; m < module_count; m++) {
         if (e.plans[m].uses > 0) {
             plan_module(scene, &modules[m], &e.plans[m]);
         }
     }
-    bool fits = within_limits(&e);
-    if (fits) {
-        kr_module *top = &modules[module_count - 1];
-        scene->setting = top->setting;
-        top->setting = (kr_setting){0};
-        KR_PUSH(scene->nodes, (kr_node){.kind = KR_NODE_ROOT,
-                                        .place = {top->source, KR_WHOLE_FILE},
-                                        .offset = kr_affine_identity(),
-                                        .binding = KR_UNBOUND});
-        copy_instance(&e, module_count - 1, KR_NO_CSG);
-        find_subtree_ends(scene);
-        group_csg_leaves(scene);
-        count_shapes(&e, &scene->counts);
-    }
+    bool fits = within_limits(&e) && build_scene(&e);
+    kr_repainter_release(&e.repainter);
     for (size_t m = 0; m < module_count; m++) {
         kr_rigid_release(&e.plans[m].parts);
         free(e.plans[m].names);

@@ -5,6 +5,10 @@
 #include "base/log.h"
 #include "scene/scene.h"
 
+// Meshes, clusters, single solids and CSG operations, with instances expanded. KR_MAX_PARTS limits
+// the instances and joints that they hang on.
+enum { KR_MAX_PIECES = 4000000 };
+
 // A module comes after all that it includes, so the top-level one is last. Their references and
 // bindings must be resolved. Takes over what it keeps; the caller still releases the modules.
 bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log);

@@ -1,6 +1,8 @@
 // How large a module is, with its joints at rest.
 #include "scene/module.h"
 
+enum { MOST_MEASURED_TRIANGLES = 20000000 };
+
 kr_affine *kr_module_rest_pose(const kr_module *module) {
     kr_affine *pose = KR_NEW(kr_affine, module->nodes.count);
     pose[0] = kr_affine_identity();
@@ -13,19 +15,88 @@ kr_affine *kr_module_rest_pose(const kr_module *module) {
 
 kr_bounds kr_module_run_bounds(const kr_module *module, size_t index, const kr_affine *pose) {
     const kr_triangle_run *run = &module->runs.items[index];
-    kr_affine frame = kr_affine_compose(pose[run->anchor.node], run->anchor.offset);
+    kr_affine to_module = kr_affine_compose(pose[run->anchor.node], run->anchor.offset);
     kr_bounds bounds = kr_bounds_empty();
     for (size_t i = run->first; i < run->first + run->count; i++) {
         for (int k = 0; k < 3; k++) {
             kr_vec3 corner = module->vertices.items[module->triangles.items[i].corners[k]].position;
-            bounds = kr_bounds_add(bounds, kr_affine_apply(&frame, corner));
+            bounds = kr_bounds_add(bounds, kr_affine_apply(&to_module, corner));
         }
     }
     return bounds;
 }
 
-kr_bounds kr_module_own_bounds(const kr_module *module, const kr_affine *pose) {
+// `maps` take the mesh to the module by each of the skin's joints.
+static kr_vec3 skin_vertex(const kr_module_mesh *mesh, uint32_t vertex, const kr_affine *maps) {
+    const kr_deformer *deformer = &mesh->deformer;
+    kr_vec3 position = mesh->surface.vertices.items[vertex].position;
+    kr_vec3 sum = kr_vec3_splat(0);
+    double total = 0;
+    for (size_t i = 0; i < deformer->influence_count; i++) {
+        kr_influence influence = deformer->influences[vertex * deformer->influence_count + i];
+        if (influence.weight > 0) {
+            kr_vec3 moved = kr_affine_apply(&maps[influence.joint], position);
+            sum = kr_vec3_add_scaled(sum, moved, influence.weight);
+            total += influence.weight;
+        }
+    }
+    return total > 0 ? kr_vec3_scale(sum, 1 / total) : kr_affine_apply(&maps[0], position);
+}
+
+// With no skin, `maps` holds just one map.
+static kr_bounds mesh_bounds(const kr_module_mesh *mesh, const kr_skin *skin,
+                             const kr_affine *maps) {
+    const kr_surface *surface = &mesh->surface;
     kr_bounds bounds = kr_bounds_empty();
+    for (size_t i = 0; i < 3 * surface->triangles.count; i++) {
+        uint32_t vertex = surface->triangles.items[i / 3].corners[i % 3];
+        kr_vec3 position = surface->vertices.items[vertex].position;
+        bounds = kr_bounds_add(bounds, skin ? skin_vertex(mesh, vertex, maps)
+                                            : kr_affine_apply(maps, position));
+    }
+    return bounds;
+}
+
+static kr_bounds skinned_bounds(const kr_module_mesh *mesh, const kr_skin *skin,
+                                const kr_affine *pose) {
+    kr_affine *maps = KR_NEW(kr_affine, skin->count);
+    for (size_t i = 0; i < skin->count; i++) {
+        maps[i] = kr_affine_compose(pose[skin->items[i].node], skin->items[i].inverse_bind);
+    }
+    kr_bounds bounds = mesh_bounds(mesh, skin, maps);
+    free(maps);
+    return bounds;
+}
+
+// Where instances multiply the triangles past MOST_MEASURED_TRIANGLES, each mesh's box stands for
+// it.
+static kr_bounds mesh_use_bounds(const kr_module *module, const kr_affine *pose) {
+    bool is_exact = kr_module_triangle_count(module) <= MOST_MEASURED_TRIANGLES;
+    kr_affine identity = kr_affine_identity();
+    kr_bounds *boxes = KR_NEW(kr_bounds, module->meshes.count);
+    for (size_t i = 0; !is_exact && i < module->meshes.count; i++) {
+        boxes[i] = mesh_bounds(&module->meshes.items[i], NULL, &identity);
+    }
+    kr_bounds bounds = kr_bounds_empty();
+    for (size_t i = 0; i < module->mesh_uses.count; i++) {
+        const kr_mesh_use *use = &module->mesh_uses.items[i];
+        const kr_module_mesh *mesh = &module->meshes.items[use->mesh];
+        const kr_skin *skin = kr_module_skin_of(module, use);
+        kr_affine map = kr_affine_compose(pose[use->anchor.node], use->anchor.offset);
+        if (skin) {
+            bounds = kr_bounds_join(bounds, skinned_bounds(mesh, skin, pose));
+        } else if (is_exact) {
+            bounds = kr_bounds_join(bounds, mesh_bounds(mesh, NULL, &map));
+        } else {
+            bounds = kr_bounds_join(bounds, kr_bounds_transform(&map, boxes[use->mesh]));
+        }
+    }
+    free(boxes);
+    return bounds;
+}
+
+kr_bounds kr_module_own_bounds(const kr_module *module, const kr_affine *pose) {
+    kr_bounds bounds = mesh_use_bounds(module, pose);
     for (size_t i = 0; i < module->solids.count; i++) {
         const kr_module_solid *own = &module->solids.items[i];
         kr_solid solid = kr_solid_transform(&pose[own->node], own->solid);

@@ -54,10 +54,10 @@ void kr_module_release(kr_module *module) {
     release_model_parts(module);
     for (size_t i = 0; i < module->nodes.count; i++) {
         free(module->nodes.items[i].name);
-        free(module->nodes.items[i].clip);
         kr_rest_destroy(module->nodes.items[i].rest);
     }
     kr_text_list_release(&module->material_names);
+    kr_text_list_release(&module->fonts);
     release_references(&module->includes);
     release_references(&module->key_files);
     release_references(&module->textures);
@@ -89,6 +89,22 @@ void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anch
         KR_PUSH(module->triangles, (kr_triangle){{first + own[0], first + own[1], first + own[2]},
                                                  material + surface->triangles.items[i].material});
     }
+}
+
+size_t kr_module_triangle_count(const kr_module *module) {
+    size_t count = module->triangles.count;
+    for (size_t i = 0; i < module->mesh_uses.count; i++) {
+        count += module->meshes.items[module->mesh_uses.items[i].mesh].surface.triangles.count;
+    }
+    return count;
+}
+
+const kr_skin *kr_module_skin_of(const kr_module *module, const kr_mesh_use *use) {
+    if (use->skin == KR_NONE || module->meshes.items[use->mesh].deformer.influence_count == 0) {
+        return NULL;
+    }
+    const kr_skin *skin = &module->skins.items[use->skin];
+    return skin->count > 0 ? skin : NULL;
 }
 
 uint32_t kr_module_add_joint(kr_module *module, uint32_t parent, char *name, kr_affine local) {

@@ -1,4 +1,5 @@
-// What one scene file says, with its fixed transforms multiplied out. Indices are its own.
+// A module is what one scene or model file says, with its fixed transforms multiplied out.
+// Its indices are its own.
 #ifndef KR_SCENE_MODULE_H
 #define KR_SCENE_MODULE_H
 
@@ -45,9 +46,10 @@ typedef struct {
     uint32_t include;    // an instance's
     double height;       // an instance's, if it is to be fitted to that; else 0
     kr_rest *rest;       // a joint's, if it is a model's; else NULL
-    char *clip;          // an instance's: the clip of the model that it plays; may be NULL
-    bool is_painted;     // an instance's: all its surfaces take `paint`
-    uint32_t paint;      // among the materials of the file that draws it
+    int32_t clip;        // an instance's, if `has_clip`: the scene's clip that it plays
+    bool has_clip;
+    bool is_painted; // an instance's: all its surfaces take `paint`
+    uint32_t paint;  // among the materials of the file that draws it
 } kr_module_node;
 
 typedef struct {
@@ -99,6 +101,7 @@ typedef struct {
 typedef struct {
     bool has_camera;
     bool frames_action; // for want of a camera, what moves is framed and not the whole scene
+    bool is_studio;     // it has no lights of its own, and was given the studio's
     kr_camera camera;
     kr_place camera_place;
     kr_vec3 background, ambient;
@@ -118,6 +121,7 @@ typedef struct {
     KR_ARRAY(kr_csg_node) csg_nodes;
     kr_references includes, key_files, textures;
     KR_ARRAY(kr_texture_file) own_textures; // numbered after `textures`
+    kr_text_list fonts;                     // the files from which its text was set
 
     // Only models have these.
     KR_ARRAY(kr_module_mesh) meshes;
@@ -135,6 +139,11 @@ void kr_module_release(kr_module *module);
 // As one run of triangles, whose materials count from `material`.
 void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anchor anchor,
                            kr_place place, uint32_t material);
+
+// Of its runs and of each use of a mesh.
+size_t kr_module_triangle_count(const kr_module *module);
+// NULL unless both the use has a skin and its mesh has weights.
+const kr_skin *kr_module_skin_of(const kr_module *module, const kr_mesh_use *use);
 
 // These add a model's joint, take over its name, and return its node. Add joints depth first.
 uint32_t kr_module_add_joint(kr_module *module, uint32_t parent, char *name, kr_affine local);

@@ -117,10 +117,12 @@ kr_rigid_parts kr_rigid_gather(const kr_module *module, double uses, kr_assets *
             copy_run(&builder, shapes->runs.items[i]);
         }
         if (builder.triangles.count > 0) {
-            KR_PUSH(parts.bodies, (kr_scene_body){add_mesh(&builder, assets), node});
+            KR_PUSH(parts.bodies,
+                    (kr_scene_body){.body = add_mesh(&builder, assets), .node = node});
         }
         if (shapes->solids.count > 1 && (double)shapes->solids.count * uses > MOST_LOOSE_SOLIDS) {
-            KR_PUSH(parts.bodies, (kr_scene_body){add_cluster(module, shapes, assets), node});
+            KR_PUSH(parts.bodies,
+                    (kr_scene_body){.body = add_cluster(module, shapes, assets), .node = node});
         } else {
             for (size_t i = 0; i < shapes->solids.count; i++) {
                 KR_PUSH(parts.loose, shapes->solids.items[i]);

@@ -6,15 +6,43 @@
 #include <string.h>
 #include <strings.h>
 
+static void release_model_parts(kr_scene *scene) {
+    for (size_t i = 0; i < scene->rests.count; i++) {
+        kr_rest_destroy(scene->rests.items[i]);
+    }
+    for (size_t i = 0; i < scene->deformations.count; i++) {
+        free(scene->deformations.items[i]);
+    }
+    for (size_t i = 0; i < scene->deformables.count; i++) {
+        kr_deformable_destroy(scene->deformables.items[i]);
+    }
+    for (size_t i = 0; i < scene->skins.count; i++) {
+        free(scene->skins.items[i].items);
+    }
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        free(scene->cameras.items[i].name);
+    }
+    free(scene->rests.items);
+    free(scene->deformations.items);
+    free(scene->deformables.items);
+    free(scene->skins.items);
+    free(scene->cameras.items);
+    free(scene->light_mounts.items);
+}
+
 void kr_scene_release(kr_scene *scene) {
+    release_model_parts(scene);
+    kr_joint_index_release(&scene->joint_index);
+    kr_name_index_release(&scene->material_index);
+    for (size_t i = 0; i < scene->files.count; i++) {
+        free(scene->files.items[i].includes.items);
+    }
+    free(scene->files.items);
+    kr_text_list_release(&scene->fonts);
     for (size_t i = 0; i < scene->sources.count; i++) {
         kr_source_destroy(scene->sources.items[i]);
     }
     kr_text_list_release(&scene->names);
-    for (size_t i = 0; i < scene->rests.count; i++) {
-        kr_rest_destroy(scene->rests.items[i]);
-    }
-    free(scene->rests.items);
     for (size_t i = 0; i < scene->texture_files.count; i++) {
         kr_texture_file_release(&scene->texture_files.items[i]);
     }
@@ -44,17 +72,8 @@ size_t kr_scene_joint_count(const kr_scene *scene) {
 }
 
 uint32_t kr_scene_find_joint(const kr_scene *scene, const char *name) {
-    uint32_t found = 0;
-    for (uint32_t i = 1; i < scene->nodes.count; i++) {
-        const kr_node *node = &scene->nodes.items[i];
-        if (node->kind == KR_NODE_JOINT && strcasecmp(node->name, name) == 0) {
-            if (strcmp(node->name, name) == 0) {
-                return i;
-            }
-            found = found ? found : i;
-        }
-    }
-    return found;
+    kr_node_span found = kr_joint_index_find(&scene->joint_index, name, 0, UINT32_MAX);
+    return found.count > 0 ? found.items[0] : 0;
 }
 
 uint32_t kr_scene_first_actor(const kr_scene *scene) {
@@ -89,16 +108,59 @@ uint32_t *kr_scene_list_distinct_joints(const kr_scene *scene, size_t *count) {
 }
 
 char *kr_scene_suggest_joint(const kr_scene *scene, const char *name) {
-    size_t count = 0;
-    uint32_t *joints = kr_scene_list_distinct_joints(scene, &count);
-    const char **names = KR_NEW(const char *, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        names[i] = scene->nodes.items[joints[i]].name;
+    KR_ARRAY(const char *) names = {0};
+    for (size_t i = 0; i < scene->joint_index.spellings.count; i++) {
+        KR_PUSH(names, scene->joint_index.spellings.items[i].name);
     }
-    char *hint = kr_suggest(name, names, "");
-    free(names);
-    free(joints);
+    KR_PUSH(names, NULL);
+    char *hint = kr_suggest(name, names.items, "");
+    free(names.items);
     return hint;
+}
+
+const char **kr_scene_list_morphs(const kr_scene *scene) {
+    KR_ARRAY(const char *) names = {0};
+    kr_name_index seen = {0};
+    for (size_t i = 0; i < scene->rests.count; i++) {
+        const char *name = scene->rests.items[i]->morph;
+        if (name && kr_name_index_matches(&seen, name).count == 0) {
+            kr_name_index_add(&seen, name, 0);
+            KR_PUSH(names, name);
+        }
+    }
+    kr_name_index_release(&seen);
+    KR_PUSH(names, NULL);
+    return names.items;
+}
+
+const kr_mounted_camera *kr_scene_find_camera(const kr_scene *scene, const char *name) {
+    for (int ignore_case = 0; ignore_case < 2; ignore_case++) {
+        for (size_t i = 0; i < scene->cameras.count; i++) {
+            if ((ignore_case ? strcasecmp : strcmp)(scene->cameras.items[i].name, name) == 0) {
+                return &scene->cameras.items[i];
+            }
+        }
+    }
+    uint32_t node = kr_scene_find_joint(scene, name);
+    for (size_t i = 0; node != 0 && i < scene->cameras.count; i++) {
+        if (scene->cameras.items[i].node == node) {
+            return &scene->cameras.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_body_bounds(const kr_scene *scene, const kr_scene_body *own, const kr_affine *world,
+                            kr_bounds *bounds) {
+    if (own->deformation && !kr_deformation_is_idle(own->deformation, &world[own->model_root])) {
+        kr_deformation_add_bounds(own->deformation, &world[own->model_root],
+                                  &scene->assets.meshes.items[own->body.index],
+                                  &bounds[own->model_root]);
+        return;
+    }
+    kr_affine to_world = kr_affine_compose(world[own->node], own->body.frame);
+    kr_bounds around = kr_bounds_transform(&to_world, kr_assets_bounds(&scene->assets, &own->body));
+    bounds[own->node] = kr_bounds_join(bounds[own->node], around);
 }
 
 kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world) {
@@ -112,11 +174,7 @@ kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world) {
         bounds[node] = kr_bounds_join(bounds[node], kr_solid_bounds(&solid));
     }
     for (size_t i = 0; i < scene->bodies.count; i++) {
-        const kr_scene_body *placed = &scene->bodies.items[i];
-        kr_affine frame = kr_affine_compose(world[placed->node], placed->body.frame);
-        kr_bounds own = kr_assets_bounds(&scene->assets, &placed->body);
-        bounds[placed->node] =
-            kr_bounds_join(bounds[placed->node], kr_bounds_transform(&frame, own));
+        add_body_bounds(scene, &scene->bodies.items[i], world, bounds);
     }
     return bounds;
 }

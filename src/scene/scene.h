@@ -1,7 +1,9 @@
-// The whole description, with instances expanded. It never changes once it is loaded.
+// A scene: every file's shapes and joints, with instances expanded.
 #ifndef KR_SCENE_SCENE_H
 #define KR_SCENE_SCENE_H
 
+#include "scene/deform.h"
+#include "scene/joint_index.h"
 #include "scene/module.h"
 
 // Each instance of a file has joints of its own. Nodes are in depth-first order.
@@ -31,7 +33,25 @@ static inline kr_affine kr_node_key_of_local(const kr_node *node, kr_affine loca
 typedef struct {
     kr_body body; // in the node's space
     uint32_t node;
+    // NULL if it is rigid. Otherwise `body` is its shape at rest, and kr_deform gives the moved
+    // one.
+    const kr_deformation *deformation;
+    uint32_t model_root; // the node from which the deformation's nodes count
 } kr_scene_body;
+
+// One of the files that are drawn.
+typedef struct {
+    const kr_source *source;
+    size_t instance_count;           // in the whole scene
+    size_t shape_count, joint_count; // its own, in one instance
+    KR_ARRAY(uint32_t) includes;     // the file that each of its #model lines draws, in order
+} kr_scene_file;
+
+// A light that a joint carries.
+typedef struct {
+    uint32_t light; // among the setting's, where it is in the joint's space
+    uint32_t node;
+} kr_light_mount;
 
 typedef struct {
     size_t solids[KR_SOLID_KINDS];
@@ -55,6 +75,18 @@ typedef struct {
     KR_ARRAY(kr_scene_body) bodies;
     KR_ARRAY(int32_t) csg_roots; // by CSG node
     kr_shape_counts counts;
+    KR_ARRAY(kr_scene_file) files; // each after those that it draws, so the top-level one is last
+    kr_text_list fonts;            // from which its text was set; one may come more than once
+    KR_ARRAY(kr_mounted_camera) cameras; // of each model's first instance
+    KR_ARRAY(kr_light_mount) light_mounts;
+
+    // What the bodies' deformations consist of.
+    KR_ARRAY(kr_deformation *) deformations;
+    KR_ARRAY(kr_deformable *) deformables;
+    KR_ARRAY(kr_skin) skins;
+
+    kr_joint_index joint_index; // a morph target's joint is also under the target's name
+    kr_name_index material_index;
 } kr_scene;
 
 void kr_scene_release(kr_scene *scene);
@@ -68,7 +100,14 @@ char *kr_scene_suggest_joint(const kr_scene *scene, const char *name);
 // The first node of each name and binding, in order. The caller frees them.
 uint32_t *kr_scene_list_distinct_joints(const kr_scene *scene, size_t *count);
 
-// Around what hangs directly on each node, given the nodes' world matrices. The caller frees it.
+// The names of the morph targets, each once, ending with NULL. The caller frees just the list.
+const char **kr_scene_list_morphs(const kr_scene *scene);
+
+// A model's camera, by its name or else its joint's; NULL if there is none.
+const kr_mounted_camera *kr_scene_find_camera(const kr_scene *scene, const char *name);
+
+// Around what hangs directly on each node, given the nodes' world matrices. A skinned vertex counts
+// for the joint that moves it most. The caller frees it.
 kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world);
 
 #endif

@@ -1,22 +1,6 @@
 #include "scene/select.h"
 
 #include <string.h>
-#include <strings.h>
-
-// Names match exactly, or else ignoring case.
-static void add_named(const kr_scene *scene, const char *name, uint32_t first, uint32_t end,
-                      kr_node_list *found) {
-    size_t before = found->count;
-    for (int ignore_case = 0; ignore_case < 2 && found->count == before; ignore_case++) {
-        for (uint32_t i = first; i < end; i++) {
-            const kr_node *node = &scene->nodes.items[i];
-            if (node->kind == KR_NODE_JOINT &&
-                (ignore_case ? strcasecmp : strcmp)(node->name, name) == 0) {
-                KR_PUSH(*found, i);
-            }
-        }
-    }
-}
 
 // Takes "[N]" off the end of the part. SIZE_MAX if there is none.
 static size_t cut_index(char *part) {
@@ -34,12 +18,14 @@ static void add_selected(const kr_scene *scene, const char *selector, uint32_t f
     size_t length = strcspn(selector, "/");
     char *part = kr_text_copy(selector, length);
     size_t index = cut_index(part);
-    kr_node_list named = {0};
-    add_named(scene, part, first, end, &named);
+    kr_node_span named = kr_joint_index_find(&scene->joint_index, part, first, end);
+    if (index != SIZE_MAX) {
+        named = index < named.count ? (kr_node_span){&named.items[index], 1} : (kr_node_span){0};
+    }
     uint32_t searched_to = 0; // a joint inside another of its name has been searched with that
     for (size_t i = 0; i < named.count; i++) {
         uint32_t node = named.items[i];
-        if ((index != SIZE_MAX && i != index) || node < searched_to) {
+        if (node < searched_to) {
             continue;
         }
         if (selector[length]) {
@@ -49,40 +35,47 @@ static void add_selected(const kr_scene *scene, const char *selector, uint32_t f
             KR_PUSH(*found, node);
         }
     }
-    free(named.items);
     free(part);
 }
 
 kr_node_list kr_scene_select(const kr_scene *scene, const char *selector, uint32_t first,
                              uint32_t end) {
     kr_node_list found = {0};
-    add_named(scene, selector, first, end, &found); // a name may hold '/' and '[' itself
+    // A name may hold '/' and '[' itself.
+    kr_node_span named = kr_joint_index_find(&scene->joint_index, selector, first, end);
+    for (size_t i = 0; i < named.count; i++) {
+        KR_PUSH(found, named.items[i]);
+    }
     if (found.count == 0 && strpbrk(selector, "/[")) {
         add_selected(scene, selector, first, end, &found);
     }
     return found;
 }
 
+// A hint costs a pass over every name, so errors that will not be shown get none.
+static char *suggest(const kr_scene *scene, const char *name, const kr_log *log) {
+    return log->errors < KR_MOST_OF_A_KIND ? kr_scene_suggest_joint(scene, name)
+                                           : kr_text_copy("", 0);
+}
+
 kr_node_list kr_scene_select_some(const kr_scene *scene, const kr_joint_link *link, kr_log *log) {
     kr_node_list found = kr_scene_select(scene, link->name, 0, (uint32_t)scene->nodes.count);
     if (found.count == 0) {
-        char *hint =
-            log->errors < KR_MOST_OF_A_KIND ? kr_scene_suggest_joint(scene, link->name) : NULL;
+        char *hint = suggest(scene, link->name, log);
         kr_log_error(log, "unknown-name", link->place, "the scene has no joint '%s'%s", link->name,
-                     hint ? hint : "");
+                     hint);
         free(hint);
     }
     return found;
 }
 
+kr_named_list kr_scene_find_materials(const kr_scene *scene, const char *name) {
+    return kr_name_index_matches(&scene->material_index, name);
+}
+
 int32_t kr_scene_find_material(const kr_scene *scene, const char *name) {
-    for (size_t i = 0; i < scene->material_names.count; i++) {
-        const char *own = scene->material_names.items[i];
-        if (own && strcasecmp(own, name) == 0) {
-            return (int32_t)i;
-        }
-    }
-    return KR_NONE;
+    kr_named_list found = kr_scene_find_materials(scene, name);
+    return found.count > 0 ? found.items[0].value : KR_NONE;
 }
 
 void kr_scene_check_surfaces(const kr_scene *scene, const kr_joint_links *names, kr_log *log) {
@@ -90,7 +83,7 @@ void kr_scene_check_surfaces(const kr_scene *scene, const kr_joint_links *names,
         const kr_joint_link *link = &names->items[i];
         kr_node_list joints = kr_scene_select(scene, link->name, 0, (uint32_t)scene->nodes.count);
         if (joints.count == 0 && kr_scene_find_material(scene, link->name) == KR_NONE) {
-            char *hint = kr_scene_suggest_joint(scene, link->name);
+            char *hint = suggest(scene, link->name, log);
             kr_log_error(log, "unknown-name", link->place,
                          "the scene has no joint or material '%s'%s", link->name, hint);
             free(hint);

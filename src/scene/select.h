@@ -6,8 +6,6 @@
 #include "base/log.h"
 #include "scene/scene.h"
 
-typedef KR_ARRAY(uint32_t) kr_node_list;
-
 // A joint that something refers to.
 typedef struct {
     char *name; // NULL for none
@@ -23,6 +21,8 @@ kr_node_list kr_scene_select(const kr_scene *scene, const char *selector, uint32
 // Likewise in the whole scene, with an error if there is none.
 kr_node_list kr_scene_select_some(const kr_scene *scene, const kr_joint_link *link, kr_log *log);
 
+// The materials of that name in any letter case, in order. The items belong to the scene.
+kr_named_list kr_scene_find_materials(const kr_scene *scene, const char *name);
 // The first material of that name, or KR_NONE.
 int32_t kr_scene_find_material(const kr_scene *scene, const char *name);
 

@@ -17,11 +17,19 @@ kr_studio kr_studio_make(double brightness) {
         kr_vec3_make(0.17, 0.19, 0.24)};
 }
 
+void kr_studio_surround(kr_setting *setting) {
+    kr_studio studio = kr_studio_make(1);
+    setting->ambient = studio.ambient;
+    if (kr_vec3_largest(setting->background) == 0) {
+        setting->background = studio.background;
+    }
+}
+
 void kr_studio_light(kr_setting *setting) {
     kr_studio studio = kr_studio_make(1);
     for (size_t i = 0; i < KR_COUNT(studio.lights); i++) {
         KR_PUSH(setting->lights, studio.lights[i]);
     }
-    setting->ambient = studio.ambient;
-    setting->background = studio.background;
+    setting->is_studio = true;
+    kr_studio_surround(setting);
 }

@@ -10,7 +10,9 @@ typedef struct {
 } kr_studio;
 
 kr_studio kr_studio_make(double brightness);
-// Gives an empty setting all of it.
+// Gives a setting the studio's ambient light, and its background unless that has a colour.
+void kr_studio_surround(kr_setting *setting);
+// Likewise, and the lights too, for a setting that has none.
 void kr_studio_light(kr_setting *setting);
 
 #endif
