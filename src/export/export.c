@@ -1,0 +1,101 @@
+#include "export/export.h"
+
+#include "eval/framing.h"
+#include "export/hierarchy.h"
+#include "export/meshing.h"
+#include "export/setting.h"
+#include "format/key/writer.h"
+
+#include <string.h>
+
+const char *const kr_dialect_names[] = {"auto", "a", "b", "c", NULL};
+
+static bool has_background(const kr_snapshot *snapshot) {
+    return kr_vec3_largest(snapshot->background) > 0;
+}
+
+static kr_dialect choose_dialect(const kr_export_request *request, const kr_snapshot *first) {
+    if (request->dialect != KR_DIALECT_AUTO) {
+        return request->dialect;
+    }
+    if (!has_background(first)) {
+        return KR_DIALECT_C;
+    }
+    kr_log_note(request->log, "dialect", KR_NOWHERE,
+                "'%s' is in dialect B, which has a background colour; for a course from 2020 on, "
+                "use --dialect c",
+                request->path);
+    return KR_DIALECT_B;
+}
+
+// Dialect C's background is black, so a glowing box goes round the whole film and its camera.
+static void add_backdrop(const kr_export_request *request, const kr_snapshot *first, kr_document *document) {
+    kr_bounds film = kr_framing_measure(request->evaluator->rig, request->seconds).scene;
+    film = kr_bounds_add(kr_bounds_join(film, first->bounds), kr_export_camera(first).position);
+    double radius = kr_bounds_radius(film);
+    kr_vec3 reach = kr_vec3_add(kr_bounds_reach(film), kr_vec3_splat(radius > 0 ? radius / 4 : 1));
+    kr_surface room = kr_export_room_surface(kr_bounds_around(kr_bounds_centre(film), reach),
+                                             (uint32_t)first->material_count);
+    kr_document_add_surface(document, &room);
+    kr_surface_release(&room);
+    kr_log_note(request->log, "dialect", KR_NOWHERE,
+                "dialect C has no background colour, so a glowing box named 'backdrop' stands round "
+                "the scene; --background 0,0,0 leaves it out");
+}
+
+static void warn_of_particles(const kr_export_request *request) {
+    const kr_rig *rig = request->evaluator->rig;
+    if (rig->script->physics.systems.count > 0) {
+        kr_log_warning(request->log, "left-out", rig->scene->nodes.items[0].place,
+                       "the courses have no particles or springs, so those are left out");
+    }
+}
+
+// NULL if there are no joints.
+static const char *add_key_file(const kr_export_joints *joints, kr_export_folder *folder, kr_log *log) {
+    char *text = joints->clip.track_count > 0 ? kr_key_write(&joints->clip, log) : NULL;
+    return text ? kr_export_folder_add(folder, "", "key", (kr_bytes){text, strlen(text)}) : NULL;
+}
+
+static bool write_scene(const kr_export_request *request, const kr_export_joints *joints, kr_export_files *files) {
+    const kr_scene *scene = request->evaluator->rig->scene;
+    kr_snapshot first = kr_evaluate(request->evaluator, 0);
+    kr_export_folder folder = kr_export_folder_open(request, files);
+    kr_export_materials materials = kr_export_materials_create(scene, &first, &folder);
+    kr_document document = {.dialect = choose_dialect(request, &first), .materials = &materials};
+    char *setting = kr_export_setting(request, document.dialect, &first);
+    warn_of_particles(request);
+    bool fits = kr_export_write_hierarchy(request, joints, &document);
+    if (document.dialect == KR_DIALECT_C && has_background(&first)) {
+        add_backdrop(request, &first, &document);
+    }
+    kr_bytes text = kr_document_finish(&document, setting, add_key_file(joints, &folder, request->log));
+    KR_PUSH(*files, (kr_export_file){kr_text_format("%s", request->path), text});
+    kr_export_materials_report(&materials, scene->nodes.items[0].place, request->log);
+    free(setting);
+    kr_export_materials_release(&materials);
+    kr_export_folder_release(&folder);
+    kr_snapshot_release(&first);
+    return fits;
+}
+
+bool kr_export_ray(const kr_export_request *request, kr_export_files *files) {
+    kr_evaluator without_particles = *request->evaluator;
+    without_particles.bake = NULL;
+    kr_export_request own = *request;
+    own.evaluator = &without_particles;
+    *files = (kr_export_files){0};
+    kr_export_joints joints;
+    bool is_written = kr_export_joints_create(&own, &joints) && write_scene(&own, &joints, files);
+    kr_export_joints_release(&joints);
+    return is_written;
+}
+
+void kr_export_files_release(kr_export_files *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->items[i].path);
+        free(files->items[i].bytes.data);
+    }
+    free(files->items);
+    *files = (kr_export_files){0};
+}
