@@ -50,7 +50,8 @@ static plane plane_through(kr_vec3 point, kr_vec3 normal) {
 }
 
 static kr_bounds grow(kr_bounds bounds, double margin) {
-    return kr_bounds_around(kr_bounds_centre(bounds), kr_vec3_add(kr_bounds_reach(bounds), kr_vec3_splat(margin)));
+    return kr_bounds_around(kr_bounds_centre(bounds),
+                            kr_vec3_add(kr_bounds_reach(bounds), kr_vec3_splat(margin)));
 }
 
 // The two planes through a torus's axis between which a cell lies.
@@ -59,12 +60,14 @@ static void close_ring_cell(cell *c, const kr_solid *torus, size_t index) {
     for (size_t end = 0; end < 2; end++) {
         double angle = 2 * KR_PI * (double)(index + end) / KR_EXPORT_TORUS_SEGMENTS - KR_PI;
         kr_vec3 onwards = kr_vec3_make(cos(angle), 0, -sin(angle));
-        KR_PUSH(c->planes, plane_through(torus->frame.translation,
-                                         kr_mat3_apply(&normals, kr_vec3_scale(onwards, end ? 1 : -1))));
+        KR_PUSH(c->planes,
+                plane_through(torus->frame.translation,
+                              kr_mat3_apply(&normals, kr_vec3_scale(onwards, end ? 1 : -1))));
     }
 }
 
-static void add_face_plane(cell *c, const kr_surface *surface, const kr_triangle *triangle, double size) {
+static void add_face_plane(cell *c, const kr_surface *surface, const kr_triangle *triangle,
+                           double size) {
     kr_vec3 points[3];
     for (int k = 0; k < 3; k++) {
         points[k] = surface->vertices.items[triangle->corners[k]].position;
@@ -75,8 +78,9 @@ static void add_face_plane(cell *c, const kr_surface *surface, const kr_triangle
         repeats_last = fabs(height_above(&KR_LAST(c->planes), points[k])) <= ON_PLANE * size;
     }
     if (!repeats_last) {
-        KR_PUSH(c->planes, plane_through(points[0], kr_vec3_cross(kr_vec3_subtract(points[1], points[0]),
-                                                                  kr_vec3_subtract(points[2], points[0]))));
+        KR_PUSH(c->planes,
+                plane_through(points[0], kr_vec3_cross(kr_vec3_subtract(points[1], points[0]),
+                                                       kr_vec3_subtract(points[2], points[0]))));
     }
 }
 
@@ -110,8 +114,10 @@ static void release_polyhedron(polyhedron *shape) {
     kr_surface_release(&shape->surface);
 }
 
-static kr_surface_vertex blend(const kr_surface_vertex *a, const kr_surface_vertex *b, double share) {
-    kr_surface_vertex mix = {.position = kr_vec3_add_scaled(kr_vec3_scale(a->position, 1 - share), b->position, share)};
+static kr_surface_vertex blend(const kr_surface_vertex *a, const kr_surface_vertex *b,
+                               double share) {
+    kr_surface_vertex mix = {
+        .position = kr_vec3_add_scaled(kr_vec3_scale(a->position, 1 - share), b->position, share)};
     for (int i = 0; i < 3; i++) {
         mix.normal[i] = (float)(a->normal[i] + (b->normal[i] - a->normal[i]) * share);
     }
@@ -156,7 +162,8 @@ static polygon split(polygon *piece, const plane *p, double tolerance) {
 }
 
 static polygon copy_polygon(const polygon *piece) {
-    return (polygon){kr_duplicate(piece->items, piece->count, sizeof *piece->items), piece->count, piece->count};
+    return (polygon){kr_duplicate(piece->items, piece->count, sizeof *piece->items), piece->count,
+                     piece->count};
 }
 
 // Whether the plane bounds the part of a piece that lies inside a cell, along an edge.
@@ -169,7 +176,8 @@ static bool bounds_part(const plane *p, const polygon *inner, double tolerance) 
 }
 
 // Takes over the piece, and adds its parts inside and outside the cell to `parts`.
-static void cut_by_cell(tree_meshing *m, polygon piece, const cell *c, double tolerance, polygon_list *parts) {
+static void cut_by_cell(tree_meshing *m, polygon piece, const cell *c, double tolerance,
+                        polygon_list *parts) {
     kr_bounds bounds = kr_bounds_empty();
     for (size_t i = 0; i < piece.count; i++) {
         bounds = kr_bounds_add(bounds, piece.items[i].position);
@@ -201,7 +209,8 @@ static bool contains(tree_meshing *m, size_t leaf, kr_vec3 point) {
         const cell *c = &shape->cells[i];
         size_t passed = 0;
         bool is_near = kr_bounds_overlap(c->bounds, (kr_bounds){point, point});
-        while (is_near && passed < c->planes.count && height_above(&c->planes.items[passed], point) <= 0) {
+        while (is_near && passed < c->planes.count &&
+               height_above(&c->planes.items[passed], point) <= 0) {
             passed++;
         }
         m->mesher->work += (double)passed + 1;
@@ -265,11 +274,13 @@ static void keep_piece(tree_meshing *m, const polygon *piece, int side) {
     uint32_t first = (uint32_t)m->result->vertices.count;
     for (size_t i = 0; i < piece->count; i++) {
         kr_surface_vertex vertex = piece->items[side > 0 ? i : piece->count - 1 - i];
-        kr_vec3_to_floats(kr_vec3_scale(kr_vec3_unit(kr_vec3_from_floats(vertex.normal)), side), vertex.normal);
+        kr_vec3_to_floats(kr_vec3_scale(kr_vec3_unit(kr_vec3_from_floats(vertex.normal)), side),
+                          vertex.normal);
         KR_PUSH(m->result->vertices, vertex);
     }
     for (uint32_t i = 2; i < piece->count; i++) {
-        KR_PUSH(m->result->triangles, (kr_triangle){{first, first + i - 1, first + i}, m->leaves[m->own].solid.material});
+        KR_PUSH(m->result->triangles,
+                (kr_triangle){{first, first + i - 1, first + i}, m->leaves[m->own].solid.material});
     }
 }
 
@@ -290,15 +301,17 @@ static void mesh_face(tree_meshing *m, const kr_triangle *triangle) {
     for (int k = 0; k < 3; k++) {
         KR_PUSH(face, m->shapes[m->own].surface.vertices.items[triangle->corners[k]]);
     }
-    kr_vec3 normal = kr_vec3_unit(kr_vec3_cross(kr_vec3_subtract(face.items[1].position, face.items[0].position),
-                                                kr_vec3_subtract(face.items[2].position, face.items[0].position)));
+    kr_vec3 normal = kr_vec3_unit(
+        kr_vec3_cross(kr_vec3_subtract(face.items[1].position, face.items[0].position),
+                      kr_vec3_subtract(face.items[2].position, face.items[0].position)));
     polygon_list pieces = {0};
     KR_PUSH(pieces, face);
     for (size_t i = 0; i < m->neighbours.count && m->mesher->work <= KR_MAX_CSG_MESHING_WORK; i++) {
         pieces = cut_by_leaf(m, pieces, &m->shapes[m->neighbours.items[i]]);
     }
     for (size_t i = 0; i < pieces.count; i++) {
-        int side = m->mesher->work <= KR_MAX_CSG_MESHING_WORK ? classify(m, &pieces.items[i], normal) : 0;
+        int side =
+            m->mesher->work <= KR_MAX_CSG_MESHING_WORK ? classify(m, &pieces.items[i], normal) : 0;
         if (side != 0) {
             keep_piece(m, &pieces.items[i], side);
         }
@@ -321,10 +334,14 @@ static void mesh_leaf(tree_meshing *m, const kr_bounds *boxes) {
     }
 }
 
-bool kr_csg_mesh(kr_csg_mesher *mesher, const kr_csg_leaf *leaves, size_t leaf_count, kr_surface *surface) {
+bool kr_csg_mesh(kr_csg_mesher *mesher, const kr_csg_leaf *leaves, size_t leaf_count,
+                 kr_surface *surface) {
     enum { WORK_A_TRIANGLE = 200 }; // which also bounds the memory
-    tree_meshing m = {.mesher = mesher, .leaves = leaves, .shapes = KR_NEW(polyhedron, leaf_count),
-                      .leaf_count = leaf_count, .result = surface};
+    tree_meshing m = {.mesher = mesher,
+                      .leaves = leaves,
+                      .shapes = KR_NEW(polyhedron, leaf_count),
+                      .leaf_count = leaf_count,
+                      .result = surface};
     kr_bounds *boxes = KR_NEW(kr_bounds, leaf_count);
     for (size_t i = 0; i < leaf_count && mesher->work <= KR_MAX_CSG_MESHING_WORK; i++) {
         m.shapes[i] = make_polyhedron(&leaves[i].solid);

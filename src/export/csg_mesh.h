@@ -16,6 +16,7 @@ typedef struct {
 } kr_csg_mesher;
 
 // Adds the tree's skin to an empty surface. False if the work passes its limit.
-bool kr_csg_mesh(kr_csg_mesher *mesher, const kr_csg_leaf *leaves, size_t leaf_count, kr_surface *surface);
+bool kr_csg_mesh(kr_csg_mesher *mesher, const kr_csg_leaf *leaves, size_t leaf_count,
+                 kr_surface *surface);
 
 #endif

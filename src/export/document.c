@@ -71,7 +71,8 @@ void kr_document_open_matrix(kr_document *document, const kr_affine *matrix) {
 
 void kr_document_open_joint(kr_document *document, const char *name) {
     bool is_modern = document->dialect == KR_DIALECT_C;
-    kr_text_append(start_line(document, is_modern ? "#dynamic_affine" : "#joint_begin"), " %s", name);
+    kr_text_append(start_line(document, is_modern ? "#dynamic_affine" : "#joint_begin"), " %s",
+                   name);
     open_scope(document, is_modern ? NULL : "#joint_end");
 }
 
@@ -128,7 +129,8 @@ static void append_sizes(kr_text *text, const kr_solid *solid, kr_vec3 reach) {
     } else if (solid->kind == KR_BOX) {
         kr_export_append_vector(text, kr_vec3_scale(reach, 2));
     } else if (solid->kind == KR_TORUS) {
-        kr_export_append_numbers(text, (double[]){reach.x * solid->tube, reach.x * (1 - solid->tube)}, 2);
+        kr_export_append_numbers(text,
+                                 (double[]){reach.x * solid->tube, reach.x * (1 - solid->tube)}, 2);
     } else {
         kr_export_append_numbers(text, (double[]){reach.x, 2 * reach.y}, 2);
     }
@@ -146,7 +148,8 @@ void kr_document_add_solid(kr_document *document, const kr_solid *solid) {
     size_t depth = kr_document_depth(document);
     kr_vec3 reach = measure_reach(solid);
     kr_affine rest = solid->frame;
-    rest.linear = kr_mat3_multiply(rest.linear, kr_mat3_diagonal(1 / reach.x, 1 / reach.y, 1 / reach.z));
+    rest.linear =
+        kr_mat3_multiply(rest.linear, kr_mat3_diagonal(1 / reach.x, 1 / reach.y, 1 / reach.z));
     bool needs_matrix = !is_plain(&rest.linear);
     if (needs_matrix) {
         kr_document_open_matrix(document, &rest);
@@ -171,8 +174,8 @@ typedef struct {
     size_t number;
 } written_vertex;
 
-static void write_vertices(kr_document *document, const kr_surface *surface, size_t first, size_t end,
-                           written_vertex *written) {
+static void write_vertices(kr_document *document, const kr_surface *surface, size_t first,
+                           size_t end, written_vertex *written) {
     bool is_local = document->dialect == KR_DIALECT_B;
     size_t list = is_local ? first + 1 : 1;
     size_t local_count = 0;
@@ -181,7 +184,8 @@ static void write_vertices(kr_document *document, const kr_surface *surface, siz
         if (written[corner].list == list) {
             continue;
         }
-        written[corner] = (written_vertex){list, is_local ? local_count++ : document->vertex_count++};
+        written[corner] =
+            (written_vertex){list, is_local ? local_count++ : document->vertex_count++};
         if (!is_local) {
             kr_text_append(&document->vertices, "\n#vertex");
         }
@@ -220,7 +224,8 @@ void kr_document_add_surface(kr_document *document, const kr_surface *surface) {
     written_vertex *written = KR_NEW(written_vertex, surface->vertices.count);
     const kr_triangle *triangles = surface->triangles.items;
     for (size_t first = 0, end = 0; first < surface->triangles.count; first = end) {
-        while (end < surface->triangles.count && triangles[end].material == triangles[first].material) {
+        while (end < surface->triangles.count &&
+               triangles[end].material == triangles[first].material) {
             end++;
         }
         write_run(document, surface, first, end, written);
@@ -240,7 +245,8 @@ void kr_document_add_instance(kr_document *document, size_t include) {
 }
 
 // Starts a paragraph of declarations, which in dialect A are counted.
-static void start_section(const kr_document *document, kr_text *text, const char *noun, size_t count) {
+static void start_section(const kr_document *document, kr_text *text, const char *noun,
+                          size_t count) {
     kr_text_append(text, "%s", count > 0 ? "\n" : "");
     if (document->dialect == KR_DIALECT_A && count > 0) {
         kr_text_append(text, "\n#%s_num %zu", noun, count);
@@ -254,7 +260,8 @@ static void append_and_release(kr_text *text, kr_text *part) {
     free(kr_text_take(part));
 }
 
-static void append_material(kr_text *text, const kr_material *material, int32_t texture, const char *name) {
+static void append_material(kr_text *text, const kr_material *material, int32_t texture,
+                            const char *name) {
     kr_text_append(text, "\n#material");
     kr_export_append_vector(text, material->emissive);
     kr_export_append_vector(text, material->ambient);
@@ -270,17 +277,20 @@ static void declare_materials(const kr_document *document, kr_text *text) {
     kr_text materials = {0};
     kr_text textures = {0};
     int32_t texture_count = 0;
-    int32_t *numbers = KR_NEW(int32_t, document->materials->scene->assets.textures.count); // plus one
+    int32_t *numbers =
+        KR_NEW(int32_t, document->materials->scene->assets.textures.count); // plus one
     for (size_t i = 0; i < document->used_materials.count; i++) {
         uint32_t index = document->used_materials.items[i];
         kr_material material = kr_export_material(document->materials, index);
         int32_t texture = material.texture;
         if (texture != KR_NO_TEXTURE && numbers[texture] == 0) {
             numbers[texture] = ++texture_count;
-            kr_text_append(&textures, "\n#texture %s", kr_export_texture_name(document->materials, texture));
+            kr_text_append(&textures, "\n#texture %s",
+                           kr_export_texture_name(document->materials, texture));
         }
         char *name = kr_export_material_name(document->materials, index);
-        append_material(&materials, &material, texture == KR_NO_TEXTURE ? -1 : numbers[texture] - 1, name);
+        append_material(&materials, &material, texture == KR_NO_TEXTURE ? -1 : numbers[texture] - 1,
+                        name);
         free(name);
     }
     start_section(document, text, "texture", (size_t)texture_count);

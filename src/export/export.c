@@ -29,7 +29,8 @@ static kr_dialect choose_dialect(const kr_export_request *request, const kr_snap
 }
 
 // Dialect C's background is black, so a glowing box goes round the whole film and its camera.
-static void add_backdrop(const kr_export_request *request, const kr_snapshot *first, kr_document *document) {
+static void add_backdrop(const kr_export_request *request, const kr_snapshot *first,
+                         kr_document *document) {
     kr_bounds film = kr_framing_measure(request->evaluator->rig, request->seconds).scene;
     film = kr_bounds_add(kr_bounds_join(film, first->bounds), kr_export_camera(first).position);
     double radius = kr_bounds_radius(film);
@@ -38,9 +39,10 @@ static void add_backdrop(const kr_export_request *request, const kr_snapshot *fi
                                              (uint32_t)first->material_count);
     kr_document_add_surface(document, &room);
     kr_surface_release(&room);
-    kr_log_note(request->log, "dialect", KR_NOWHERE,
-                "dialect C has no background colour, so a glowing box named 'backdrop' stands round "
-                "the scene; --background 0,0,0 leaves it out");
+    kr_log_note(
+        request->log, "dialect", KR_NOWHERE,
+        "dialect C has no background colour, so a glowing box named 'backdrop' stands round "
+        "the scene; --background 0,0,0 leaves it out");
 }
 
 static void warn_of_particles(const kr_export_request *request) {
@@ -52,12 +54,14 @@ static void warn_of_particles(const kr_export_request *request) {
 }
 
 // NULL if there are no joints.
-static const char *add_key_file(const kr_export_joints *joints, kr_export_folder *folder, kr_log *log) {
+static const char *add_key_file(const kr_export_joints *joints, kr_export_folder *folder,
+                                kr_log *log) {
     char *text = joints->clip.track_count > 0 ? kr_key_write(&joints->clip, log) : NULL;
     return text ? kr_export_folder_add(folder, "", "key", (kr_bytes){text, strlen(text)}) : NULL;
 }
 
-static bool write_scene(const kr_export_request *request, const kr_export_joints *joints, kr_export_files *files) {
+static bool write_scene(const kr_export_request *request, const kr_export_joints *joints,
+                        kr_export_files *files) {
     const kr_scene *scene = request->evaluator->rig->scene;
     kr_snapshot first = kr_evaluate(request->evaluator, 0);
     kr_export_folder folder = kr_export_folder_open(request, files);
@@ -69,7 +73,8 @@ static bool write_scene(const kr_export_request *request, const kr_export_joints
     if (document.dialect == KR_DIALECT_C && has_background(&first)) {
         add_backdrop(request, &first, &document);
     }
-    kr_bytes text = kr_document_finish(&document, setting, add_key_file(joints, &folder, request->log));
+    kr_bytes text =
+        kr_document_finish(&document, setting, add_key_file(joints, &folder, request->log));
     KR_PUSH(*files, (kr_export_file){kr_text_format("%s", request->path), text});
     kr_export_materials_report(&materials, scene->nodes.items[0].place, request->log);
     free(setting);

@@ -79,7 +79,8 @@ static void write_asset(hierarchy_writer *writer, const kr_body *body, kr_docume
     const kr_assets *assets = &writer->scene->assets;
     if (body->kind == KR_BODY_CLUSTER) {
         const kr_cluster *cluster = &assets->clusters.items[body->index];
-        for (size_t i = 0; i < cluster->solid_count && document->shape_count <= KR_MAX_EXPORTED_SHAPES; i++) {
+        for (size_t i = 0;
+             i < cluster->solid_count && document->shape_count <= KR_MAX_EXPORTED_SHAPES; i++) {
             kr_solid solid = kr_solid_transform(&body->frame, cluster->solids[i]);
             kr_document_add_solid(document, &solid);
         }
@@ -90,7 +91,8 @@ static void write_asset(hierarchy_writer *writer, const kr_body *body, kr_docume
         document->shape_count += mesh->triangle_count;
         return;
     }
-    kr_surface surface = kr_export_mesh_surface(mesh, &body->frame, document->materials->snapshot->materials);
+    kr_surface surface =
+        kr_export_mesh_surface(mesh, &body->frame, document->materials->snapshot->materials);
     kr_document_add_surface(document, &surface);
     kr_surface_release(&surface);
     writer->loses_colours |= mesh->colours != NULL;
@@ -182,7 +184,8 @@ static bool check_limits(const hierarchy_writer *writer, kr_place place, kr_log 
                      "the set operations pass the limit on what can be turned into triangles; "
                      "--dialect c keeps them as they are in a scene without joints");
     } else if (writer->document->deepest > KR_MAX_NESTING) {
-        kr_log_error(log, "limit", place, "written out, groups are nested past the limit of %d", KR_MAX_NESTING);
+        kr_log_error(log, "limit", place, "written out, groups are nested past the limit of %d",
+                     KR_MAX_NESTING);
     } else {
         return true;
     }
@@ -191,17 +194,20 @@ static bool check_limits(const hierarchy_writer *writer, kr_place place, kr_log 
 
 static void report_losses(const hierarchy_writer *writer, kr_place place, kr_log *log) {
     if (writer->trees.froze_a_tree) {
-        kr_log_warning(log, "left-out", place,
-                       "this dialect has no set operations, so those with a moving joint inside are "
-                       "triangles that keep their first shape; --dialect c keeps them");
+        kr_log_warning(
+            log, "left-out", place,
+            "this dialect has no set operations, so those with a moving joint inside are "
+            "triangles that keep their first shape; --dialect c keeps them");
     }
     if (writer->trees.mixes_with_joints) {
-        kr_log_warning(log, "joints-in-csg", place,
-                       "a joint moves inside a set operation; the file holds both, but the courses' "
-                       "ray tracer takes no joints, and their viewer no set operations");
+        kr_log_warning(
+            log, "joints-in-csg", place,
+            "a joint moves inside a set operation; the file holds both, but the courses' "
+            "ray tracer takes no joints, and their viewer no set operations");
     }
     if (writer->loses_colours) {
-        kr_log_warning(log, "left-out", place, "the courses' vertices have no colours, so those are left out");
+        kr_log_warning(log, "left-out", place,
+                       "the courses' vertices have no colours, so those are left out");
     }
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     kr_affine *keys; // [joint * key_count + key]
 } sampling;
 
-static kr_affine find_key(const kr_rig *rig, const kr_affine *world, uint32_t index, double seconds) {
+static kr_affine find_key(const kr_rig *rig, const kr_affine *world, uint32_t index,
+                          double seconds) {
     const kr_node *node = &rig->scene->nodes.items[index];
     if (!kr_binding_moves(node->binding)) {
         return kr_affine_identity();
@@ -50,7 +51,8 @@ static void sample_pose(const sampling *s, double seconds, kr_affine *keys, size
 static bool are_alike(const kr_affine *a, const kr_affine *b) {
     double size = kr_mat3_norm(a->linear) + kr_vec3_length(a->translation);
     return kr_mat3_norm(kr_mat3_add_scaled(a->linear, b->linear, -1)) +
-               kr_vec3_distance(a->translation, b->translation) <= SAME_POSE * size;
+               kr_vec3_distance(a->translation, b->translation) <=
+           SAME_POSE * size;
 }
 
 static bool ends_as_it_starts(const sampling *s, double seconds) {
@@ -81,7 +83,8 @@ static const kr_clip *find_plain_clip(const sampling *s) {
         if (kr_binding_moves(without_clip) || node->rest) {
             return NULL;
         }
-        const kr_clip *own = node->binding.track == KR_NO_TRACK ? clip : &scene->clips.items[node->binding.clip];
+        const kr_clip *own =
+            node->binding.track == KR_NO_TRACK ? clip : &scene->clips.items[node->binding.clip];
         if (own && (own->has_channels || (clip && own != clip))) {
             return NULL;
         }
@@ -132,12 +135,14 @@ static size_t *share_tracks(const sampling *s, kr_export_joints *joints) {
     for (size_t j = 0; j < s->nodes.count; j++) {
         const kr_node *node = &s->rig->scene->nodes.items[s->nodes.items[j]];
         char *word = kr_export_word(node->name);
-        KR_PUSH(labels, kr_text_format("%s %" PRIx64, word, hash_keys(&s->keys[j * s->key_count], s->key_count)));
+        KR_PUSH(labels, kr_text_format("%s %" PRIx64, word,
+                                       hash_keys(&s->keys[j * s->key_count], s->key_count)));
         int32_t track = kr_name_index_find(&by_label, KR_LAST(labels));
         if (track < 0) {
             track = (int32_t)clip->track_count++;
             kr_name_index_add(&by_label, KR_LAST(labels), track);
-            clip->tracks[track] = (kr_track){.name = kr_name_set_claim(&names, word), .place = node->place};
+            clip->tracks[track] =
+                (kr_track){.name = kr_name_set_claim(&names, word), .place = node->place};
             firsts[track] = j;
         }
         joints->tracks[s->nodes.items[j]] = track;
@@ -197,8 +202,8 @@ bool kr_export_joints_create(const kr_export_request *request, kr_export_joints 
         fill_clip(&s, joints);
     }
     if (joints->clip.track_count > KR_MAX_KEY_JOINTS) {
-        kr_log_error(request->log, "limit", KR_NOWHERE, "the key file would pass the limit of %d joints",
-                     KR_MAX_KEY_JOINTS);
+        kr_log_error(request->log, "limit", KR_NOWHERE,
+                     "the key file would pass the limit of %d joints", KR_MAX_KEY_JOINTS);
         fits = false;
     }
     free(s.keys);
@@ -212,8 +217,11 @@ void kr_export_joints_release(kr_export_joints *joints) {
     free(joints->moves);
 }
 
-kr_affine kr_export_first_pose(const kr_export_joints *joints, const kr_scene *scene, uint32_t node) {
+kr_affine kr_export_first_pose(const kr_export_joints *joints, const kr_scene *scene,
+                               uint32_t node) {
     kr_affine offset = scene->nodes.items[node].offset;
     int32_t track = joints->tracks[node];
-    return track == KR_NO_TRACK ? offset : kr_affine_compose(offset, *kr_clip_key(&joints->clip, (size_t)track, 0));
+    return track == KR_NO_TRACK
+               ? offset
+               : kr_affine_compose(offset, *kr_clip_key(&joints->clip, (size_t)track, 0));
 }

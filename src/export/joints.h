@@ -15,6 +15,7 @@ bool kr_export_joints_create(const kr_export_request *request, kr_export_joints 
 void kr_export_joints_release(kr_export_joints *joints);
 
 // The node's matrix in its parent at time 0.
-kr_affine kr_export_first_pose(const kr_export_joints *joints, const kr_scene *scene, uint32_t node);
+kr_affine kr_export_first_pose(const kr_export_joints *joints, const kr_scene *scene,
+                               uint32_t node);
 
 #endif

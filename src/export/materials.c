@@ -6,9 +6,9 @@
 
 enum { LOST_MAPS, LOST_CUT_OUTS, LOST_NOISE, LOST_WRAPPING, LOSS_KINDS };
 
-static const char *const loss_names[LOSS_KINDS] = {
-    "maps beside the colour texture", "see-through parts of textures", "noise",
-    "textures that do not repeat"};
+static const char *const loss_names[LOSS_KINDS] = {"maps beside the colour texture",
+                                                   "see-through parts of textures", "noise",
+                                                   "textures that do not repeat"};
 
 kr_export_materials kr_export_materials_create(const kr_scene *scene, const kr_snapshot *snapshot,
                                                kr_export_folder *folder) {
@@ -37,8 +37,8 @@ static unsigned find_losses(const kr_material *material) {
     for (int i = 0; i < KR_MAP_COUNT; i++) {
         has_other_maps |= material->maps[i].is_used && &material->maps[i] != kept;
     }
-    bool cuts_out = material->alpha_mode != KR_ALPHA_OPAQUE &&
-                    (kept || material->maps[KR_MAP_OPACITY].is_used);
+    bool cuts_out =
+        material->alpha_mode != KR_ALPHA_OPAQUE && (kept || material->maps[KR_MAP_OPACITY].is_used);
     bool wraps_otherwise = kept && (kept->sampler.wrap[0] != KR_TEXTURE_REPEAT ||
                                     kept->sampler.wrap[1] != KR_TEXTURE_REPEAT);
     return (unsigned)has_other_maps << LOST_MAPS | (unsigned)cuts_out << LOST_CUT_OUTS |
@@ -103,7 +103,8 @@ char *kr_export_material_name(const kr_export_materials *materials, uint32_t ind
 static kr_bytes copy_jpeg(const kr_texture_file *file) {
     kr_bytes bytes = {0};
     if (file->embedded.data) {
-        bytes = (kr_bytes){kr_text_copy(file->embedded.data, file->embedded.size), file->embedded.size};
+        bytes =
+            (kr_bytes){kr_text_copy(file->embedded.data, file->embedded.size), file->embedded.size};
     } else if (file->checker.squares == 0) {
         bytes = kr_export_read_quietly(file->path);
     }

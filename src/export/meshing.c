@@ -37,7 +37,7 @@ typedef struct {
     struct vertex_copy {
         uint32_t index; // plus one
         const kr_map *map;
-    } *copies; // by the mesh's vertex
+    } * copies; // by the mesh's vertex
     kr_surface surface;
 } mesh_copy;
 
@@ -84,7 +84,8 @@ kr_surface kr_export_mesh_surface(const kr_mesh *mesh, const kr_affine *frame,
         const kr_map *map = materials ? kr_export_find_map(&materials[own->material]) : NULL;
         kr_triangle triangle = {.material = own->material};
         for (int k = 0; k < 3; k++) {
-            triangle.corners[is_mirrored ? 2 - k : k] = copy_vertex(&copy, own->corners[k], map, face);
+            triangle.corners[is_mirrored ? 2 - k : k] =
+                copy_vertex(&copy, own->corners[k], map, face);
         }
         KR_PUSH(copy.surface.triangles, triangle);
     }
@@ -99,7 +100,8 @@ static void turn_over(kr_triangle *triangle) {
 }
 
 kr_surface kr_export_solid_surface(const kr_solid *solid) {
-    kr_mesh unit = kr_tessellate(solid->kind, solid->kind == KR_TORUS ? KR_EXPORT_TORUS_SEGMENTS : KR_EXPORT_SEGMENTS);
+    kr_mesh unit = kr_tessellate(solid->kind, solid->kind == KR_TORUS ? KR_EXPORT_TORUS_SEGMENTS
+                                                                      : KR_EXPORT_SEGMENTS);
     kr_mat3 normals = kr_mat3_for_normals(solid->frame.linear);
     kr_surface surface = {0};
     for (size_t i = 0; i < unit.vertex_count; i++) {

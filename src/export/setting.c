@@ -18,7 +18,8 @@ typedef struct {
 kr_camera kr_export_camera(const kr_snapshot *snapshot) {
     kr_camera camera = snapshot->camera;
     if (camera.size > 0) {
-        kr_vec3 centre = kr_bounds_is_empty(snapshot->bounds) ? camera.position : kr_bounds_centre(snapshot->bounds);
+        kr_vec3 centre = kr_bounds_is_empty(snapshot->bounds) ? camera.position
+                                                              : kr_bounds_centre(snapshot->bounds);
         double depth = kr_vec3_dot(kr_vec3_subtract(centre, camera.position), camera.forward);
         double distance = kr_max(depth, camera.size / 2 / tan(NARROW_VIEW / 2));
         camera.position = kr_vec3_add_scaled(camera.position, camera.forward, depth - distance);
@@ -35,8 +36,9 @@ static void write_camera(setting_writer *writer) {
     kr_export_append_vector(&writer->text, camera.up);
     kr_export_append_number(&writer->text, camera.field_of_view);
     if (camera.size > 0) {
-        kr_log_warning(writer->log, "left-out", writer->place,
-                       "the courses have no orthographic camera, so a distant one stands in for it");
+        kr_log_warning(
+            writer->log, "left-out", writer->place,
+            "the courses have no orthographic camera, so a distant one stands in for it");
     }
     if (camera.aperture > 0) {
         kr_log_warning(writer->log, "left-out", writer->place,
@@ -47,7 +49,8 @@ static void write_camera(setting_writer *writer) {
 static void write_light(setting_writer *writer, const kr_light *light) {
     static const char *const directives[] = {"#light_dir", "#light_point", "#light_spot"};
     kr_text *text = &writer->text;
-    bool is_ball = light->kind == KR_LIGHT_POINT && light->radius > 0 && writer->dialect == KR_DIALECT_C;
+    bool is_ball =
+        light->kind == KR_LIGHT_POINT && light->radius > 0 && writer->dialect == KR_DIALECT_C;
     kr_text_append(text, "\n%s", is_ball ? "#light_sphere" : directives[light->kind]);
     if (writer->dialect != KR_DIALECT_A) {
         kr_export_append_vector(text, light->ambient);
@@ -85,7 +88,8 @@ static void write_three_colour_lights(setting_writer *writer) {
         write_light(writer, &light);
     }
     if (kr_vec3_largest(ambient) > 0) {
-        write_light(writer, &(kr_light){.kind = KR_LIGHT_DIRECTIONAL, .ambient = ambient,
+        write_light(writer, &(kr_light){.kind = KR_LIGHT_DIRECTIONAL,
+                                        .ambient = ambient,
                                         .direction = kr_vec3_make(0, -1, 0)});
     }
 }
@@ -116,7 +120,8 @@ static void write_one_colour_lights(setting_writer *writer) {
     for (size_t i = 0; i < snapshot->light_count; i++) {
         const kr_light *light = &snapshot->lights[i];
         bool fades = light->kind != KR_LIGHT_DIRECTIONAL &&
-                     (light->kind != KR_LIGHT_POINT || light->attenuation.y != 0 || light->attenuation.z != 0);
+                     (light->kind != KR_LIGHT_POINT || light->attenuation.y != 0 ||
+                      light->attenuation.z != 0);
         ambient = kr_vec3_add_scaled(ambient, light->ambient, attenuate(light, snapshot->bounds));
         ambient_varies |= fades && kr_vec3_largest(light->ambient) > 0;
         highlights_differ |= kr_vec3_distance(light->diffuse, light->specular) > 0;
@@ -129,9 +134,10 @@ static void write_one_colour_lights(setting_writer *writer) {
         write_light(writer, &light);
     }
     if (ambient_varies || (highlights_differ && has_shine(snapshot))) {
-        kr_log_warning(writer->log, "left-out", writer->place,
-                       "a light of dialect A has one colour, so %s will differ; --dialect b has three",
-                       ambient_varies ? "the ambient light" : "highlights");
+        kr_log_warning(
+            writer->log, "left-out", writer->place,
+            "a light of dialect A has one colour, so %s will differ; --dialect b has three",
+            ambient_varies ? "the ambient light" : "highlights");
     }
 }
 
@@ -139,11 +145,13 @@ static void warn_of_soft_lights(const setting_writer *writer) {
     bool loses_size = false;
     for (size_t i = 0; i < writer->snapshot->light_count; i++) {
         kr_light light = kr_light_made_round(writer->snapshot->lights[i]);
-        loses_size |= light.radius > 0 && (light.kind != KR_LIGHT_POINT || writer->dialect != KR_DIALECT_C);
+        loses_size |=
+            light.radius > 0 && (light.kind != KR_LIGHT_POINT || writer->dialect != KR_DIALECT_C);
     }
     if (loses_size) {
-        kr_log_warning(writer->log, "left-out", writer->place,
-                       "only a point light of dialect C has a size, so the others' shadows are hard");
+        kr_log_warning(
+            writer->log, "left-out", writer->place,
+            "only a point light of dialect C has a size, so the others' shadows are hard");
     }
 }
 
@@ -152,8 +160,8 @@ static bool differ(kr_vec3 a, kr_vec3 b) {
 }
 
 static bool cameras_differ(const kr_camera *a, const kr_camera *b) {
-    return differ(a->position, b->position) || differ(a->forward, b->forward) || differ(a->up, b->up) ||
-           a->field_of_view != b->field_of_view || a->size != b->size;
+    return differ(a->position, b->position) || differ(a->forward, b->forward) ||
+           differ(a->up, b->up) || a->field_of_view != b->field_of_view || a->size != b->size;
 }
 
 static bool lights_differ(const kr_snapshot *first, const kr_snapshot *later) {
@@ -169,7 +177,8 @@ static bool lights_differ(const kr_snapshot *first, const kr_snapshot *later) {
     return any;
 }
 
-static bool materials_differ(const kr_rig *rig, const kr_snapshot *first, const kr_snapshot *later) {
+static bool materials_differ(const kr_rig *rig, const kr_snapshot *first,
+                             const kr_snapshot *later) {
     bool any = false;
     for (size_t i = 0; i < rig->script->keyed_materials.count; i++) {
         uint32_t index = rig->script->keyed_materials.items[i].index;
@@ -194,17 +203,20 @@ static void warn_of_changes(const setting_writer *writer, const kr_export_reques
         changes[2] |= materials_differ(request->evaluator->rig, first, &later);
         kr_snapshot_release(&later);
     }
-    static const char *const subjects[] = {"the camera stays as it is", "the lights stay as they are",
+    static const char *const subjects[] = {"the camera stays as it is",
+                                           "the lights stay as they are",
                                            "the materials stay as they are"};
     for (size_t i = 0; i < KR_COUNT(subjects); i++) {
         if (changes[i]) {
             kr_log_warning(writer->log, "left-out", writer->place,
-                           "the courses animate only joints, so %s in the first frame", subjects[i]);
+                           "the courses animate only joints, so %s in the first frame",
+                           subjects[i]);
         }
     }
 }
 
-char *kr_export_setting(const kr_export_request *request, kr_dialect dialect, const kr_snapshot *first) {
+char *kr_export_setting(const kr_export_request *request, kr_dialect dialect,
+                        const kr_snapshot *first) {
     setting_writer writer = {.dialect = dialect,
                              .snapshot = first,
                              .place = request->evaluator->rig->scene->nodes.items[0].place,

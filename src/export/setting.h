@@ -5,7 +5,8 @@
 #include "export/export.h"
 
 // The directives that open the file. Warns of what the dialect cannot hold. The caller frees them.
-char *kr_export_setting(const kr_export_request *request, kr_dialect dialect, const kr_snapshot *first);
+char *kr_export_setting(const kr_export_request *request, kr_dialect dialect,
+                        const kr_snapshot *first);
 
 // A perspective camera that sees nearly what this one does.
 kr_camera kr_export_camera(const kr_snapshot *snapshot);

@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 
-void kr_export_open_node(kr_document *document, const kr_scene *scene, const kr_export_joints *joints,
-                         uint32_t node) {
+void kr_export_open_node(kr_document *document, const kr_scene *scene,
+                         const kr_export_joints *joints, uint32_t node) {
     kr_document_open_matrix(document, &scene->nodes.items[node].offset);
     if (joints->tracks[node] != KR_NO_TRACK) {
         kr_document_open_joint(document, joints->clip.tracks[joints->tracks[node]].name);
@@ -16,8 +16,10 @@ static kr_export_tree survey_tree(const kr_export_trees *trees, const kr_materia
     const kr_module_solid *solids = scene->solids.items;
     const kr_node *nodes = scene->nodes.items;
     int32_t root = scene->csg_roots.items[solids[first].csg];
-    kr_export_tree tree = {.first = first, .node = solids[first].node, .needs_nothing = !cuts[root]};
-    for (size_t i = first; i < scene->solids.count && scene->csg_roots.items[solids[i].csg] == root; i++) {
+    kr_export_tree tree = {
+        .first = first, .node = solids[first].node, .needs_nothing = !cuts[root]};
+    for (size_t i = first; i < scene->solids.count && scene->csg_roots.items[solids[i].csg] == root;
+         i++) {
         while (solids[i].node < tree.node || solids[i].node >= nodes[tree.node].end) {
             tree.node = nodes[tree.node].parent;
         }
@@ -45,7 +47,8 @@ static bool is_subtracted(const kr_export_trees *trees, int32_t child) {
 
 static int32_t count_children(const kr_export_trees *trees, int32_t node, bool subtracted) {
     int32_t count = 0;
-    for (int32_t child = trees->first_children[node]; child != KR_NONE; child = trees->next_siblings[child]) {
+    for (int32_t child = trees->first_children[node]; child != KR_NONE;
+         child = trees->next_siblings[child]) {
         count += is_subtracted(trees, child) == subtracted;
     }
     return count;
@@ -81,9 +84,10 @@ static void link_children(kr_export_trees *trees) {
 kr_export_trees kr_export_trees_create(const kr_scene *scene, const kr_material *materials,
                                        const kr_export_joints *joints) {
     const kr_assets *assets = &scene->assets;
-    kr_export_trees trees = {.scene = scene,
-                             .joints = joints,
-                             .mesher = {assets->csg_nodes.items, kr_csg_scratch_create(assets->csg_nodes.count, 0), 0}};
+    kr_export_trees trees = {
+        .scene = scene,
+        .joints = joints,
+        .mesher = {assets->csg_nodes.items, kr_csg_scratch_create(assets->csg_nodes.count, 0), 0}};
     bool *cuts = KR_NEW(bool, assets->csg_nodes.count); // by root
     for (size_t i = 0; i < assets->csg_nodes.count; i++) {
         cuts[scene->csg_roots.items[i]] |= assets->csg_nodes.items[i].is_cutting;
@@ -109,10 +113,11 @@ void kr_export_trees_release(kr_export_trees *trees) {
 }
 
 // Set operations and joints nest in each other at will, so each leaf opens its own joints again.
-static void write_leaf(const kr_export_trees *trees, const kr_export_tree *tree, const kr_module_solid *leaf,
-                       kr_document *document) {
+static void write_leaf(const kr_export_trees *trees, const kr_export_tree *tree,
+                       const kr_module_solid *leaf, kr_document *document) {
     KR_ARRAY(uint32_t) chain = {0};
-    for (uint32_t node = leaf->node; node != tree->node; node = trees->scene->nodes.items[node].parent) {
+    for (uint32_t node = leaf->node; node != tree->node;
+         node = trees->scene->nodes.items[node].parent) {
         KR_PUSH(chain, node);
     }
     size_t depth = kr_document_depth(document);
@@ -136,7 +141,8 @@ static void write_operands(const kr_export_trees *trees, const kr_export_tree *t
         kr_document_open_operation(document, needs_all ? "#shape_intersection" : "#shape_union");
         kr_document_open_list(document);
     }
-    for (int32_t child = trees->first_children[node]; child != KR_NONE; child = trees->next_siblings[child]) {
+    for (int32_t child = trees->first_children[node]; child != KR_NONE;
+         child = trees->next_siblings[child]) {
         if (is_subtracted(trees, child) == subtracted) {
             write_child(trees, tree, child, document);
         }
@@ -147,7 +153,8 @@ static void write_operands(const kr_export_trees *trees, const kr_export_tree *t
 static void write_child(const kr_export_trees *trees, const kr_export_tree *tree, int32_t child,
                         kr_document *document) {
     size_t node_count = trees->scene->assets.csg_nodes.count;
-    while ((size_t)child < node_count && trees->next_siblings[trees->first_children[child]] == KR_NONE) {
+    while ((size_t)child < node_count &&
+           trees->next_siblings[trees->first_children[child]] == KR_NONE) {
         child = trees->first_children[child]; // an only child stands for its parent
     }
     size_t depth = kr_document_depth(document);
@@ -165,7 +172,8 @@ static void write_child(const kr_export_trees *trees, const kr_export_tree *tree
     }
 }
 
-static bool write_as_triangles(kr_export_trees *trees, const kr_export_tree *tree, kr_document *document) {
+static bool write_as_triangles(kr_export_trees *trees, const kr_export_tree *tree,
+                               kr_document *document) {
     const kr_scene *scene = trees->scene;
     KR_ARRAY(kr_csg_leaf) leaves = {0};
     for (size_t i = tree->first; i < tree->first + tree->count; i++) {
@@ -190,7 +198,8 @@ static bool write_as_triangles(kr_export_trees *trees, const kr_export_tree *tre
 
 // Of dialect C's programs, the ray tracer takes no joints and the viewer no set operations. So a
 // scene with joints gets triangles, unless that would stop a joint inside the tree.
-bool kr_export_write_tree(kr_export_trees *trees, const kr_export_tree *tree, kr_document *document) {
+bool kr_export_write_tree(kr_export_trees *trees, const kr_export_tree *tree,
+                          kr_document *document) {
     bool has_joints = trees->joints->clip.track_count > 0;
     if (document->dialect != KR_DIALECT_C || (has_joints && !tree->moves_within)) {
         trees->froze_a_tree |= tree->moves_within;

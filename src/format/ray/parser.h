@@ -4,7 +4,7 @@
 
 #include "format/lexer.h"
 #include "format/ray/reader.h"
-#include "format/ray/usage.h"
+#include "scene/usage.h"
 
 enum { KR_MOST_ARGUMENTS = 20, KR_NO_MATERIAL = INT32_MIN };
 
