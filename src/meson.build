@@ -38,7 +38,13 @@ foreach folder : [
   'media/hdr',
   'advice',
   'export',
-  'batch',
+  'backend',
+  'options',
+  'output',
+  'load',
+  'render',
+  'commands',
+  'api',
   'cli',
 ]
   subdir(folder)

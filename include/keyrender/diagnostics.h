@@ -58,6 +58,10 @@ KR_API char *kr_text_to_json(const char *text);
 // The name that `word` is most likely a slip for, or NULL. `names` ends with NULL.
 KR_API const char *kr_nearest_name(const char *word, const char *const *names);
 
+// For a program that is about to end without waiting for its work: removes the files that are half
+// written. Nothing can be written afterwards. Any thread may call it, but no signal handler.
+KR_API void kr_abandon_outputs(void);
+
 // Sets what runs when memory runs out. It must not return; the default aborts.
 KR_API void kr_on_out_of_memory(void (*handler)(void));
 

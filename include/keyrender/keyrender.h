@@ -47,6 +47,9 @@ KR_API void kr_project_destroy(kr_project *project);
 // Under the option "strict", fails if there have been warnings. Review and render end with this.
 KR_API kr_status kr_project_judge(kr_project *project);
 
+// Whether a render will write video to standard output, which must then carry nothing else.
+KR_API bool kr_project_streams_video(const kr_project *project);
+
 typedef struct {
     const char *name;   // owned by the project
     double world[4][4]; // [row][column], acting on column vectors

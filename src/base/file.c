@@ -74,6 +74,17 @@ bool kr_file_read(const char *path, kr_place named_at, kr_log *log, kr_bytes *by
     return bytes->data != NULL;
 }
 
+kr_bytes kr_file_read_quietly(const char *path) {
+    kr_log unheard;
+    kr_log_open(&unheard, (kr_reporter){0});
+    kr_bytes bytes = {0};
+    if (!kr_file_read(path, KR_NOWHERE, &unheard, &bytes)) {
+        bytes = (kr_bytes){0};
+    }
+    kr_log_close(&unheard);
+    return bytes;
+}
+
 bool kr_file_identify(const char *path, kr_file_id *id) {
     struct stat status;
     if (stat(path, &status) != 0) {

@@ -15,6 +15,9 @@ bool kr_file_check(const char *path, kr_place named_at, kr_log *log);
 // Reads a regular file whole. Devices and pipes are refused, since they may never end.
 bool kr_file_read(const char *path, kr_place named_at, kr_log *log, kr_bytes *bytes);
 
+// Likewise, but reports nothing. Its data is NULL on failure.
+kr_bytes kr_file_read_quietly(const char *path);
+
 // Equal for all the names of one file.
 typedef struct {
     uint64_t device, inode;

@@ -24,14 +24,19 @@ static kr_input examine(const char *path) {
                       .modified_ns = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec};
 }
 
+const kr_input *kr_inputs_find(const kr_inputs *inputs, const char *path) {
+    kr_input *const *known =
+        tfind(&(kr_input){.path = (char *)path}, &inputs->by_path, compare_paths);
+    return known ? *known : NULL;
+}
+
 // Returns the file's index. A path that is known already keeps its first state.
 static size_t add(kr_inputs *inputs, const char *path, kr_input state) {
-    state.path = kr_text_format("%s", path);
-    kr_input *const *known = tfind(&state, &inputs->by_path, compare_paths);
+    const kr_input *known = kr_inputs_find(inputs, path);
     if (known) {
-        free(state.path);
-        return (*known)->index;
+        return known->index;
     }
+    state.path = kr_text_format("%s", path);
     state.index = inputs->files.count;
     kr_input *input = kr_duplicate(&state, 1, sizeof state);
     KR_PUSH(inputs->files, input);
@@ -40,6 +45,12 @@ static size_t add(kr_inputs *inputs, const char *path, kr_input state) {
         kr_require_memory(tsearch(input, &inputs->by_id, compare_ids));
     }
     return input->index;
+}
+
+void kr_inputs_note(kr_inputs *inputs, const char *path) {
+    if (inputs) {
+        add(inputs, path, examine(path));
+    }
 }
 
 void kr_inputs_note_read(kr_inputs *inputs, const char *path) {

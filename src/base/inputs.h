@@ -22,13 +22,16 @@ typedef struct {
     void *by_path, *by_id;      // search.h trees
 } kr_inputs;
 
-// These two do nothing if `inputs` is NULL.
+// These three do nothing if `inputs` is NULL. The first lists a file, but not as a use.
+void kr_inputs_note(kr_inputs *inputs, const char *path);
 void kr_inputs_note_read(kr_inputs *inputs, const char *path);
 void kr_inputs_note_missing(kr_inputs *inputs, const char *path);
-// Notes all that `more` holds.
+// Lists the files of `more`, without their uses.
 void kr_inputs_add_all(kr_inputs *inputs, const kr_inputs *more);
 void kr_inputs_release(kr_inputs *inputs);
 
+// By its path as it was noted, or NULL.
+const kr_input *kr_inputs_find(const kr_inputs *inputs, const char *path);
 // Whether the path is one of the files that were read, under any name.
 bool kr_inputs_include(const kr_inputs *inputs, const char *path);
 // Whether the file has been written, replaced, removed or created since it was noted.

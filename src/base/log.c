@@ -65,9 +65,21 @@ static size_t count_kind(kr_log *log, kr_severity severity, const char *format) 
     return 1;
 }
 
+static bool is_muted(const kr_log *log, const char *code) {
+    for (size_t i = 0; log->muted && i < log->muted->count; i++) {
+        if (strcmp(log->muted->items[i], code) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 __attribute__((format(printf, 5, 0))) static void report(kr_log *log, kr_severity severity,
                                                          const char *code, kr_place place,
                                                          const char *format, va_list values) {
+    if (severity != KR_ERROR && is_muted(log, code)) {
+        return;
+    }
     pthread_mutex_lock(&log->lock);
     log->errors += severity == KR_ERROR;
     log->warnings += severity == KR_WARNING;
@@ -108,6 +120,23 @@ void kr_log_flush(kr_log *log) {
         deliver(log, KR_NOTE, "not-shown", KR_NOWHERE, message);
         free(message);
     }
+}
+
+kr_status kr_log_judge(kr_log *log, bool is_strict) {
+    kr_log_flush(log);
+    if (!is_strict || log->warnings == 0) {
+        return KR_OK;
+    }
+    kr_log_error(log, "strict", KR_NOWHERE, "--strict allows no warnings, and there %s %zu",
+                 log->warnings == 1 ? "is" : "are", log->warnings);
+    return KR_ERROR_INPUT;
+}
+
+bool kr_log_has_warnings(kr_log *log) {
+    pthread_mutex_lock(&log->lock);
+    bool has_any = log->warnings > 0;
+    pthread_mutex_unlock(&log->lock);
+    return has_any;
 }
 
 void kr_log_close(kr_log *log) {

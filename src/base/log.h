@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     kr_reporter reporter;
     size_t errors, warnings;
+    const kr_text_list *muted; // codes of warnings and notes to drop; borrowed. May be NULL
     KR_ARRAY(kr_log_kind) kinds;
     pthread_mutex_t lock;
 } kr_log;
@@ -31,6 +32,10 @@ typedef struct {
 void kr_log_open(kr_log *log, kr_reporter reporter);
 // Says how many repeats of a message were held back.
 void kr_log_flush(kr_log *log);
+// Flushes the log. If `is_strict` and there have been warnings, reports that and fails.
+kr_status kr_log_judge(kr_log *log, bool is_strict);
+// Safe while other threads report.
+bool kr_log_has_warnings(kr_log *log);
 void kr_log_close(kr_log *log);
 
 // `code` names the kind of problem for scripts, and never changes; docs/diagnostics.md lists them.

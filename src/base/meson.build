@@ -4,6 +4,7 @@ library_sources += files(
   'inputs.c',
   'log.c',
   'memory.c',
+  'monitor.c',
   'name_index.c',
   'name_set.c',
   'path.c',

@@ -10,6 +10,41 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// The staging files that exist, in a ring, for a program that must end at once.
+typedef struct kr_unfinished {
+    struct kr_unfinished *previous, *next;
+    const char *path;
+} unfinished;
+
+static unfinished all_unfinished = {&all_unfinished, &all_unfinished, NULL};
+// Nothing is allocated under it, since running out of memory takes it too.
+static pthread_mutex_t unfinished_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// The lock is kept, so that no thread can begin another file.
+void kr_abandon_outputs(void) {
+    pthread_mutex_lock(&unfinished_lock);
+    for (unfinished *file = all_unfinished.next; file->path; file = file->next) {
+        unlink(file->path);
+    }
+}
+
+// Returns 0 or an errno value.
+static int create_and_list(kr_staged_file *file) {
+    unfinished *entry = KR_NEW(unfinished, 1);
+    pthread_mutex_lock(&unfinished_lock);
+    file->descriptor = open(file->staging_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int fault = file->descriptor < 0 ? errno : 0;
+    if (!fault) {
+        *entry = (unfinished){&all_unfinished, all_unfinished.next, file->staging_path};
+        entry->previous->next = entry->next->previous = file->listed = entry;
+    }
+    pthread_mutex_unlock(&unfinished_lock);
+    if (fault) {
+        free(entry);
+    }
+    return fault;
+}
+
 static void report_failure(kr_log *log, const char *path, const char *reason) {
     kr_log_error(log, "cannot-write", KR_NOWHERE, "cannot write '%s': %s", path, reason);
 }
@@ -40,8 +75,7 @@ static int create_staging_file(kr_staged_file *file, const char *folder) {
         free(file->staging_path);
         file->staging_path = kr_text_format("%s/.keyrender-%ld-%u.partial", folder, (long)getpid(),
                                             atomic_fetch_add(&serial, 1));
-        file->descriptor = open(file->staging_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        fault = file->descriptor < 0 ? errno : 0;
+        fault = create_and_list(file);
     }
     return fault;
 }
@@ -71,6 +105,11 @@ bool kr_staged_file_open(kr_staged_file *file, const char *path, kr_log *log) {
 }
 
 static void release(kr_staged_file *file) {
+    pthread_mutex_lock(&unfinished_lock);
+    file->listed->previous->next = file->listed->next;
+    file->listed->next->previous = file->listed->previous;
+    pthread_mutex_unlock(&unfinished_lock);
+    free(file->listed);
     free(file->path);
     free(file->staging_path);
     *file = (kr_staged_file){.descriptor = -1};

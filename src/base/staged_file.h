@@ -8,6 +8,7 @@ typedef struct {
     char *path;
     char *staging_path; // hidden, beside `path`, so that renaming is atomic
     int descriptor;
+    struct kr_unfinished *listed; // for kr_abandon_outputs
 } kr_staged_file;
 
 // Creates missing folders. On success, end with commit or discard.

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES = 128, LONGEST_NAME = 63 };
+enum { MOST_NAMES = 256, LONGEST_NAME = 63 };
 
 const program_flag program_flags[] = {
     {"quiet", FLAG_QUIET, "no progress and no summary; warnings and errors stay"},

@@ -100,6 +100,17 @@ void end_stage(stage_times *times, const char *name);
 // As a line of JSON, or on standard error if `events` is NULL.
 void print_stages(const stage_times *times, FILE *events);
 
+// signals.c
+// Says how far the work got, when it is cut off with that exit status.
+typedef void last_words(void *context, int status);
+
+// Once, before any file is written. The work should then poll caught_signal.
+void catch_interruptions(last_words *say, void *context);
+// Its number, or 0.
+int caught_signal(void);
+// Once the work has stopped by itself. Never returns if it has been cut off already.
+void claim_ending(void);
+
 // job.c
 typedef struct {
     const kr_options *options;
@@ -107,7 +118,8 @@ typedef struct {
     kr_observer observer;
     kr_project *project;
     bool quiet, can_resume;
-    FILE *events; // where lines of JSON go; NULL for text
+    bool json;
+    FILE *stream; // for results and lines of JSON: standard output, unless that carries video
     progress_meter meter;
     stage_times times;
     const char *unit; // what the closing line counts, or NULL
@@ -119,8 +131,8 @@ typedef struct {
 typedef kr_status job_work(job *run);
 
 int run_job(const invocation *call, const char *unit, job_work *work);
+// Before any file is written. Loading a project does it too.
+void start_work(job *run);
 kr_status load_project(job *run);
-// For work that polls the observer, and has files to tidy.
-void catch_interruptions(void);
 
 #endif

@@ -3,7 +3,6 @@
 
 static kr_status compare(job *run) {
     kr_status status = load_project(run);
-    catch_interruptions();
     return status == KR_OK ? kr_project_compare(run->project, run->observer, &run->results)
                            : status;
 }

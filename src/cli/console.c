@@ -39,6 +39,7 @@ void print_error(const char *format, ...) {
 }
 
 void give_up_for_memory(void) {
+    kr_abandon_outputs();
     (void)fputs("keyrender: error: out of memory\n", stderr);
     _Exit(KR_ERROR_INPUT);
 }

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 static kr_status encode(job *run) {
-    catch_interruptions();
+    start_work(run);
     return kr_encode(run->options, run->reporter, run->observer);
 }
 

@@ -1,45 +1,31 @@
-// What the commands that write files share: signals, progress and the closing report.
+// What the commands that write files share: progress and the closing report.
 #include "cli/cli.h"
 
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-static atomic_int caught_signal;
-
-static void catch_signal(int number) {
-    caught_signal = number;
-}
-
-// The handler runs once, so a second signal ends the program at once. Signals that the caller
-// ignores, as nohup does, stay ignored.
-void catch_interruptions(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = catch_signal,
-                               .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
-            sigaction(numbers[i], &action, NULL);
-        }
+static FILE *open_in_memory(char **text, size_t *size) {
+    FILE *stream = open_memstream(text, size);
+    if (!stream) {
+        give_up_for_memory();
     }
+    return stream;
 }
 
 static bool should_stop(void *context) {
     (void)context;
-    return caught_signal != 0;
+    return caught_signal() != 0;
 }
 
 static void note_progress(size_t done, size_t total, void *context) {
     job *run = context;
     run->done = done;
     run->count = total;
-    if (run->events && !run->quiet) {
-        (void)fprintf(run->events,
+    if (run->json && !run->quiet) {
+        (void)fprintf(run->stream,
                       "{\"event\":\"progress\",\"done\":%zu,\"frames\":%zu,\"seconds\":%.3f}\n",
                       done, total, seconds_elapsed(&run->meter));
-        (void)fflush(run->events);
+        (void)fflush(run->stream);
     } else if (!run->quiet) {
         show_progress(&run->meter, done, total);
     }
@@ -56,7 +42,7 @@ static void note_time(const char *stage, double seconds, void *context) {
 
 static void note_output(const char *path, void *context) {
     job *run = context;
-    char *quoted = run->events ? kr_text_to_json(path) : NULL;
+    char *quoted = run->json ? kr_text_to_json(path) : NULL;
     const char *separator = quoted ? "," : " and ";
     (void)fprintf(run->outputs, "%s%s", run->output_count++ ? separator : "",
                   quoted ? quoted : path);
@@ -65,7 +51,7 @@ static void note_output(const char *path, void *context) {
 
 static void report_as_event(const kr_diagnostic *diagnostic, void *context) {
     char *text = kr_diagnostic_to_json(diagnostic);
-    (void)fprintf(((job *)context)->events, "{\"event\":\"diagnostic\",%s\n", text + 1);
+    (void)fprintf(((job *)context)->stream, "{\"event\":\"diagnostic\",%s\n", text + 1);
     free(text);
 }
 
@@ -82,10 +68,10 @@ static void print_closing_line(const job *run, const char *outputs) {
     (void)fprintf(stderr, " in %.2f s\n", seconds_elapsed(&run->meter));
 }
 
-static void report_end(const job *run, int status, const char *outputs, FILE *results) {
+static void report_end(const job *run, int status, const char *outputs) {
     show_status_line(NULL);
-    if (run->events) {
-        (void)fprintf(run->events,
+    if (run->json) {
+        (void)fprintf(run->stream,
                       "{\"event\":\"end\",\"version\":%d,\"status\":%d,\"done\":%zu,\"frames\":%zu,"
                       "\"kept\":%zu,\"outputs\":[%s],\"seconds\":%.3f}\n",
                       JSON_VERSION, status, run->done, run->count, run->kept, outputs,
@@ -95,7 +81,7 @@ static void report_end(const job *run, int status, const char *outputs, FILE *re
     if (status == KR_OK && !run->quiet) {
         print_closing_line(run, outputs);
     }
-    (void)fputs(run->results ? run->results : "", results);
+    (void)fputs(run->results ? run->results : "", run->stream);
     if (status > KR_INTERRUPTED && run->done > 0 && run->done == run->count) { // as when live
         print_error("interrupted after %zu frames, so no video file is written", run->done);
     } else if (status > KR_INTERRUPTED) {
@@ -106,20 +92,43 @@ static void report_end(const job *run, int status, const char *outputs, FILE *re
     }
 }
 
+static void say_last_words(void *context, int status) {
+    const job *run = context;
+    report_end(run, status, "");
+    (void)fflush(run->stream);
+}
+
+void start_work(job *run) {
+    catch_interruptions(say_last_words, run);
+}
+
+// A shot file may send the video to standard output, so events are held until it has been read.
+kr_status load_project(job *run) {
+    FILE *stream = run->stream;
+    char *held = NULL;
+    size_t size = 0;
+    run->stream = open_in_memory(&held, &size);
+    kr_status status = kr_project_load(run->options, run->reporter, &run->project);
+    (void)fclose(run->stream);
+    run->stream = run->project && kr_project_streams_video(run->project) ? stderr : stream;
+    (void)fputs(held, run->stream);
+    free(held);
+    end_stage(&run->times, "load");
+    start_work(run);
+    return status;
+}
+
 int run_job(const invocation *call, const char *unit, job_work *work) {
-    FILE *results = call->streams_video ? stderr : stdout;
     char *outputs = NULL;
     size_t size = 0;
     job run = {.options = call->options,
                .quiet = call->flags & FLAG_QUIET,
-               .events = call->flags & FLAG_JSON ? results : NULL,
+               .json = call->flags & FLAG_JSON,
+               .stream = call->streams_video ? stderr : stdout,
                .meter = start_progress(),
                .unit = unit,
-               .outputs = open_memstream(&outputs, &size)};
-    if (!run.outputs) {
-        give_up_for_memory();
-    }
-    run.reporter = run.events ? (kr_reporter){report_as_event, &run} : console_reporter;
+               .outputs = open_in_memory(&outputs, &size)};
+    run.reporter = run.json ? (kr_reporter){report_as_event, &run} : console_reporter;
     run.observer = (kr_observer){.progress = note_progress,
                                  .kept = note_kept,
                                  .wrote = note_output,
@@ -128,22 +137,17 @@ int run_job(const invocation *call, const char *unit, job_work *work) {
                                  .context = &run};
     end_stage(&run.times, "start");
     int status = (int)work(&run);
-    status += status == KR_INTERRUPTED ? caught_signal : 0;
+    claim_ending();
+    status += status == KR_INTERRUPTED ? caught_signal() : 0;
     kr_project_destroy(run.project);
     (void)fclose(run.outputs);
     if (run.observer.spent && status == KR_OK) {
         end_stage(&run.times, "other");
         show_status_line(NULL);
-        print_stages(&run.times, run.events);
+        print_stages(&run.times, run.json ? run.stream : NULL);
     }
-    report_end(&run, status, outputs, results);
+    report_end(&run, status, outputs);
     free(outputs);
     free(run.results);
-    return status;
-}
-
-kr_status load_project(job *run) {
-    kr_status status = kr_project_load(run->options, run->reporter, &run->project);
-    end_stage(&run->times, "load");
     return status;
 }

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,18 @@ static int run(int count, char **arguments, invocation *call) {
     return chosen->run(call);
 }
 
+// Otherwise the next file to be opened would take a closed one's number, and get our messages.
+// Opened for reading, each still refuses what is written to it.
+static void reserve_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fcntl(descriptor, F_GETFD) < 0) {
+            (void)open("/dev/null", O_RDONLY);
+        }
+    }
+}
+
 int main(int argc, char **argv) {
+    reserve_standard_descriptors();
     kr_on_out_of_memory(give_up_for_memory);
     // A file-size limit and a closed pipe are then write errors like any other.
     (void)signal(SIGXFSZ, SIG_IGN);

@@ -13,5 +13,6 @@ cli_sources = files(
   'pose.c',
   'progress.c',
   'render.c',
+  'signals.c',
   'stats.c',
 )

@@ -4,7 +4,6 @@
 static kr_status render(job *run) {
     kr_status status = load_project(run);
     if (status == KR_OK) {
-        catch_interruptions();
         run->can_resume = true;
         status = kr_project_render(run->project, run->observer);
     }

@@ -1,8 +1,6 @@
 library_sources += files(
   'backdrop.c',
   'display.c',
-  'guided_filter.c',
-  'oidn.c',
   'srgb.c',
   'subject.c',
   'tone.c',

@@ -1,7 +1,5 @@
 #include "display/srgb.h"
 
-#include "model/light_encoding.h"
-
 #include <pthread.h>
 
 static kr_srgb_curve curve;
@@ -9,7 +7,9 @@ static kr_srgb_curve curve;
 static void fill_curve(void) {
     for (int step = 0; step < KR_SRGB_STEPS + 2; step++) {
         double root = (double)step / KR_SRGB_STEPS;
-        curve.values[step] = (float)kr_srgb_encode(root * root);
+        double light = root * root;
+        curve.values[step] =
+            (float)(light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055);
     }
 }
 

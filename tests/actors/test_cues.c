@@ -1,4 +1,4 @@
-#include "batch/cameras.h"
+#include "api/project.h"
 #include "support/actors.h"
 
 #define SWING(degrees) "{'rotate': {'axis': 'x', 'oscillate': " #degrees "}}"
@@ -71,7 +71,7 @@ TEST(lanes_play_at_once_and_each_in_turn) {
     assert_near(heading_of(p, "arm", 2.5), 50, 1e-9);
     assert_at(p, "hand", 6.9, 0, 1.9, 2);
     assert_at(p, "hand", 7.3, 0.4, 1.5, 2);
-    assert_near(kr_project_length(p).seconds, 7.25, 1e-9);
+    assert_near(p->shot->length.seconds, 7.25, 1e-9);
     kr_project_destroy(p);
 }
 
@@ -83,7 +83,7 @@ static double speed_at(const kr_project *p, double seconds) {
 
 static double top_speed(const char *cues) {
     kr_project *p = load_cues("", cues);
-    double end = kr_project_length(p).seconds - KR_DEFAULT_FADE;
+    double end = p->shot->length.seconds - KR_DEFAULT_FADE;
     double top = 0;
     for (int i = 0; i < 500; i++) {
         top = kr_max(top, speed_at(p, end * i / 500));
@@ -130,7 +130,8 @@ TEST(a_variable_counts_the_distance_and_a_level_camera_keeps_upright) {
     kr_vec3 early = position_of(p, "body", 2);
     assert_near(position_of(p, "arm", 2).y, 1.5 + hypot(early.x, early.z), 1e-9);
     assert_at(p, "arm", 99, 1.8, 4.5, 2.4);
-    assert_vec3_near(kr_evaluate_camera(&p->shot, 99).position, kr_vec3_make(-1.2, 1, -1.6), 1e-9);
+    assert_vec3_near(kr_evaluate_camera(&p->playback->evaluator, 99).position,
+                     kr_vec3_make(-1.2, 1, -1.6), 1e-9);
     kr_project_destroy(p);
 }
 
@@ -198,7 +199,7 @@ TEST(no_cues_make_a_joint_jump_or_pass_a_wall) {
         double last = 0;
         char *cues = invent_cues(12, &last);
         kr_project *p = load_cues(WALLS, cues);
-        for (int i = 0; i < 20 * kr_project_length(p).seconds; i++) {
+        for (int i = 0; i < 20 * p->shot->length.seconds; i++) {
             assert_continuous(p, "hand", i / 20.0, (i + 1) / 20.0);
             assert_continuous(p, "foot", i / 20.0, (i + 1) / 20.0);
             kr_affine body = world_of(p, "body", i / 20.0);
@@ -235,11 +236,11 @@ TEST(a_vehicle_speeds_up_cruises_and_brakes) {
     assert_at(p, "body", 1, 0, 1, 2.5);
     assert_at(p, "body", 3, 0, 1, 20);
     assert_at(p, "body", 6, 0, 1, 47.5);
-    assert_near(kr_project_length(p).seconds, 7, 1e-9);
+    assert_near(p->shot->length.seconds, 7, 1e-9);
     kr_project_destroy(p);
     p = load_cues("'step': null, 'speed': 10, 'start_speed': 10", "'follow 0 20 0 50'");
     assert_near(speed_at(p, 0), 10, 0.1);
-    assert_near(kr_project_length(p).seconds, 5.5, 1e-6);
+    assert_near(p->shot->length.seconds, 5.5, 1e-6);
     kr_project_destroy(p);
 }
 

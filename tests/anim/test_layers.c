@@ -167,7 +167,7 @@ TEST(a_selector_shows_what_a_plain_name_hides) {
     kr_project *p =
         load_shot(PAINTS FIGURE FIGURE,
                   "'joints': {'body[1]': {'visible': true}, 'body': {'visible': false}}", "");
-    kr_snapshot snapshot = kr_evaluate(&p->shot, 0);
+    kr_snapshot snapshot = kr_evaluate(&p->playback->evaluator, 0);
     assert_int_equal(snapshot.solids.count + snapshot.bodies.count, 1);
     kr_snapshot_release(&snapshot);
     kr_project_destroy(p);

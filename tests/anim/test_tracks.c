@@ -12,7 +12,7 @@ static void check_path(const char *members, const char *flags, kr_vec3 point,
                        const sighting *wanted, size_t count) {
     kr_project *project = load_shot(JOINTS, members, flags);
     for (size_t i = 0; i < count; i++) {
-        kr_affine world = kr_rig_pose_node(&project->rig, 1, wanted[i].time);
+        kr_affine world = kr_rig_pose_node(&project->shot->rig, 1, wanted[i].time);
         kr_vec3 got = kr_affine_apply(&world, point);
         if (!(kr_vec3_distance(got, kr_vec3_make(wanted[i].x, wanted[i].y, wanted[i].z)) < 1e-5)) {
             fail_msg("%s\nat %g s the point is at %g %g %g", members, wanted[i].time, got.x, got.y,
@@ -113,7 +113,7 @@ TEST(tracks_go_on_top_of_a_key_file_unless_it_is_dropped) {
                 "", 1, 0, 0, {0, 6, 2, 0});
     kr_project *project =
         load_shot("#key_file a.key " JOINTS, "'keys': [], 'joints': {'b': {}}", "");
-    assert_int_equal(project->scene.clips.count, 0);
+    assert_int_equal(project->shot->scene.clips.count, 0);
     kr_project_destroy(project);
 }
 

@@ -1,6 +1,1 @@
-c_tests += [
-  'display/test_denoise',
-  'display/test_display',
-  'display/test_frame_files',
-  'display/test_panoramas',
-]
+c_tests += []

@@ -6,7 +6,7 @@
 
 #define assert_view(project, seconds, px, py, pz, fx, fy, fz)                                      \
     do {                                                                                           \
-        kr_camera view = kr_evaluate_camera(&(project)->shot, seconds);                            \
+        kr_camera view = kr_evaluate_camera(&(project)->playback->evaluator, seconds);             \
         assert_vec3_near(view.position, kr_vec3_make(px, py, pz), 1e-6);                           \
         assert_vec3_near(view.forward, kr_vec3_unit(kr_vec3_make(fx, fy, fz)), 1e-6);              \
     } while (0)
@@ -19,10 +19,12 @@ TEST(cuts_switch_between_standing_and_orbiting_cameras) {
         " 'eye': {'position': [0, 0, 20], 'watch': 'a', 'target': [0, 3, 0]}}";
     kr_project *project = load_shot(BALL, shot, "");
     assert_view(project, 1, 0, 0, 10, 0, 0, -1);
-    assert_near(kr_evaluate_camera(&project->shot, 1).field_of_view, kr_radians(20), 1e-12);
+    assert_near(kr_evaluate_camera(&project->playback->evaluator, 1).field_of_view, kr_radians(20),
+                1e-12);
     assert_view(project, 2, 2, 1, 0, -1, 0, 0);
     assert_view(project, 3, 0, 3, 0, 0, -1, 0);
-    assert_vec3_near(kr_evaluate_camera(&project->shot, 3).up, kr_vec3_make(-1, 0, 0),
+    assert_vec3_near(kr_evaluate_camera(&project->playback->evaluator, 3).up,
+                     kr_vec3_make(-1, 0, 0),
                      1e-9); // over the pole
     assert_view(project, 5, 0, 0, 20, 20, 3, -20);
     kr_project_destroy(project);
@@ -50,15 +52,16 @@ TEST(built_in_cameras_keep_a_runaway_actor_whole_in_view) {
     for (size_t i = 0; i < KR_COUNT(flags); i++) {
         kr_project *project = load_shot(BALL, RUNNING, flags[i]);
         for (int second = 0; second <= 10; second++) {
-            kr_camera view = kr_evaluate_camera(&project->shot, second);
+            kr_camera view = kr_evaluate_camera(&project->playback->evaluator, second);
             kr_vec3 to_ball = kr_vec3_subtract(kr_vec3_make(4 * second, 0, 0), view.position);
             double reach = kr_vec3_dot(to_ball, view.forward) * 0.3;
             assert_true(fabs(kr_vec3_dot(to_ball, view.up)) + 1 < reach);
             assert_true(fabs(kr_vec3_dot(to_ball, view.right)) + 1 < reach * 16 / 9);
             assert_true(i != 1 || kr_vec3_length(to_ball) < 8);
         }
-        kr_vec3 first = kr_evaluate_camera(&project->shot, 0).forward;
-        assert_true((kr_evaluate_camera(&project->shot, 5).forward.z * first.z < 0) == (i == 2));
+        kr_vec3 first = kr_evaluate_camera(&project->playback->evaluator, 0).forward;
+        assert_true((kr_evaluate_camera(&project->playback->evaluator, 5).forward.z * first.z <
+                     0) == (i == 2));
         kr_project_destroy(project);
     }
 }
@@ -67,7 +70,7 @@ TEST(a_path_is_flown_at_constant_speed_however_its_points_are_spaced) {
     write_file("line.txt", "0 0 0\n0.1 0 0\n0.1 0 0\n5 0 0\n10 0 0\n");
     kr_project *project = load_shot(BALL, RUNNING, "camera-path=line.txt");
     for (int second = 0; second <= 10; second++) {
-        kr_camera view = kr_evaluate_camera(&project->shot, second);
+        kr_camera view = kr_evaluate_camera(&project->playback->evaluator, second);
         assert_vec3_near(view.position, kr_vec3_make(second, 0, 0), 1e-3);
         assert_vec3_near(view.forward, kr_vec3_make(1, 0, 0), 1e-9);
     }
@@ -86,12 +89,12 @@ TEST(a_path_is_flown_at_constant_speed_however_its_points_are_spaced) {
 static double fly_smoothly(const char *points, const char *flags) {
     write_file("path.txt", "%s", points);
     kr_project *project = load_shot(BALL, RUNNING, flags);
-    kr_camera last = kr_evaluate_camera(&project->shot, 0);
-    double step =
-        kr_vec3_distance(last.position, kr_evaluate_camera(&project->shot, 0.005).position);
+    kr_camera last = kr_evaluate_camera(&project->playback->evaluator, 0);
+    double step = kr_vec3_distance(
+        last.position, kr_evaluate_camera(&project->playback->evaluator, 0.005).position);
     double lowest = 1;
     for (int i = 1; i <= 2000; i++) {
-        kr_camera view = kr_evaluate_camera(&project->shot, i * 0.005);
+        kr_camera view = kr_evaluate_camera(&project->playback->evaluator, i * 0.005);
         assert_near(kr_vec3_distance(view.position, last.position) / step, 1, 0.01);
         assert_vec3_near(view.up, last.up, 0.03);
         lowest = kr_min(lowest, view.up.y);
@@ -119,7 +122,7 @@ TEST(a_climbing_spiral_stays_level) {
     free(points.bytes);
     kr_project *project = load_shot(BALL, RUNNING, "camera-path=path.txt");
     for (int second = 0; second <= 10; second++) {
-        assert_near(kr_evaluate_camera(&project->shot, second).right.y, 0, 1e-3);
+        assert_near(kr_evaluate_camera(&project->playback->evaluator, second).right.y, 0, 1e-3);
     }
     kr_project_destroy(project);
 }
@@ -129,7 +132,8 @@ TEST(a_track_paces_a_flight) {
                               "'cameras': {'c': {'path': [[0, 0, 0], [8, 0, 0]], 'along': [[0, 0], "
                               "{'time': 2, 'value': 1, 'ease': 'in'}]}}",
                               "");
-    assert_vec3_near(kr_evaluate_camera(&p->shot, 1).position, kr_vec3_make(2, 0, 0), 1e-3);
+    assert_vec3_near(kr_evaluate_camera(&p->playback->evaluator, 1).position, kr_vec3_make(2, 0, 0),
+                     1e-3);
     kr_project_destroy(p);
 }
 

@@ -1,5 +1,5 @@
 // Loads a shot for the example walker, with its actors and particles, and evaluates some instants.
-#include "batch/simulation.h"
+#include "../support/simulating.h"
 #include "fuzz.h"
 #include "sim/emitter.h"
 
@@ -9,10 +9,10 @@
 enum { MOST_POINTS = 2000, MOST_STEPS = 300 }; // more is only slow
 
 static bool is_quick(const kr_project *project) {
-    const kr_physics *physics = &project->script.physics;
+    const kr_physics *physics = &project->shot->script.physics;
     bool quick = physics->rate * (physics->warm_up + 1) < MOST_STEPS;
-    for (size_t i = 0; quick && i < project->bake.count; i++) {
-        const kr_prepared_system *model = &project->bake.systems[i].model;
+    for (size_t i = 0; quick && i < project->playback->bake.count; i++) {
+        const kr_prepared_system *model = &project->playback->bake.systems[i].model;
         const kr_system *system = model->system;
         quick = system->is_lattice
                     ? system->lattice.rows * system->lattice.columns < MOST_POINTS / 10
@@ -38,11 +38,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     kr_project *project = NULL;
     if (kr_project_load(options, reporter, &project) == KR_OK && is_quick(project) &&
-        kr_project_simulate(project, (kr_observer){0}) == KR_OK) {
+        simulate_project(project) == KR_OK) {
         for (int i = 0; i < 8; i++) {
-            free(kr_rig_pose(&project->rig, 0.77 * i));
+            free(kr_rig_pose(&project->shot->rig, 0.77 * i));
         }
-        kr_snapshot snapshot = kr_evaluate(&project->shot, 0.21);
+        kr_snapshot snapshot = kr_evaluate(&project->playback->evaluator, 0.21);
         kr_snapshot_release(&snapshot);
     }
     kr_project_destroy(project);

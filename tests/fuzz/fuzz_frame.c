@@ -1,7 +1,7 @@
 // Reads a frame and its stamp, as --resume, encode and diff do.
-#include "batch/stamp.h"
 #include "fuzz.h"
 #include "media/png.h"
+#include "output/stamp.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_stamp stamp;

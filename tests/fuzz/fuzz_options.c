@@ -1,7 +1,7 @@
 // The first byte picks an option, and the rest is its value, and also a file name pattern.
-#include "batch/pattern.h"
-#include "batch/timeline.h"
 #include "fuzz.h"
+#include "options/timeline.h"
+#include "output/pattern.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const kr_option_info *option = size > 0 ? kr_option_at(data[0] % 64) : NULL;

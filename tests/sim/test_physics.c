@@ -1,5 +1,5 @@
-#include "batch/simulation.h"
 #include "support/actors.h"
+#include "support/simulating.h"
 
 #define G 9.81
 #define CART "#joint_begin cart\n#joint_end\n"
@@ -7,7 +7,7 @@
 
 static kr_project *simulate(const char *scene, const char *members, const char *flags) {
     kr_project *project = load_shot(scene, members, flags);
-    assert_int_equal(kr_project_simulate(project, (kr_observer){0}), KR_OK);
+    assert_int_equal(simulate_project(project), KR_OK);
     return project;
 }
 
@@ -19,7 +19,7 @@ static kr_project *emit(const char *scene, const char *emitter) {
 }
 
 static kr_state state_at(const kr_project *project, double seconds) {
-    return kr_recording_recall(&project->bake.systems[0], seconds);
+    return kr_recording_recall(&project->playback->bake.systems[0], seconds);
 }
 
 static kr_particle last_at(const kr_project *project, double seconds) {
@@ -287,7 +287,7 @@ TEST(thinned_records_give_the_same_flight) {
     kr_project *p =
         simulate(CART, "'simulation': {'rate': 2000}, 'particles': {'p': {" ONE ", 'speed': 0}}",
                  "duration=10");
-    assert_true(p->bake.systems[0].spacing > 4);
+    assert_true(p->playback->bake.systems[0].spacing > 4);
     assert_near(last_at(p, 3.21).position.y, -G * 3.21 * 3.21 / 2, 1e-8);
     kr_project_destroy(p);
 }

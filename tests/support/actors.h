@@ -20,12 +20,12 @@
             0, -0.5, 0) "#joint_begin foot\n" CLOSE CLOSE CLOSE CLOSE
 
 static inline kr_affine world_of(const kr_project *project, const char *selector, double seconds) {
-    kr_node_list found =
-        kr_scene_select(&project->scene, selector, 0, (uint32_t)project->scene.nodes.count);
+    kr_node_list found = kr_scene_select(&project->shot->scene, selector, 0,
+                                         (uint32_t)project->shot->scene.nodes.count);
     uint32_t node = found.count > 0 ? found.items[0] : 0;
     free(found.items);
     assert_int_not_equal(node, 0);
-    return kr_rig_pose_node(&project->rig, node, seconds);
+    return kr_rig_pose_node(&project->shot->rig, node, seconds);
 }
 
 static inline kr_vec3 position_of(const kr_project *project, const char *selector, double seconds) {

@@ -2,7 +2,7 @@
 #ifndef KR_TESTS_SUPPORT_SHOTS_H
 #define KR_TESTS_SUPPORT_SHOTS_H
 
-#include "batch/project.h"
+#include "api/project.h"
 #include "support/support.h"
 
 static inline kr_project *load_shot(const char *scene, const char *members, const char *flags) {

@@ -1,0 +1,4 @@
+library_sources += files(
+  'project.c',
+  'tools.c',
+)

@@ -1,0 +1,5 @@
+library_sources += files(
+  'backend.c',
+  'gl.c',
+  'ray.c',
+)

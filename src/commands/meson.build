@@ -1,0 +1,13 @@
+library_sources += files(
+  'compare.c',
+  'convert.c',
+  'cue_feed.c',
+  'curves.c',
+  'describe.c',
+  'diff.c',
+  'encode.c',
+  'live.c',
+  'render.c',
+  'review.c',
+  'trajectories.c',
+)

@@ -1,0 +1,6 @@
+library_sources += files(
+  'options.c',
+  'settle.c',
+  'timeline.c',
+  'values.c',
+)
