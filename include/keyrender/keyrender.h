@@ -70,7 +70,11 @@ typedef enum {
     KR_DESCRIBE_DOT,
     KR_DESCRIBE_POSE, // at the option "time"
     KR_DESCRIBE_POSE_JSON,
-    KR_DESCRIBE_OVERRIDES // the values of the option "set", as keys for a shot file
+    KR_DESCRIBE_OVERRIDES,   // the values of the option "set", as keys for a shot file
+    KR_DESCRIBE_MODULE_TREE, // which file or module draws which
+    KR_DESCRIBE_MODULE_DOT,
+    KR_DESCRIBE_TIMELINE, // when each shot, cut, action and contact starts and ends
+    KR_DESCRIBE_TIMELINE_JSON
 } kr_description;
 
 // The caller frees the text.

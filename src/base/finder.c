@@ -2,9 +2,7 @@
 
 #include "base/path.h"
 
-#include <dirent.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,7 +11,8 @@ enum { FOLDER_COUNT = 4 };
 bool kr_finder_open(kr_finder *finder, const char *scene_path, const char *root, kr_log *log) {
     *finder = (kr_finder){.top_folder = kr_path_folder(scene_path),
                           .root = root ? realpath(root, NULL) : NULL,
-                          .log = log};
+                          .log = log,
+                          .listings = kr_listings_create()};
     struct stat status;
     if (root && !(finder->root && stat(finder->root, &status) == 0 && S_ISDIR(status.st_mode))) {
         kr_log_error(log, "outside-root", KR_NOWHERE, "--root '%s' is not a folder", root);
@@ -25,6 +24,7 @@ bool kr_finder_open(kr_finder *finder, const char *scene_path, const char *root,
 void kr_finder_release(kr_finder *finder) {
     free(finder->top_folder);
     free(finder->root);
+    kr_listings_destroy(finder->listings);
 }
 
 static bool is_inside(const char *root, const char *real) {
@@ -54,58 +54,19 @@ static bool is_available(const kr_finder *finder, const char *path) {
     return inside;
 }
 
-// Corrects the letter case of path[start..], which is one name in an existing folder.
-static void correct_name(char *path, size_t start) {
-    if (access(path, F_OK) == 0) {
-        return;
-    }
-    char *folder = start > 0 ? kr_text_copy(path, start) : kr_text_format(".");
-    DIR *listing = opendir(folder);
-    char *name = path + start;
-    bool matched = false;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        // Of several matches take the first in byte order, since a listing's order is arbitrary.
-        if (strcasecmp(entry->d_name, name) == 0 && (!matched || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            matched = true;
-        }
-    }
-    if (listing) {
-        closedir(listing);
-    }
-    free(folder);
-}
-
-static void correct_case(char *path) {
-    for (size_t start = 0;;) {
-        char *slash = strchr(path + start, '/');
-        if (slash) {
-            *slash = '\0';
-        }
-        if (path[start]) {
-            correct_name(path, start);
-        }
-        bool dead_end = path[0] && access(path, F_OK) != 0;
-        if (slash) {
-            *slash = '/';
-        }
-        if (!slash || dead_end) {
-            return;
-        }
-        start = (size_t)(slash - path) + 1;
-    }
-}
-
 static char *search(const kr_finder *finder, char *const *folders, const char *name) {
     for (int any_case = 0; any_case < 2; any_case++) {
         for (int i = 0; i < FOLDER_COUNT; i++) {
             char *path = kr_path_join(folders[i], name);
-            if (any_case) {
-                correct_case(path);
+            if (any_case && finder->listings) {
+                kr_listings_correct_case(finder->listings, path);
             }
             if (is_available(finder, path)) {
                 kr_path_tidy(path);
                 return path;
+            }
+            if (!any_case) {
+                kr_inputs_note_missing(finder->inputs, path);
             }
             free(path);
         }
@@ -113,8 +74,8 @@ static char *search(const kr_finder *finder, char *const *folders, const char *n
     return NULL;
 }
 
-static void report_missing(const kr_finder *finder, char *const *folders, const char *name,
-                           kr_place place) {
+// The caller frees it.
+static char *describe_search(const kr_finder *finder, char *const *folders, const char *name) {
     kr_text tried = {0};
     char *paths[FOLDER_COUNT];
     for (int i = 0; i < FOLDER_COUNT; i++) {
@@ -134,16 +95,28 @@ static void report_missing(const kr_finder *finder, char *const *folders, const 
         free(paths[i]);
     }
     char *list = kr_text_take(&tried);
-    kr_log_error(finder->log, "missing-file", place, "cannot find '%s'%s%s; looked for %s", name,
-                 finder->root ? " inside --root " : "", finder->root ? finder->root : "", list);
+    char *text = kr_text_format("cannot find '%s'%s%s; looked for %s", name,
+                                finder->root ? " inside --root " : "",
+                                finder->root ? finder->root : "", list);
     free(list);
+    return text;
 }
 
-static bool is_absolute(const char *name) {
-    return name[0] == '/' || (name[0] && name[1] == ':');
+// A path from another machine, or from before the folders were flattened, may end in the right
+// name.
+static char *search_bare_name(const kr_finder *finder, char *const *folders, const char *name,
+                              kr_place place) {
+    const char *bare = kr_path_name(name);
+    char *path = bare != name && *bare ? search(finder, folders, bare) : NULL;
+    if (path) {
+        kr_log_warning(finder->log, "file-substituted", place, "'%s' is not there, so '%s' is used",
+                       name, path);
+    }
+    return path;
 }
 
-char *kr_finder_find(const kr_finder *finder, const char *name, kr_place place) {
+static char *find(const kr_finder *finder, const char *name, kr_place place,
+                  kr_severity if_missing) {
     char *folders[FOLDER_COUNT] = {kr_path_folder(place.source->path),
                                    kr_text_format("%s", finder->top_folder), kr_text_format("."),
                                    kr_path_join(finder->top_folder, "..")};
@@ -152,19 +125,44 @@ char *kr_finder_find(const kr_finder *finder, const char *name, kr_place place) 
         *at = '/';
     }
     char *path = search(finder, folders, portable);
-    if (!path && is_absolute(portable) && *kr_path_name(portable)) {
-        path = search(finder, folders, kr_path_name(portable));
-        if (path) {
-            kr_log_warning(finder->log, "file-substituted", place,
-                           "'%s' is not there, so '%s' is used", name, path);
-        }
+    if (!path) {
+        path = search_bare_name(finder, folders, portable, place);
     }
     if (!path) {
-        report_missing(finder, folders, portable, place);
+        char *text = describe_search(finder, folders, portable);
+        if (if_missing == KR_ERROR) {
+            kr_log_error(finder->log, "missing-file", place, "%s", text);
+        } else {
+            kr_log_warning(finder->log, "missing-file", place, "%s; it is left out", text);
+        }
+        free(text);
     }
     free(portable);
     for (int i = 0; i < FOLDER_COUNT; i++) {
         free(folders[i]);
+    }
+    return path;
+}
+
+static char *use(const kr_finder *finder, char *path) {
+    if (path) {
+        kr_inputs_note_read(finder->inputs, path);
+    }
+    return path;
+}
+
+char *kr_finder_find(const kr_finder *finder, const char *name, kr_place place) {
+    return use(finder, find(finder, name, place, KR_ERROR));
+}
+
+char *kr_finder_find_or_warn(const kr_finder *finder, const char *name, kr_place place) {
+    return use(finder, find(finder, name, place, KR_WARNING));
+}
+
+char *kr_finder_find_aside(const kr_finder *finder, const char *name, kr_place place) {
+    char *path = find(finder, name, place, KR_ERROR);
+    if (path) {
+        kr_inputs_note(finder->inputs, path);
     }
     return path;
 }

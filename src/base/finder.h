@@ -3,12 +3,14 @@
 #define KR_BASE_FINDER_H
 
 #include "base/inputs.h"
+#include "base/listings.h"
 
 typedef struct {
     char *top_folder; // of the top-level scene
     char *root;       // with links resolved; NULL if files may lie anywhere
     kr_log *log;
-    kr_inputs *inputs; // is told of each file found, and each path tried in vain. May be NULL
+    kr_inputs *inputs;     // is told of each file found, and each path tried in vain. May be NULL
+    kr_listings *listings; // shared by copies of the finder
 } kr_finder;
 
 // `root` may be NULL. Release the finder even on failure.
@@ -21,5 +23,9 @@ bool kr_finder_may_write(const kr_finder *finder, const char *path);
 // The path of the file that is called `name` at `place`, or NULL with an error that lists where
 // it looked. The caller frees it.
 char *kr_finder_find(const kr_finder *finder, const char *name, kr_place place);
+// Likewise, but a file that is not there is only a warning, which says that it is left out.
+char *kr_finder_find_or_warn(const kr_finder *finder, const char *name, kr_place place);
+// Likewise, for a file that decides no pixels: it is listed among the inputs, but not as a use.
+char *kr_finder_find_aside(const kr_finder *finder, const char *name, kr_place place);
 
 #endif

@@ -2,6 +2,7 @@ library_sources += files(
   'file.c',
   'finder.c',
   'inputs.c',
+  'listings.c',
   'log.c',
   'memory.c',
   'monitor.c',

@@ -12,6 +12,8 @@ const program_flag program_flags[] = {
     {"stats", FLAG_STATS, "render: print each stage's share of the CPU time"},
     {"tree", FLAG_TREE, "check: print the hierarchy"},
     {"dot", FLAG_DOT, "check: print the hierarchy for Graphviz"},
+    {"modules", FLAG_MODULES, "check: print the graph of modules instead, as a tree or with --dot"},
+    {"timeline", FLAG_TIMELINE, "check: print when each shot, cut, action and contact happens"},
     {"help", FLAG_HELP, "print this"},
     {"version", FLAG_VERSION, "print the version"},
     {0},
@@ -123,6 +125,14 @@ static bool check_flags(const command *chosen, unsigned flags) {
     }
     if (__builtin_popcount(flags & (FLAG_JSON | FLAG_TREE | FLAG_DOT)) > 1) {
         print_error("give just one of --json, --tree and --dot");
+        return false;
+    }
+    if (flags & FLAG_TIMELINE && flags & (FLAG_TREE | FLAG_DOT | FLAG_MODULES)) {
+        print_error("--timeline goes with --json, but not with --tree, --dot or --modules");
+        return false;
+    }
+    if (flags & FLAG_MODULES && flags & FLAG_JSON) {
+        print_error("--modules goes with --tree or --dot, but not with --json");
         return false;
     }
     return true;

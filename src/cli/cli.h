@@ -14,7 +14,9 @@ enum {
     FLAG_DOT = 8,
     FLAG_HELP = 16,
     FLAG_VERSION = 32,
-    FLAG_STATS = 64
+    FLAG_STATS = 64,
+    FLAG_MODULES = 128,
+    FLAG_TIMELINE = 256
 };
 
 typedef struct {

@@ -10,7 +10,8 @@
 const command commands[] = {
     {"render", run_render, FLAG_QUIET | FLAG_JSON | FLAG_STATS,
      "write frames and video (the default)", 0},
-    {"check", run_check, FLAG_QUIET | FLAG_JSON | FLAG_TREE | FLAG_DOT,
+    {"check", run_check,
+     FLAG_QUIET | FLAG_JSON | FLAG_TREE | FLAG_DOT | FLAG_MODULES | FLAG_TIMELINE,
      "load everything, report every problem, and render nothing", 0},
     {"pose", run_pose, FLAG_QUIET | FLAG_JSON, "print each joint's world matrix at --time", 0},
     {"compare", run_compare, FLAG_QUIET, "render several factors or splines side by side", 0},

@@ -23,21 +23,10 @@ static bool is_overridden(const kr_options *stronger, const char *name, const ch
     return kr_options_has(stronger, name) || (shows_film && is_part);
 }
 
-// The row's flags decide how a file counts in a fingerprint, so this look-up is no use of it.
-static char *find_file(const kr_finder *finder, const kr_shot_option *written) {
-    kr_inputs tried = {0};
-    kr_finder own = *finder;
-    own.inputs = &tried;
-    char *path = kr_finder_find(&own, written->value, written->value_place);
-    kr_inputs_add_all(finder->inputs, &tried);
-    kr_inputs_release(&tried);
-    return path;
-}
-
 // The value as the command line would give it, or NULL with an error. The caller frees it.
 static char *resolve_value(const kr_finder *finder, const kr_shot_option *written, unsigned flags) {
     if (flags & KR_OPTION_READS) {
-        return find_file(finder, written);
+        return kr_finder_find_aside(finder, written->value, written->value_place);
     }
     if (flags & KR_OPTION_UNCONFINED && finder->root) {
         kr_log_error(finder->log, "outside-root", written->name_place,
