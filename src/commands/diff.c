@@ -5,7 +5,10 @@
 #include "commands/commands.h"
 #include "image/difference.h"
 #include "media/decode.h"
+#include "media/hdr/deep_png.h"
+#include "media/hdr/exr_file.h"
 #include "media/still.h"
+#include "model/light_encoding.h"
 #include "output/pattern.h"
 #include "output/stored_frame.h"
 
@@ -21,21 +24,102 @@ typedef struct {
     kr_png_encoder *png;
 } comparison;
 
-static bool load_picture(comparison *c, const char *path, kr_picture *picture) {
-    // Only the first of these keeps alpha; only the second says what is wrong.
-    return kr_png_load(path, picture, NULL) ||
-           kr_picture_load(path, KR_NOWHERE, SIZE_MAX, c->log, picture);
+// What the two files of one frame hold.
+typedef struct {
+    kr_picture pictures[2]; // with colours as a PNG file of 8 bits stores them
+    kr_plane levels[2];     // of those that have more bits
+    bool is_exr[2];
+    kr_tone tones[2];
+} frame_pair;
+
+// The curve is continued above white, and mirrored below black, so that no difference is hidden.
+static void convert_to_levels(const kr_plane *light, bool has_alpha) {
+    const float *end = kr_plane_at(light, 0, light->height);
+    for (float *pixel = light->values; pixel < end; pixel += 4) {
+        for (int c = 0; c < 3; c++) {
+            pixel[c] = copysignf(255 * (float)kr_srgb_encode(fabsf(pixel[c])), pixel[c]);
+        }
+        pixel[3] = has_alpha ? 255 * pixel[3] : 255;
+    }
+}
+
+// A frame's light is never negative, but a pass of normals is, so an EXR file is read as it is.
+static kr_plane read_light(kr_bytes file, const kr_frame *frame) {
+    if (!kr_exr_has_signature(file)) {
+        kr_frame over_black;
+        kr_deep_png_decode(file, &over_black, NULL);
+        kr_picture_release(&over_black.picture);
+        return over_black.light;
+    }
+    kr_exr_image image;
+    kr_exr_read(file, 4, &(kr_hdr_reading){.most_pixels = kr_picture_pixel_count(&frame->picture)},
+                &image);
+    kr_plane light = image.plane;
+    image.plane = (kr_plane){0};
+    kr_exr_image_release(&image);
+    return light;
+}
+
+static bool decode_deep(kr_bytes file, frame_pair *pair, int side) {
+    pair->is_exr[side] = kr_exr_has_signature(file);
+    kr_stored_frame stored = kr_stored_frame_decode(
+        kr_stored_frame_codec(pair->is_exr[side] ? "frame.exr" : "frame.png"), file);
+    if (stored.state == KR_STORED_DAMAGED) {
+        return false;
+    }
+    kr_picture *picture = &stored.frame.picture;
+    pair->tones[side] = stored.frame.tone;
+    pair->levels[side] = read_light(file, &stored.frame);
+    convert_to_levels(&pair->levels[side], picture->alpha != NULL);
+    if (picture->alpha) {
+        uint8_t *rgba = kr_picture_part_from_backdrop(picture, stored.stamp.backdrop);
+        kr_picture_copy_rgba(picture, rgba);
+        free(rgba);
+    }
+    pair->pictures[side] = *picture;
+    *picture = (kr_picture){0};
+    kr_frame_release(&stored.frame);
+    return true;
+}
+
+static bool load_side(comparison *c, const char *path, frame_pair *pair, int side) {
+    kr_bytes file;
+    if (!kr_file_read(path, KR_NOWHERE, c->log, &file)) {
+        return false;
+    }
+    bool loaded;
+    if (kr_exr_has_signature(file) || kr_png_is_deep(file)) {
+        loaded = decode_deep(file, pair, side);
+        if (!loaded) {
+            kr_log_error(c->log, "bad-picture", KR_NOWHERE,
+                         "the picture '%s' is damaged, cut off or too large", path);
+        }
+    } else {
+        // Only the first of these keeps alpha; only the second says what is wrong.
+        loaded = kr_png_decode(file.data, file.size, &pair->pictures[side], NULL) ||
+                 kr_picture_decode(file, path, KR_NOWHERE, SIZE_MAX, c->log, &pair->pictures[side]);
+    }
+    free(file.data);
+    return loaded;
+}
+
+// NULL unless both files hold the same kind of values; others are compared by their pictures.
+static const kr_plane *levels_to_compare(const frame_pair *pair) {
+    bool are_alike = pair->levels[0].values && pair->levels[1].values &&
+                     pair->is_exr[0] == pair->is_exr[1] && pair->tones[0] == pair->tones[1];
+    return are_alike ? pair->levels : NULL;
 }
 
 // A sequence gets each frame that differs, and a single name the first.
-static bool save_difference(comparison *c, size_t frame, const kr_picture *pictures) {
+static bool save_difference(comparison *c, size_t frame, const frame_pair *pair) {
     const kr_text_list *paths = &c->options->output_paths;
     bool saved = true;
     for (size_t i = 0; saved && i < paths->count; i++) {
         kr_pattern pattern = kr_pattern_parse(paths->items[i]);
         if (pattern.after || c->result->differing == 0) {
             char *path = kr_pattern_path(&pattern, frame);
-            kr_picture map = kr_difference_draw(&pictures[0], &pictures[1], c->options->tolerance);
+            kr_picture map =
+                kr_difference_draw(pair->pictures, levels_to_compare(pair), c->options->tolerance);
             saved = kr_still_save(path, KR_STILL_PNG, &map, &(kr_still_settings){.png = c->png},
                                   c->log);
             kr_picture_release(&map);
@@ -54,26 +138,29 @@ static void count_frame(comparison *c, size_t frame, bool differs) {
 }
 
 static kr_status compare_pictures(comparison *c, size_t frame, char *const *paths,
-                                  const kr_picture *p) {
+                                  const frame_pair *pair) {
+    const kr_picture *p = pair->pictures;
     if (p[0].width != p[1].width || p[0].height != p[1].height) {
         kr_log_note(c->log, "size-differs", KR_NOWHERE, "'%s' is %dx%d, but '%s' is %dx%d",
                     paths[0], p[0].width, p[0].height, paths[1], p[1].width, p[1].height);
         count_frame(c, frame, true);
         return KR_OK;
     }
-    kr_difference d = kr_difference_measure(&p[0], &p[1], c->options->tolerance);
+    const kr_plane *levels = levels_to_compare(pair);
+    kr_difference d = levels ? kr_difference_measure_levels(levels, c->options->tolerance)
+                             : kr_difference_measure(&p[0], &p[1], c->options->tolerance);
     c->squared_error += d.squared_error;
     c->samples += d.samples;
     c->result->largest = d.largest > c->result->largest ? d.largest : c->result->largest;
     bool differs = d.pixels_beyond > (size_t)c->options->allowed_pixels;
-    bool saved = !differs || save_difference(c, frame, p);
+    bool saved = !differs || save_difference(c, frame, pair);
     count_frame(c, frame, differs);
     return saved ? KR_OK : KR_ERROR_OUTPUT;
 }
 
 static kr_status compare_frame(comparison *c, size_t frame) {
     char *paths[2] = {kr_pattern_path(&c->sides[0], frame), kr_pattern_path(&c->sides[1], frame)};
-    kr_picture pictures[2] = {0};
+    frame_pair pair = {0};
     kr_file_id id;
     int absent = kr_file_identify(paths[0], &id) ? 1 : 0;
     kr_status status = KR_ERROR_INPUT;
@@ -81,11 +168,12 @@ static kr_status compare_frame(comparison *c, size_t frame) {
         kr_log_note(c->log, "missing-file", KR_NOWHERE, "'%s' is missing", paths[absent]);
         count_frame(c, frame, true);
         status = KR_OK;
-    } else if (load_picture(c, paths[0], &pictures[0]) && load_picture(c, paths[1], &pictures[1])) {
-        status = compare_pictures(c, frame, paths, pictures);
+    } else if (load_side(c, paths[0], &pair, 0) && load_side(c, paths[1], &pair, 1)) {
+        status = compare_pictures(c, frame, paths, &pair);
     }
     for (int side = 0; side < 2; side++) {
-        kr_picture_release(&pictures[side]);
+        kr_picture_release(&pair.pictures[side]);
+        kr_plane_release(&pair.levels[side]);
         free(paths[side]);
     }
     return status;

@@ -11,8 +11,4 @@ void kr_glow_add_to_picture(kr_picture *picture, double amount, const float back
 // `light` is linear, finite RGBA, premultiplied. The brighter a pixel, the stronger its halo.
 void kr_glow_add_to_light(kr_plane *light, double amount);
 
-static inline void kr_picture_add_glow(kr_picture *picture, double amount) {
-    kr_glow_add_to_picture(picture, amount, (const float[3]){0});
-}
-
 #endif

@@ -7,12 +7,19 @@
 #include "media/still.h"
 #include "media/video.h"
 
+// Any thread may call it. The file appears only when it is whole.
+typedef bool kr_frame_saver(const char *path, const kr_frame *frame,
+                            const kr_still_settings *settings, kr_log *log);
+
 // A format that holds one frame in a file.
 typedef struct {
     bool holds_alpha;
-    // Any thread may call it. The file appears only when it is whole.
-    bool (*save)(const char *path, const kr_frame *frame, const kr_still_settings *settings,
-                 kr_log *log);
+    bool holds_light; // from which every other format can be made
+    kr_frame_saver *save;
+    kr_frame_saver *save_16_bits; // NULL unless the option "bits" applies to it
+    // Saves a pass's values. If it is NULL, passes are drawn as pictures.
+    bool (*save_pass)(const char *path, const kr_frame *frame, kr_pass pass, const char *stamp,
+                      kr_log *log);
     // NULL unless its files keep a stamp, and so can be resumed and encoded. Gives the frame as it
     // was saved, and the stamp's text or NULL, which the caller frees. False unless it is whole.
     bool (*decode)(kr_bytes file, kr_frame *frame, char **stamp);
