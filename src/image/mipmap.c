@@ -6,19 +6,82 @@
 // Along a long footprint. Past this it is blurred sideways too.
 enum { MOST_TAPS = 8 };
 
-kr_mipmap kr_mipmap_create(const kr_picture *picture) {
-    kr_mipmap mipmap = {{*picture}, 1};
+// The texels of a level that lie under one of the next.
+static kr_rectangle find_block(const kr_picture *large, const kr_picture *small, int x, int y) {
+    int left = x * large->width / small->width;
+    int top = y * large->height / small->height;
+    return (kr_rectangle){left, top, (x + 1) * large->width / small->width - left,
+                          (y + 1) * large->height / small->height - top};
+}
+
+// `bytes` has `step` of them to a texel.
+static float find_mean(const uint8_t *bytes, size_t step, int width, kr_rectangle block,
+                       const float *values) {
+    float sum = 0;
+    for (int y = block.y; y < block.y + block.height; y++) {
+        for (int x = block.x; x < block.x + block.width; x++) {
+            uint8_t byte = bytes[((size_t)y * (size_t)width + (size_t)x) * step];
+            sum += values ? values[byte] : (float)byte / 255;
+        }
+    }
+    return sum / (float)(block.width * block.height);
+}
+
+static uint8_t find_nearest_byte(const float *values, float value) {
+    int byte = 0;
+    for (int step = KR_BYTE_VALUES / 2; step > 0; step /= 2) {
+        byte += values[byte + step - 1] + values[byte + step] <= 2 * value ? step : 0;
+    }
+    return (uint8_t)byte;
+}
+
+// `values` is NULL if bytes stand for themselves.
+static kr_picture halve(const kr_picture *large, const float *values) {
+    kr_picture small = kr_picture_create(large->width > 1 ? large->width / 2 : 1,
+                                         large->height > 1 ? large->height / 2 : 1);
+    if (!values) {
+        kr_picture_shrink_into(&small, (kr_rectangle){0, 0, small.width, small.height}, large);
+    }
+    if (large->alpha) {
+        kr_picture_add_alpha(&small);
+    }
+    for (int y = 0; (values || small.alpha) && y < small.height; y++) {
+        for (int x = 0; x < small.width; x++) {
+            kr_rectangle block = find_block(large, &small, x, y);
+            for (int c = 0; values && c < 3; c++) {
+                float mean = find_mean(large->pixels + c, 3, large->width, block, values);
+                kr_picture_at(&small, x, y)[c] = find_nearest_byte(values, mean);
+            }
+            if (small.alpha) {
+                small.alpha[y * small.width + x] =
+                    kr_level_from_float(find_mean(large->alpha, 1, large->width, block, NULL));
+            }
+        }
+    }
+    return small;
+}
+
+static kr_mipmap create(const kr_picture *picture, const float *values) {
+    kr_mipmap mipmap = {{*picture}, .count = 1};
+    for (int byte = 0; byte < KR_BYTE_VALUES; byte++) {
+        mipmap.values[byte] = values ? values[byte] : (float)byte / 255;
+    }
     for (; mipmap.count < KR_MOST_MIPMAP_LEVELS; mipmap.count++) {
         const kr_picture *last = &mipmap.levels[mipmap.count - 1];
         if (kr_picture_pixel_count(last) <= 1) {
             break;
         }
-        kr_picture *next = &mipmap.levels[mipmap.count];
-        *next = kr_picture_create(last->width > 1 ? last->width / 2 : 1,
-                                  last->height > 1 ? last->height / 2 : 1);
-        kr_picture_shrink_into(next, (kr_rectangle){0, 0, next->width, next->height}, last);
+        mipmap.levels[mipmap.count] = halve(last, values);
     }
     return mipmap;
+}
+
+kr_mipmap kr_mipmap_create(const kr_picture *picture) {
+    return create(picture, NULL);
+}
+
+kr_mipmap kr_mipmap_create_decoded(const kr_picture *picture, const float values[KR_BYTE_VALUES]) {
+    return create(picture, values);
 }
 
 void kr_mipmap_release(kr_mipmap *mipmap) {
@@ -31,6 +94,36 @@ static float length_in_texels(const kr_picture *picture, const float span[2]) {
     float x = span[0] * (float)picture->width;
     float y = span[1] * (float)picture->height;
     return sqrtf(x * x + y * y);
+}
+
+static float larger(float a, float b) {
+    return a > b ? a : b;
+}
+
+// False if one tap of the first level will do.
+static inline bool choose_filter(const kr_mipmap *mipmap, const kr_footprint *footprint,
+                                 kr_mipmap_filter *filter) {
+    float lengths[] = {length_in_texels(mipmap->levels, footprint->spans[0]),
+                       length_in_texels(mipmap->levels, footprint->spans[1])};
+    int longer = lengths[1] > lengths[0];
+    if (!(lengths[longer] > 1 && lengths[0] + lengths[1] < 1e30F)) {
+        return false;
+    }
+    // A bilinear tap spans two texels, so it takes texels of less than the footprint's width.
+    float texel = larger(0.75F * larger(lengths[!longer], lengths[longer] / MOST_TAPS), 1);
+    *filter = (kr_mipmap_filter){.taps = (int)(0.75F * lengths[longer] / texel + 0.7F)};
+    memcpy(filter->span, footprint->spans[longer], sizeof filter->span);
+    for (; texel >= 2 && filter->level + 1 < mipmap->count; filter->level++) {
+        texel /= 2;
+    }
+    filter->coarse = filter->level + 1 < mipmap->count ? texel - 1 : 0;
+    return true;
+}
+
+kr_mipmap_filter kr_mipmap_choose_filter(const kr_mipmap *mipmap, const kr_footprint *footprint) {
+    kr_mipmap_filter filter = {.taps = 1};
+    choose_filter(mipmap, footprint, &filter);
+    return filter;
 }
 
 static void add_taps(const kr_picture *level, const float middle[2], const float span[2], int taps,
@@ -46,30 +139,17 @@ static void add_taps(const kr_picture *level, const float middle[2], const float
 }
 
 void kr_mipmap_sample(const kr_mipmap *mipmap, const kr_footprint *footprint, float colour[4]) {
-    float lengths[] = {length_in_texels(mipmap->levels, footprint->spans[0]),
-                       length_in_texels(mipmap->levels, footprint->spans[1])};
-    int longer = lengths[1] > lengths[0];
-    if (!(lengths[longer] > 1 && lengths[0] + lengths[1] < 1e30F)) {
+    kr_mipmap_filter f;
+    if (!choose_filter(mipmap, footprint, &f)) {
         kr_picture_sample(mipmap->levels, footprint->middle[0], footprint->middle[1], colour);
         return;
     }
-    // A bilinear tap spans two texels, so it takes texels of less than the footprint's width.
-    float texel =
-        0.75F * (lengths[!longer] > lengths[longer] / MOST_TAPS ? lengths[!longer]
-                                                                : lengths[longer] / MOST_TAPS);
-    texel = texel > 1 ? texel : 1;
-    int taps = (int)(0.75F * lengths[longer] / texel + 0.7F);
-    int level = 0;
-    for (; texel >= 2 && level + 1 < mipmap->count; level++) {
-        texel /= 2;
-    }
-    float coarse = level + 1 < mipmap->count ? texel - 1 : 0;
     memset(colour, 0, sizeof(float[4]));
-    add_taps(&mipmap->levels[level], footprint->middle, footprint->spans[longer], taps,
-             (1 - coarse) / (float)taps, colour);
-    if (coarse > 0) {
-        taps = (taps + 1) / 2;
-        add_taps(&mipmap->levels[level + 1], footprint->middle, footprint->spans[longer], taps,
-                 coarse / (float)taps, colour);
+    add_taps(&mipmap->levels[f.level], footprint->middle, f.span, f.taps,
+             (1 - f.coarse) / (float)f.taps, colour);
+    if (f.coarse > 0) {
+        int taps = (f.taps + 1) / 2;
+        add_taps(&mipmap->levels[f.level + 1], footprint->middle, f.span, taps,
+                 f.coarse / (float)taps, colour);
     }
 }

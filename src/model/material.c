@@ -29,43 +29,72 @@ kr_material kr_material_default(void) {
                          .noise = {.octaves = 4, .tint = kr_vec3_splat(0.5)}};
 }
 
-// The light that is left after one surface. A solid has two, so each takes half the thickness.
-static kr_vec3 glass_tint(const kr_material *material) {
+kr_vec3 kr_material_glass_tint(const kr_material *material) {
     kr_vec3 tint = material->base_colour;
-    if (material->thickness <= 0) {
-        return tint;
-    }
     double distance = material->attenuation_distance;
     double lengths = distance > 0 ? material->thickness / distance : 0;
-    for (int c = 0; c < 3; c++) {
+    for (int c = 0; material->thickness > 0 && c < 3; c++) { // a solid's two surfaces share it
         tint.at[c] = sqrt(tint.at[c] * pow(material->attenuation_colour.at[c], lengths));
     }
-    return tint;
+    return kr_srgb_encode_colour(tint);
+}
+
+kr_phong_weights kr_material_finish(const kr_material *material, double metalness, double roughness,
+                                    double transmission) {
+    double smoothness = 1 - roughness;
+    double coat = material->clearcoat * (1 - material->clearcoat_roughness);
+    double polish = kr_max(smoothness, coat);
+    kr_phong_weights finish = {.mirroring = MOST_MIRRORING * metalness * smoothness * smoothness,
+                               .clear = transmission * (1 - metalness),
+                               .shininess = 10 + 200 * polish * polish};
+    finish.body = (1 - finish.mirroring) * (1 - finish.clear);
+    for (int c = 0; c < 3; c++) {
+        double own = material->specular_strength * kr_min(1, material->specular_colour.at[c]);
+        finish.shine.at[c] = MOST_SHINE * kr_max(own * smoothness * smoothness, coat * coat);
+    }
+    return finish;
 }
 
 void kr_material_derive_phong(kr_material *material) {
     kr_material *m = material;
     kr_vec3 colour = kr_srgb_encode_colour(m->base_colour);
-    double smoothness = 1 - m->roughness;
-    double coat = m->clearcoat * (1 - m->clearcoat_roughness);
-    double mirroring = MOST_MIRRORING * m->metalness * smoothness;
-    double clear = m->transmission * (1 - m->metalness);
-    double polish = kr_max(smoothness, coat);
-
     m->is_physical = true;
-    m->emissive = kr_srgb_encode_colour(kr_vec3_scale(m->emission, m->emission_strength));
-    m->ambient = m->diffuse = kr_vec3_scale(colour, (1 - mirroring) * (1 - clear));
-    for (int c = 0; c < 3; c++) {
-        double shine = smoothness * m->specular_strength * kr_min(1, m->specular_colour.at[c]);
-        m->specular.at[c] = MOST_SHINE * kr_max(shine, coat) + mirroring * colour.at[c];
-    }
-    m->shininess = 10 + 200 * polish * polish;
-    m->transparent = kr_vec3_scale(kr_srgb_encode_colour(glass_tint(m)), clear);
-    m->refraction = m->thickness > 0 && m->ior > 0 ? m->ior : 1;
     if (m->is_unlit) {
         m->ambient = m->diffuse = colour;
         m->emissive = m->specular = m->transparent = kr_vec3_splat(0);
+        return;
     }
+    kr_phong_weights finish = kr_material_finish(m, m->metalness, m->roughness, m->transmission);
+    m->emissive = kr_srgb_encode_colour(kr_vec3_scale(m->emission, m->emission_strength));
+    m->ambient = m->diffuse = kr_vec3_scale(colour, finish.body);
+    m->specular = kr_vec3_add_scaled(finish.shine, colour, finish.mirroring);
+    m->shininess = finish.shininess;
+    m->transparent = kr_vec3_scale(kr_material_glass_tint(m), finish.clear);
+    m->refraction = m->thickness > 0 && m->ior > 0 ? m->ior : 1;
+}
+
+bool kr_material_has_varied_finish(const kr_material *material) {
+    const kr_map *maps = material->maps;
+    bool is_tinted_metal = material->metalness > 0 && maps[KR_MAP_BASE_COLOUR].is_used;
+    return material->is_physical && !material->is_unlit &&
+           (is_tinted_metal || maps[KR_MAP_METAL_ROUGH].is_used ||
+            maps[KR_MAP_GLOSSINESS].is_used || maps[KR_MAP_TRANSMISSION].is_used);
+}
+
+bool kr_material_has_maps(const kr_material *material) {
+    for (int i = 0; i < KR_MAP_COUNT; i++) {
+        if (material->maps[i].is_used) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double kr_material_cover(const kr_material *material, double alpha) {
+    if (material->alpha_mode == KR_ALPHA_MASK) {
+        return alpha >= material->alpha_cutoff;
+    }
+    return material->alpha_mode == KR_ALPHA_BLEND ? kr_clamp(alpha, 0, 1) : 1;
 }
 
 size_t kr_material_textures(kr_material *material, int32_t *indices[KR_MOST_MATERIAL_TEXTURES]) {

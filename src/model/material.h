@@ -12,18 +12,19 @@ enum { KR_NO_TEXTURE = -1, KR_UV_SETS = 2 };
 
 // Each map multiplies the value that it is named for, and uses glTF's channels.
 typedef enum {
-    KR_MAP_BASE_COLOUR,         // sRGB, and alpha. It also tints ambient, diffuse and transparent
-    KR_MAP_OPACITY,             // grey levels that multiply alpha, as an .mtl file's map_d
-    KR_MAP_METAL_ROUGH,         // green is roughness, and blue metalness
-    KR_MAP_NORMAL,              // in tangent space; green points to the picture's top
-    KR_MAP_BUMP,                // heights, as grey levels
-    KR_MAP_OCCLUSION,           // red: the share of ambient light that arrives
-    KR_MAP_EMISSION,            // sRGB. It also multiplies `emissive`
-    KR_MAP_TRANSMISSION,        // red
-    KR_MAP_THICKNESS,           // green
-    KR_MAP_SPECULAR,            // alpha
-    KR_MAP_SPECULAR_COLOUR,     // sRGB
-    KR_MAP_CLEARCOAT,           // red
+    KR_MAP_BASE_COLOUR,     // sRGB, and alpha. It also tints ambient, diffuse and transparent
+    KR_MAP_OPACITY,         // multiplies alpha: by the picture's alpha, or its grey if it has none
+    KR_MAP_METAL_ROUGH,     // green is roughness, and blue metalness
+    KR_MAP_GLOSSINESS,      // alpha: it multiplies 1 - roughness
+    KR_MAP_NORMAL,          // in tangent space; green points to the picture's top
+    KR_MAP_BUMP,            // heights, as grey levels
+    KR_MAP_OCCLUSION,       // red: the share of ambient light that arrives
+    KR_MAP_EMISSION,        // sRGB. It also multiplies `emissive`
+    KR_MAP_TRANSMISSION,    // red
+    KR_MAP_THICKNESS,       // green
+    KR_MAP_SPECULAR,        // alpha
+    KR_MAP_SPECULAR_COLOUR, // sRGB
+    KR_MAP_CLEARCOAT,       // red
     KR_MAP_CLEARCOAT_ROUGHNESS, // green
     KR_MAP_CLEARCOAT_NORMAL,
     KR_MAP_COUNT
@@ -111,6 +112,24 @@ kr_material kr_material_default(void);
 
 // Sets Phong's terms to look like the physical values, and sets `is_physical`.
 void kr_material_derive_phong(kr_material *material);
+
+// How kr_material_derive_phong weighs a colour. Renderers work it out again under maps.
+typedef struct {
+    double body, mirroring, clear; // the colour's weights in diffuse, specular and transparent
+    kr_vec3 shine;                 // added to specular
+    double shininess;
+} kr_phong_weights;
+
+kr_phong_weights kr_material_finish(const kr_material *material, double metalness, double roughness,
+                                    double transmission);
+// The share of light that one surface of the material's glass lets through, as a screen shows it.
+kr_vec3 kr_material_glass_tint(const kr_material *material);
+// Whether maps vary the physical values that Phong's terms come from.
+bool kr_material_has_varied_finish(const kr_material *material);
+
+bool kr_material_has_maps(const kr_material *material);
+// The share of light that the surface stops where its alpha is this, by its alpha mode.
+double kr_material_cover(const kr_material *material, double alpha);
 
 enum { KR_MOST_MATERIAL_TEXTURES = KR_MAP_COUNT + 1 };
 

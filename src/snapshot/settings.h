@@ -38,4 +38,8 @@ typedef struct {
     kr_gl_context_kind gl_context;
 } kr_draw_settings;
 
+static inline kr_vec3 kr_fog_colour(const kr_draw_settings *settings, kr_vec3 background) {
+    return isnan(settings->fog_colour.x) ? background : settings->fog_colour;
+}
+
 #endif

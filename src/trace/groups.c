@@ -35,6 +35,7 @@ static void lay_out_leaves(kr_trace_group *group) {
     for (size_t i = 0; i < bvh->node_count * KR_BVH_WIDTH; i++) {
         count += bvh->nodes[i / KR_BVH_WIDTH].children[i % KR_BVH_WIDTH].count > 0;
     }
+    group->leaf_count = count;
     group->leaves = kr_allocate_aligned(count, sizeof *group->leaves);
     uint32_t *order = KR_NEW(uint32_t, count * KR_BVH_WIDTH);
     uint32_t first = 0;
@@ -83,6 +84,9 @@ static kr_trace_group group_from_cluster(const kr_cluster *cluster) {
 }
 
 void kr_trace_group_release(kr_trace_group *group) {
+    if (group->rest) {
+        group->bvh.order = NULL; // borrowed
+    }
     kr_bvh_release(&group->bvh);
     free(group->leaves);
     free(group->solids);
@@ -116,15 +120,10 @@ void kr_trace_cloud_release(kr_trace_cloud *cloud) {
 
 kr_tracer *kr_tracer_create(const kr_assets *assets) {
     kr_tracer *tracer = KR_NEW(kr_tracer, 1);
-    *tracer = (kr_tracer){KR_NEW(kr_trace_group, assets->meshes.count),
-                          KR_NEW(kr_trace_group, assets->clusters.count),
-                          KR_NEW(kr_mipmap, assets->textures.count),
-                          assets->meshes.count,
-                          assets->clusters.count,
-                          assets->textures.count};
-    for (size_t i = 0; i < tracer->texture_count; i++) {
-        tracer->textures[i] = kr_mipmap_create(&assets->textures.items[i]);
-    }
+    *tracer =
+        (kr_tracer){KR_NEW(kr_trace_group, assets->meshes.count),
+                    KR_NEW(kr_trace_group, assets->clusters.count),
+                    kr_trace_textures_create(assets), assets->meshes.count, assets->clusters.count};
     for (size_t i = 0; i < tracer->mesh_count; i++) {
         tracer->meshes[i] = kr_trace_group_from_mesh(&assets->meshes.items[i]);
     }
@@ -144,10 +143,7 @@ void kr_tracer_destroy(kr_tracer *tracer) {
     for (size_t i = 0; i < tracer->cluster_count; i++) {
         kr_trace_group_release(&tracer->clusters[i]);
     }
-    for (size_t i = 0; i < tracer->texture_count; i++) {
-        kr_mipmap_release(&tracer->textures[i]);
-    }
-    free(tracer->textures);
+    kr_trace_textures_destroy(tracer->textures);
     free(tracer->meshes);
     free(tracer->clusters);
     free(tracer);

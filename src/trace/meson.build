@@ -1,11 +1,17 @@
 library_sources += files(
+  'attributes.c',
   'dispatch.c',
-  'frame.c',
   'groups.c',
+  'moment.c',
+  'phong.c',
+  'refit.c',
+  'textures.c',
 )
 
 kernel_sources = files(
+  'kernel/detail.c',
   'kernel/lighting.c',
+  'kernel/passes.c',
   'kernel/refine.c',
   'kernel/search.c',
   'kernel/shade.c',

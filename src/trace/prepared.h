@@ -2,8 +2,8 @@
 #ifndef KR_TRACE_PREPARED_H
 #define KR_TRACE_PREPARED_H
 
-#include "image/mipmap.h"
 #include "snapshot/sprites.h"
+#include "trace/textures.h"
 #include "trace/tracer.h"
 
 typedef struct {
@@ -20,12 +20,14 @@ typedef struct {
 } kr_trace_triangles;
 
 // A mesh or a cluster, in its own space.
-typedef struct {
+typedef struct kr_trace_group {
     kr_bvh bvh;
     const kr_mesh *mesh;        // NULL for a cluster
     kr_trace_triangles *leaves; // each starts at a multiple of KR_BVH_WIDTH in the tree's order
     const kr_solid *exact_solids;
     kr_trace_solid *solids; // in the order of exact_solids
+    size_t leaf_count;
+    const struct kr_trace_group *rest; // of a deformed mesh: the asset's, whose order it borrows
 } kr_trace_group;
 
 typedef struct {
@@ -43,12 +45,27 @@ typedef struct {
     float size;
 } kr_trace_small_csg;
 
+// All that traversal knows of a material. An integrator may change it before it traces.
+typedef struct {
+    float transmittance[3]; // the share of a shadow ray that a clear surface lets through
+    float alpha;            // with no maps
+    bool is_clear;
+    bool has_holes;  // alpha may be below 1. Searches skip a mesh where it is 0
+    bool is_mapped;  // on a mesh, kr_trace_probe gives the alpha, and tints the transmittance
+    bool hides_back; // from find_nearest; shadow rays meet both sides
+} kr_trace_cover;
+
+// Phong's terms.
 typedef struct {
     float emitted[3], ambient[3], diffuse[3], specular[3], transparent[3];
     float shininess, refraction;
     float least_glint; // the cosine below which the highlight is too faint to show
     bool is_shiny, is_glass;
+    bool has_detail; // the terms vary over a surface, so kr_phong_at must find them
+    bool has_varied_finish, bends_normal, is_two_sided;
     const kr_mipmap *texture;
+    const kr_material *source;
+    float colour[3], glass_tint[3]; // as a screen shows them, before the finish weighs them
 } kr_trace_material;
 
 typedef struct {
@@ -69,7 +86,13 @@ typedef struct {
 typedef bool kr_trace_kernel(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                              kr_picture *picture);
 
+typedef void kr_trace_pass_kernel(const kr_trace_moment *moment, kr_rectangle tile,
+                                  const kr_frame *frame);
+
 struct kr_trace_moment {
+    const kr_snapshot *snapshot;
+    kr_affine space; // from the working space to the world
+    kr_trace_textures *textures;
     kr_draw_settings settings;
     // A ray through (x, y), in pixels, is forward + right * (x - width / 2) + down * (y - ...).
     // In an orthographic view, the last two terms are its origin instead.
@@ -81,8 +104,12 @@ struct kr_trace_moment {
     float background[3], zenith[3], ambient[3];
     bool has_zenith;
     const kr_picture *panorama;
-    float occlusion; // the settings', in the working space
-    bool has_glass;
+    float occlusion;                  // the settings', in the working space
+    float sky_turn;                   // in turns, within -0.5..0.5
+    float fog_density, fog_colour[3]; // the first in halvings of light a unit of the working space
+    bool has_glass, has_vertex_colours;
+    bool has_detail;        // some surface is two-sided, or differs from its material's plain terms
+    kr_trace_cover *covers; // by material
     kr_trace_material *materials;
     kr_trace_light *lights;
     size_t light_count;
@@ -97,18 +124,20 @@ struct kr_trace_moment {
 
     kr_trace_cloud smoke, sparks;
 
-    kr_trace_group *own_groups; // for the snapshot's own meshes
+    kr_trace_group *own_groups; // for the snapshot's own meshes, and then its deformed ones
     size_t own_group_count;
 };
 
 struct kr_tracer {
     kr_trace_group *meshes, *clusters;
-    kr_mipmap *textures;
-    size_t mesh_count, cluster_count, texture_count;
+    kr_trace_textures *textures;
+    size_t mesh_count, cluster_count;
 };
 
 kr_trace_solid kr_trace_solid_prepare(const kr_solid *solid, kr_bvh_box *box);
 kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh);
+// `mesh` has the triangles of the group's own, and other vertices. It borrows both.
+kr_trace_group kr_trace_group_refit(const kr_trace_group *rest, const kr_mesh *mesh);
 void kr_trace_group_release(kr_trace_group *group);
 
 kr_trace_cloud kr_trace_cloud_create(const kr_snapshot *snapshot, int height, bool glowing);
@@ -116,5 +145,6 @@ void kr_trace_cloud_release(kr_trace_cloud *cloud);
 
 // One source, built for each instruction set.
 kr_trace_kernel kr_kernel_draw_tile_baseline, kr_kernel_draw_tile_avx2;
+kr_trace_pass_kernel kr_kernel_draw_passes_baseline, kr_kernel_draw_passes_avx2;
 
 #endif

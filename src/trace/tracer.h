@@ -17,13 +17,15 @@ typedef struct kr_trace_moment kr_trace_moment;
 
 kr_trace_moment *kr_trace_moment_create(const kr_tracer *tracer, const kr_snapshot *snapshot,
                                         const kr_draw_settings *settings);
-void kr_trace_moment_destroy(kr_trace_moment *frame);
+void kr_trace_moment_destroy(kr_trace_moment *moment);
 
 // Threads may draw different tiles at once. Returns false if a sample ran out of rays
 // (KR_MAX_RAYS_PER_SAMPLE), so that its deepest bounces are missing.
-bool kr_trace_tile(const kr_trace_moment *frame, kr_rectangle tile, kr_picture *picture);
+bool kr_trace_tile(const kr_trace_moment *moment, kr_rectangle tile, kr_picture *picture);
 // Likewise for the mean of several instants, which share out each pixel's samples.
 bool kr_trace_exposure(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                        kr_picture *picture);
+// Fills that tile of each pass that the frame has, from what the pixels' centres see.
+void kr_trace_passes(const kr_trace_moment *moment, kr_rectangle tile, const kr_frame *frame);
 
 #endif

@@ -1,5 +1,5 @@
 // The lights' share of a surface's colour, by the formula of docs/ray-format.md.
-#include "trace/kernel/kernel.h"
+#include "trace/kernel/whitted.h"
 
 typedef struct {
     triples direction; // towards the light
@@ -26,85 +26,121 @@ INLINE arrival find_arrival(const kr_trace_light *light, triples point) {
     return a;
 }
 
-INLINE triples reflect_light(const kr_trace_light *light, const paints *paint, arrival a,
+INLINE triples reflect_light(const kr_trace_light *light, const phong_terms *terms, arrival a,
                              triples view, triples normal, floats facing, mask lit) {
-    triples direct = scale(multiply(paint->diffuse, splat3(light->diffuse)), facing);
-    if (paint->any_shiny) {
+    triples direct = scale(multiply(terms->diffuse, splat3(light->diffuse)), facing);
+    if (terms->any_shiny) {
         floats glint = dot(view, a.direction) - 2 * dot(view, normal) * facing;
-        mask glinting = lit & (glint > paint->least_glint);
+        mask glinting = lit & (glint > terms->least_glint);
         if (any(glinting)) {
-            direct = add_scaled(direct, multiply(paint->specular, splat3(light->specular)),
-                                keep(glinting, power(glint, paint->shininess)));
+            direct = add_scaled(direct, multiply(terms->specular, splat3(light->specular)),
+                                keep(glinting, power(glint, terms->shininess)));
         }
     }
     return scale(direct, a.strength);
 }
 
-static void cast_shadows(tracing *state, const wave *arriving, const landing *landed, size_t index,
-                         const approach *path, triples *shares) {
-    const kr_trace_moment *frame = state->frame;
-    if (frame->lights[index].radius > 0 || frame->lights[index].spread > 0) {
-        find_soft_transmission(state, arriving, landed, index, path, shares);
+// Near the edge of its shadow, a smooth mesh has facets whose shading normals face the light though
+// they themselves do not. Their shadow rays start inside the mesh, which would leave a black notch.
+// This moves them on to where they come out of it.
+static void step_through_facets(whitted_state *state, const shading *shaded, ray_set buried,
+                                shadow_batch *path, interactions *from) {
+    memcpy(from, shaded->met.at, sizeof shaded->met.at);
+    floats distances[PACKETS];
+    hits found[PACKETS];
+    interaction_batch exits;
+    state->trace.sees_backs = true;
+    exits.set = find_nearest(&state->trace, path->packets, buried, distances, found);
+    state->trace.sees_backs = false;
+    describe_surfaces(state->trace.moment, path->packets, distances, found, &exits);
+    FOR_EACH_PACKET(p, exits.set) {
+        const interactions *exit = &exits.at[p];
+        triples direction = path->packets[p].direction;
+        mask lanes = lanes_of(exits.set, p) & (found[p].item == shaded->found[p].item) &
+                     (distances[p] < path->distances[p]) & (dot(exit->normal, direction) > 0);
+        from[p].point = pick3(lanes, exit->point, from[p].point);
+        from[p].clearance = pick3(lanes, exit->clearance, from[p].clearance);
+        path->packets[p].origin = leave_surface(&from[p], direction);
+        path->distances[p] -= keep(lanes, distances[p]);
+    }
+}
+
+// `buried` are the rays that leave a surface on the other side than its shading normal.
+static void cast_shadows(whitted_state *state, const shading *shaded, size_t index, ray_set buried,
+                         shadow_batch *path, triples *shares) {
+    const kr_trace_moment *moment = state->trace.moment;
+    const interactions *from = shaded->met.at;
+    interactions moved[PACKETS];
+    if (buried) {
+        step_through_facets(state, shaded, buried, path, moved);
+        from = moved;
+    }
+    if (moment->lights[index].radius > 0 || moment->lights[index].spread > 0) {
+        find_soft_transmission(state, shaded, from, index, path, shares);
     } else {
         floats limits[PACKETS];
         FOR_EACH_PACKET(p, path->set) {
             limits[p] = shadow_limit(path->distances[p]);
         }
-        find_transmission(state, path->packets, path->set, limits, shares);
+        find_transmission(&state->trace, path->packets, path->set, limits, shares);
     }
-    if (frame->smoke.count > 0) {
-        dim_by_smoke(frame, path, shares);
+    if (moment->smoke.count > 0) {
+        dim_by_smoke(moment, path, shares);
     }
 }
 
-INLINE void add_light(tracing *state, const wave *arriving, const landing *landed, size_t index,
-                      triples *colours, triples *ambients) {
-    const kr_trace_light *light = &state->frame->lights[index];
-    approach path;
+INLINE void add_light(whitted_state *state, const shading *shaded, size_t index,
+                      const floats *sides, triples *colours, triples *ambients) {
+    const kr_trace_light *light = &state->trace.moment->lights[index];
+    shadow_batch path;
     triples direct[PACKETS];
     arrival arrivals[PACKETS];
-    FOR_EACH_PACKET(p, landed->set) { // on its own, so that the slow roots overlap
-        arrivals[p] = find_arrival(light, landed->at[p].point);
+    FOR_EACH_PACKET(p, shaded->met.set) { // on its own, so that the slow roots overlap
+        arrivals[p] = find_arrival(light, shaded->met.at[p].point);
     }
     ray_set set = 0;
-    FOR_EACH_PACKET(p, landed->set) {
-        const surfaces *at = &landed->at[p];
+    ray_set buried = 0;
+    FOR_EACH_PACKET(p, shaded->met.set) {
+        const interactions *at = &shaded->met.at[p];
         arrival a = arrivals[p];
         ambients[p] = add_scaled(ambients[p], splat3(light->ambient), a.strength);
         floats facing = dot(at->normal, a.direction);
         mask lit = (facing > 0) & (a.strength != 0);
         set |= set_of(lit, p);
-        direct[p] =
-            keep3(lit, reflect_light(light, landed->paint[p], a, arriving->packets[p].direction,
-                                     at->normal, facing, lit));
+        direct[p] = keep3(lit, reflect_light(light, shaded->terms[p], a,
+                                             shaded->arriving->packets[p].direction, at->normal,
+                                             facing, lit));
         path.packets[p] = (rays){leave_surface(at, a.direction), a.direction};
         path.distances[p] = a.distance;
+        buried |= set_of(flip_by(dot(at->clearance, a.direction), sides[p]) < 0, p);
     }
-    path.set = set & landed->set;
-    bool shadows = state->frame->settings.shadows && path.set;
+    path.set = set & shaded->met.set;
+    bool shadows = state->trace.moment->settings.shadows && path.set;
     triples shares[PACKETS];
     if (shadows) {
-        cast_shadows(state, arriving, landed, index, &path, shares);
+        cast_shadows(state, shaded, index, buried & path.set, &path, shares);
     }
     FOR_EACH_PACKET(p, path.set) {
         colours[p] = add(colours[p], shadows ? multiply(direct[p], shares[p]) : direct[p]);
     }
 }
 
-void light_surfaces(tracing *state, const wave *arriving, const landing *landed, triples *colours) {
-    const kr_trace_moment *frame = state->frame;
+void light_surfaces(whitted_state *state, const shading *shaded, triples *colours) {
+    const kr_trace_moment *moment = state->trace.moment;
     triples ambients[PACKETS];
-    FOR_EACH_PACKET(p, landed->set) {
-        colours[p] = landed->paint[p]->emitted;
-        ambients[p] = splat3(frame->ambient);
+    floats sides[PACKETS]; // below 0 where the two normals point to different sides
+    FOR_EACH_PACKET(p, shaded->met.set) {
+        colours[p] = shaded->terms[p]->emitted;
+        ambients[p] = splat3(moment->ambient);
+        sides[p] = dot(shaded->met.at[p].clearance, shaded->met.at[p].normal);
     }
-    for (size_t i = 0; i < frame->light_count; i++) {
-        add_light(state, arriving, landed, i, colours, ambients);
+    for (size_t i = 0; i < moment->light_count; i++) {
+        add_light(state, shaded, i, sides, colours, ambients);
     }
-    if (frame->occlusion > 0) {
-        dim_by_occlusion(state, arriving, landed, ambients);
+    if (moment->occlusion > 0) {
+        dim_by_occlusion(state, shaded, ambients);
     }
-    FOR_EACH_PACKET(p, landed->set) {
-        colours[p] = add(colours[p], multiply(landed->paint[p]->ambient, ambients[p]));
+    FOR_EACH_PACKET(p, shaded->met.set) {
+        colours[p] = add(colours[p], multiply(shaded->terms[p]->ambient, ambients[p]));
     }
 }

@@ -43,10 +43,11 @@ INLINE mask find_contrast(const int32_t *pixels, size_t stride) {
 
 static void shade_for_owners(sampler *s, refined_pixel *const *owners, size_t count) {
     triples colours[PACKETS];
-    shade_samples(&s->state, UINT64_MAX >> (BUNDLE - count), colours);
+    floats alphas[PACKETS];
+    shade_samples(&s->state, UINT64_MAX >> (BUNDLE - count), colours, alphas);
     for (size_t ray = 0; ray < count; ray += LANES) {
         triples colour = colours[ray / LANES];
-        floats alpha = s->state.taken[ray / LANES].alpha;
+        floats alpha = alphas[ray / LANES];
         floats brightness = brightness_of(colour, alpha);
         for (size_t lane = 0; lane < LANES && ray + lane < count; lane++) {
             refined_pixel *owner = owners[ray + lane];
@@ -62,7 +63,7 @@ static void shade_for_owners(sampler *s, refined_pixel *const *owners, size_t co
 static void add_samples(sampler *s, refined_pixel *pixels, size_t count, int first, int end) {
     refined_pixel *owners[BUNDLE];
     for (int moment = 0; moment < s->moment_count; moment++) {
-        s->state.frame = s->moments[moment];
+        s->state.trace.moment = s->moments[moment];
         size_t used = 0;
         for (refined_pixel *pixel = pixels; pixel < pixels + count; pixel++) {
             for (int k = first + moment; k < end; k += s->moment_count) {

@@ -3,7 +3,7 @@
 #define KR_TRACE_KERNEL_SAMPLER_H
 
 #include "image/sample_pattern.h"
-#include "trace/kernel/kernel.h"
+#include "trace/kernel/whitted.h"
 
 // Under blur, a pixel whose samples differ by more than this many levels gets this many times more.
 enum { SAMPLE_CONTRAST = 24, BLURRED_FACTOR = 4 };
@@ -19,7 +19,7 @@ typedef struct {
 
 // Sample k of a pixel is taken at moment k % moment_count.
 typedef struct {
-    tracing state;
+    whitted_state state;
     const kr_trace_moment *const *moments;
     int moment_count;
     kr_sample_point *points;

@@ -4,7 +4,7 @@
 #ifndef KR_TRACE_KERNEL_SCATTER_H
 #define KR_TRACE_KERNEL_SCATTER_H
 
-#include "trace/kernel/kernel.h"
+#include "trace/kernel/whitted.h"
 
 // Fractions in 32 bits, which wrap round at 1. Steps of these never fall into a rhythm.
 #define GOLDEN_STEP 0x9E3779B9U

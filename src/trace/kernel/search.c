@@ -8,16 +8,17 @@
 enum { FEW_TRIANGLES = 4 };
 
 typedef struct {
-    sights views[PACKETS]; // of the rays in the mesh being walked
+    ray_frames views[PACKETS]; // of the rays in the mesh being walked
     const floats *limits;
     floats *distances; // the same, to be shortened; NULL for shadows
     hits *found;
     triples *shares; // for shadows
     floats *gaps;    // for occlusion: the limits, which opaque surfaces shorten. Otherwise NULL
     ray_set active;
-    tracing *state;
-    const kr_trace_group *group; // being walked
-    int32_t item;                // of the top level, being tested
+    trace_state *state;
+    const kr_trace_cover *covers; // the moment's
+    const kr_trace_group *group;  // being walked
+    int32_t item;                 // of the top level, being tested
 } search;
 
 // Ties go to the shape that was declared first.
@@ -35,28 +36,87 @@ INLINE mask record_hits(search *s, size_t p, mask lanes, floats distance, int32_
     return nearer;
 }
 
-INLINE bool is_glass(const search *s, uint32_t material) {
-    return s->state->frame->has_glass && s->state->frame->materials[material].is_glass;
+INLINE const kr_trace_cover *cover_of(const search *s, uint32_t material) {
+    return &s->covers[material];
 }
 
-INLINE void dim_light(search *s, size_t p, mask lanes, floats distance, uint32_t material) {
-    mask crossing = lanes & (distance > 0) & (distance < s->limits[p]);
-    if (is_glass(s, material)) {
-        triples tint = splat3(s->state->frame->materials[material].transparent);
-        if (s->gaps) {
-            floats far = distance * (1 / s->state->frame->occlusion);
-            tint = add_scaled(tint, subtract(grey(splat(1)), tint), far * far);
-        }
-        s->shares[p] = pick3(crossing, multiply(s->shares[p], tint), s->shares[p]);
-    } else if (s->gaps) {
+INLINE bool hides_back_faces(const search *s, uint32_t material) {
+    return cover_of(s, material)->hides_back && !s->state->sees_backs;
+}
+
+INLINE mask crosses_before_light(const search *s, size_t p, mask lanes, floats distance) {
+    return lanes & (distance > 0) & (distance < s->limits[p]);
+}
+
+INLINE void stop_light(search *s, size_t p, mask crossing, floats distance) {
+    if (s->gaps) {
         s->gaps[p] = pick(crossing, distance, s->gaps[p]);
     } else {
         s->active &= ~set_of(crossing, p);
     }
 }
 
-INLINE bool hides_back_faces(const search *s, uint32_t material) {
-    return s->state->frame->settings.cull_back_faces && !is_glass(s, material);
+INLINE void tint_light(search *s, size_t p, mask crossing, floats distance, triples tint) {
+    if (s->gaps) {
+        floats far = distance * (1 / s->state->moment->occlusion);
+        tint = add_scaled(tint, subtract(grey(splat(1)), tint), far * far);
+    }
+    s->shares[p] = pick3(crossing, multiply(s->shares[p], tint), s->shares[p]);
+}
+
+// What gets past a surface that covers only a share of each ray.
+INLINE triples pass_holes(triples transmittance, floats alpha) {
+    return add_scaled(grey(1 - alpha), transmittance, alpha);
+}
+
+INLINE void dim_light(search *s, size_t p, mask lanes, floats distance, uint32_t material) {
+    const kr_trace_cover *cover = cover_of(s, material);
+    mask crossing = crosses_before_light(s, p, lanes, distance);
+    if (cover->is_clear || cover->has_holes) {
+        tint_light(s, p, crossing, distance,
+                   pass_holes(splat3(cover->transmittance), splat(cover->alpha)));
+    } else {
+        stop_light(s, p, crossing, distance);
+    }
+}
+
+// Returns a triangle's alphas where the rays cross it, and gives its tints there.
+static floats probe_triangle(const search *s, const triangle_test *test, mask lanes, uint32_t index,
+                             uint32_t material, triples *tints) {
+    floats share = 1 / (test->sides[0] + test->sides[1] + test->sides[2]);
+    floats alphas = splat(0);
+    *tints = grey(splat(0));
+    FOR_EACH_LANE(lane, lanes) {
+        kr_trace_hit hit = {(uint32_t)s->item, index, .u = test->sides[1][lane] * share[lane],
+                            .v = test->sides[2][lane] * share[lane]};
+        float tint[3];
+        alphas[lane] = kr_trace_probe(s->state->moment, material, &hit, tint);
+        set_lane(tints, lane, kr_vec3_from_floats(tint));
+    }
+    return alphas;
+}
+
+// The test is passed by value, so that the usual path keeps it in registers.
+__attribute__((noinline)) static void dim_light_by_maps(search *s, size_t p, triangle_test test,
+                                                        floats distance, uint32_t index,
+                                                        uint32_t material) {
+    const kr_trace_cover *cover = cover_of(s, material);
+    mask crossing = crosses_before_light(s, p, test.inside & lanes_of(s->active, p), distance);
+    triples tints;
+    floats alphas = probe_triangle(s, &test, crossing, index, material, &tints);
+    mask solid = cover->is_clear ? splat_int(0) : alphas >= 1;
+    stop_light(s, p, crossing & solid, distance);
+    tint_light(s, p, crossing & ~solid, distance,
+               pass_holes(multiply(splat3(cover->transmittance), tints), alphas));
+}
+
+// Returns the rays that meet the triangle outside its holes, and may have no nearer hit.
+__attribute__((noinline)) static mask skip_holes(const search *s, size_t p, triangle_test test,
+                                                 floats distance, uint32_t index,
+                                                 uint32_t material) {
+    mask lanes = test.inside & (distance > 0) & (distance <= s->distances[p]);
+    triples tints;
+    return probe_triangle(s, &test, lanes, index, material, &tints) > 0;
 }
 
 static void meet_torus(search *s, const rays *packets, ray_set set, const kr_trace_group *group,
@@ -180,6 +240,7 @@ INLINE void meet_triangle(search *s, const rays *packets, ray_set set, uint32_t 
     const kr_trace_triangles *leaf = &s->group->leaves[index / KR_BVH_WIDTH];
     uint32_t place = index % KR_BVH_WIDTH;
     uint32_t material = leaf->materials[place];
+    const kr_trace_cover *cover = cover_of(s, material);
     triples corners[3];
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
@@ -196,11 +257,21 @@ INLINE void meet_triangle(search *s, const rays *packets, ray_set set, uint32_t 
         floats facing = dot(normal, packets[p].direction);
         floats distance = dot(normal, subtract(corners[0], packets[p].origin)) / facing;
         if (shadow) {
-            lanes &= is_glass(s, material) ? claim_shared_edges(corners, &test) : lanes;
-            dim_light(s, p, lanes, distance, material);
+            lanes &=
+                cover->is_clear || cover->has_holes ? claim_shared_edges(corners, &test) : lanes;
+            if (cover->is_mapped) {
+                test.inside = lanes;
+                dim_light_by_maps(s, p, test, distance, index, material);
+            } else {
+                dim_light(s, p, lanes, distance, material);
+            }
             continue;
         }
         lanes &= hides_back_faces(s, material) ? facing < 0 : lanes;
+        if (cover->has_holes) {
+            test.inside = lanes;
+            lanes = skip_holes(s, p, test, distance, index, material);
+        }
         mask nearer = record_hits(s, p, lanes, distance, (int32_t)index, splat_int(0));
         floats share = 1 / (test.sides[0] + test.sides[1] + test.sides[2]);
         s->found[p].u = pick(nearer, test.sides[1] * share, s->found[p].u);
@@ -219,10 +290,10 @@ INLINE unsigned sort_rays_to_triangles(const search *s, ray_set set, const kr_tr
         words low = {0};
         words high = {0};
         FOR_EACH_RAY(ray, set) {
-            const sights *own = &s->views[ray / LANES];
-            sights view = {splat_lane3(&own->origin, ray % LANES),
-                           splat_lane3(&own->right, ray % LANES),
-                           splat_lane3(&own->up, ray % LANES)};
+            const ray_frames *own = &s->views[ray / LANES];
+            ray_frames view = {splat_lane3(&own->origin, ray % LANES),
+                               splat_lane3(&own->right, ray % LANES),
+                               splat_lane3(&own->up, ray % LANES)};
             add_ray_to_sets(ray, test_triangles(corners, &view).inside, &low, &high);
         }
         sets->low[part] = low;
@@ -253,15 +324,15 @@ INLINE walk_goal goal_of(search *s, const kr_trace_triangles *leaves, bool shado
 
 INLINE void meet_body(search *s, const rays *packets, ray_set set, bool shadow,
                       leaf_visitor *visit) {
-    const kr_trace_moment *frame = s->state->frame;
-    const kr_trace_body *body = &frame->bodies[(uint32_t)s->item - frame->first_body];
+    const kr_trace_moment *moment = s->state->moment;
+    const kr_trace_body *body = &moment->bodies[(uint32_t)s->item - moment->first_body];
     s->group = body->group;
     const kr_mesh *mesh = s->group->mesh;
     rays local[PACKETS];
     FOR_EACH_PACKET(p, set) {
         local[p] = map_rays(body->inverse, &packets[p]);
         if (mesh) {
-            take_sights(&s->views[p], &local[p]);
+            make_ray_frames(&s->views[p], &local[p]);
         }
     }
     if (mesh && mesh->triangle_count <= FEW_TRIANGLES) {
@@ -275,17 +346,17 @@ typedef void body_visitor(search *s, const rays *packets, ray_set set);
 
 INLINE void meet_item(search *s, const rays *packets, ray_set set, kr_bvh_link leaf, bool shadow,
                       body_visitor *visit_body) {
-    const kr_trace_moment *frame = s->state->frame;
-    uint32_t item = frame->top.bvh.order[leaf.first];
+    const kr_trace_moment *moment = s->state->moment;
+    uint32_t item = moment->top.bvh.order[leaf.first];
     s->item = (int32_t)item;
-    if (item < frame->first_body) {
-        meet_solid(s, packets, set, &frame->top, item, shadow);
-    } else if (item < frame->first_csg) {
+    if (item < moment->first_body) {
+        meet_solid(s, packets, set, &moment->top, item, shadow);
+    } else if (item < moment->first_csg) {
         visit_body(s, packets, set);
     } else {
-        const kr_trace_small_csg *small = &frame->small_csgs[item - frame->first_csg];
+        const kr_trace_small_csg *small = &moment->small_csgs[item - moment->first_csg];
         set = small->leaf_count > 0 ? meet_small_csg(s, packets, set, small) : set;
-        meet_csg(s, packets, set, &frame->csgs[item - frame->first_csg]);
+        meet_csg(s, packets, set, &moment->csgs[item - moment->first_csg]);
     }
 }
 
@@ -316,7 +387,7 @@ INLINE void meet_group_leaf(search *s, const rays *packets, ray_set set, kr_bvh_
 DEFINE_VISITORS(nearest, false)
 DEFINE_VISITORS(shadow, true)
 
-ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *distances,
+ray_set find_nearest(trace_state *state, const rays *packets, ray_set set, floats *distances,
                      hits *found) {
     FOR_EACH_PACKET(p, set) {
         distances[p] = splat(FARTHEST);
@@ -327,7 +398,8 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
     s.found = found;
     s.active = set;
     s.state = state;
-    walk(&state->frame->top.bvh, packets, set, goal_of(&s, NULL, false), visit_nearest_item);
+    s.covers = state->moment->covers;
+    walk(&state->moment->top.bvh, packets, set, goal_of(&s, NULL, false), visit_nearest_item);
     ray_set met = 0;
     FOR_EACH_PACKET(p, set) {
         met |= set_of(found[p].item != NO_ITEM, p);
@@ -336,7 +408,7 @@ ray_set find_nearest(tracing *state, const rays *packets, ray_set set, floats *d
 }
 
 // Returns the rays that no opaque surface stops.
-static ray_set search_shadows(tracing *state, const rays *packets, ray_set set,
+static ray_set search_shadows(trace_state *state, const rays *packets, ray_set set,
                               const floats *limits, floats *gaps, triples *shares) {
     FOR_EACH_PACKET(p, set) {
         shares[p] = grey(splat(1));
@@ -348,20 +420,21 @@ static ray_set search_shadows(tracing *state, const rays *packets, ray_set set,
     s.shares = shares;
     s.active = set;
     s.state = state;
-    walk(&state->frame->top.bvh, packets, set, goal_of(&s, NULL, true), visit_shadow_item);
+    s.covers = state->moment->covers;
+    walk(&state->moment->top.bvh, packets, set, goal_of(&s, NULL, true), visit_shadow_item);
     return s.active;
 }
 
-void find_transmission(tracing *state, const rays *packets, ray_set set, const floats *distances,
-                       triples *shares) {
+void find_transmission(trace_state *state, const rays *packets, ray_set set,
+                       const floats *distances, triples *shares) {
     ray_set passing = search_shadows(state, packets, set, distances, NULL, shares);
     FOR_EACH_PACKET(p, set & ~passing) {
         shares[p] = keep3(lanes_of(passing, p), shares[p]);
     }
 }
 
-void find_openness(tracing *state, const rays *packets, ray_set set, triples *shares) {
-    float reach = state->frame->occlusion;
+void find_openness(trace_state *state, const rays *packets, ray_set set, triples *shares) {
+    float reach = state->moment->occlusion;
     floats limit = minimum(splat(reach), splat(FARTHEST));
     floats gaps[PACKETS];
     for (size_t p = 0; p < PACKETS; p++) {

@@ -18,10 +18,10 @@ INLINE chords curved_chords(floats in, floats out) {
 }
 
 INLINE chords clip_to_slab(chords inside, floats origin, floats step, int axis) {
-    floats pace = 1 / maximum(magnitude(step), splat(TINY));
+    floats inverse_direction = 1 / maximum(magnitude(step), splat(TINY));
     floats ahead = flip_by(origin, step);
-    floats in = (-1 - ahead) * pace;
-    floats out = (1 - ahead) * pace;
+    floats in = (-1 - ahead) * inverse_direction;
+    floats out = (1 - ahead) * inverse_direction;
     ints backward = (ints)step >> 31; // -1 or 0
     return (chords){maximum(in, inside.in), minimum(out, inside.out),
                     pick_int(in > inside.in, 2 * axis - backward, inside.in_face),
@@ -29,11 +29,11 @@ INLINE chords clip_to_slab(chords inside, floats origin, floats step, int axis) 
 }
 
 INLINE chords cross_ball(const rays *line) {
-    floats slowness = 1 / maximum(dot(line->direction, line->direction), splat(TINY));
-    floats middle = -dot(line->origin, line->direction) * slowness;
+    floats inverse_square = 1 / maximum(dot(line->direction, line->direction), splat(TINY));
+    floats middle = -dot(line->origin, line->direction) * inverse_square;
     triples closest = point_at(line, middle);
     floats room = 1 - dot(closest, closest);
-    floats half = pick(room >= 0, square_root(room * slowness), splat(-INFINITY));
+    floats half = pick(room >= 0, square_root(room * inverse_square), splat(-INFINITY));
     return curved_chords(middle - half, middle + half);
 }
 
@@ -80,9 +80,9 @@ INLINE chords cross_convex(unsigned kind, const rays *line) {
 // A ray, with two directions across it. Seen along the ray, triangles are flat figures.
 typedef struct {
     triples origin, right, up;
-} sights;
+} ray_frames;
 
-INLINE void take_sights(sights *view, const rays *packet) {
+INLINE void make_ray_frames(ray_frames *view, const rays *packet) {
     triples ahead = scale(packet->direction, 1 / largest_of(magnitudes(packet->direction)));
     view->origin = packet->origin;
     view->right = perpendicular(ahead);
@@ -97,7 +97,7 @@ typedef struct {
 } triangle_test;
 
 // The lanes may hold different rays, or different triangles.
-INLINE triangle_test test_triangles(const triples corners[3], const sights *view) {
+INLINE triangle_test test_triangles(const triples corners[3], const ray_frames *view) {
     floats x[3];
     floats y[3];
 #pragma GCC unroll 3

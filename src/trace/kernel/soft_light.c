@@ -31,7 +31,8 @@ INLINE fan open_fan(const samples *taken, uint32_t use, int count, triples weigh
 
 // Leaves the mean transmission in each fan's sum. A dome's rays are lifted from the disc onto a
 // hemisphere.
-INLINE void trace_fans(tracing *state, const landing *landed, ray_set set, fan *fans, bool dome) {
+INLINE void trace_fans(whitted_state *state, const interactions *from, ray_set set, fan *fans,
+                       bool dome) {
     for (uint32_t i = 0;; i++) {
         rays packets[PACKETS];
         floats limits[PACKETS];
@@ -43,7 +44,7 @@ INLINE void trace_fans(tracing *state, const landing *landed, ray_set set, fan *
             triples path =
                 add_scaled(point_on_disc(f->first, f->second, share, f->turn + i * GOLDEN_STEP),
                            f->axis, dome ? square_root(1 - share) : splat(1));
-            packets[p] = (rays){leave_surface(&landed->at[p], dome ? f->axis : path), path};
+            packets[p] = (rays){leave_surface(&from[p], dome ? f->axis : path), path};
             limits[p] = f->limit;
         }
         wanted &= set;
@@ -52,9 +53,9 @@ INLINE void trace_fans(tracing *state, const landing *landed, ray_set set, fan *
         }
         triples shares[PACKETS];
         if (dome) {
-            find_openness(state, packets, wanted, shares);
+            find_openness(&state->trace, packets, wanted, shares);
         } else {
-            find_transmission(state, packets, wanted, limits, shares);
+            find_transmission(&state->trace, packets, wanted, limits, shares);
         }
         FOR_EACH_PACKET(p, wanted) {
             fans[p].sum = add(fans[p].sum, keep3(lanes_of(wanted, p), shares[p]));
@@ -65,37 +66,36 @@ INLINE void trace_fans(tracing *state, const landing *landed, ray_set set, fan *
     }
 }
 
-void find_soft_transmission(tracing *state, const wave *arriving, const landing *landed,
-                            size_t light, const approach *path, triples *shares) {
-    const kr_trace_light *source = &state->frame->lights[light];
+void find_soft_transmission(whitted_state *state, const shading *shaded, const interactions *from,
+                            size_t light, const shadow_batch *path, triples *shares) {
+    const kr_trace_light *source = &state->trace.moment->lights[light];
     fan fans[PACKETS];
     FOR_EACH_PACKET(p, path->set) {
         fans[p] = open_fan(&state->taken[p], FIRST_LIGHT_USE + (uint32_t)light, state->light_rays,
-                           arriving->weights[p], path->packets[p].direction,
+                           shaded->arriving->weights[p], path->packets[p].direction,
                            source->spread + source->radius / path->distances[p]);
         fans[p].limit = shadow_limit(path->distances[p]);
     }
-    trace_fans(state, landed, path->set, fans, false);
+    trace_fans(state, from, path->set, fans, false);
     FOR_EACH_PACKET(p, path->set) {
         shares[p] = fans[p].sum;
     }
 }
 
-void dim_by_occlusion(tracing *state, const wave *arriving, const landing *landed,
-                      triples *ambients) {
+void dim_by_occlusion(whitted_state *state, const shading *shaded, triples *ambients) {
     fan fans[PACKETS];
     ray_set set = 0;
-    FOR_EACH_PACKET(p, landed->set) {
-        set |= set_of(largest_of(multiply(ambients[p], landed->paint[p]->ambient)) > 0, p);
+    FOR_EACH_PACKET(p, shaded->met.set) {
+        set |= set_of(largest_of(multiply(ambients[p], shaded->terms[p]->ambient)) > 0, p);
         // About the true normal, on the side that is seen, so that a facet never shades itself.
-        triples up = landed->at[p].clearance;
-        up = unit(scale(
-            up, flip_by(1 / largest_of(magnitudes(up)), -dot(up, arriving->packets[p].direction))));
-        fans[p] = open_fan(&state->taken[p], OCCLUSION_USE, state->light_rays, arriving->weights[p],
-                           up, splat(1));
+        triples up = shaded->met.at[p].clearance;
+        up = unit(scale(up, flip_by(1 / largest_of(magnitudes(up)),
+                                    -dot(up, shaded->arriving->packets[p].direction))));
+        fans[p] = open_fan(&state->taken[p], OCCLUSION_USE, state->light_rays,
+                           shaded->arriving->weights[p], up, splat(1));
     }
-    set &= landed->set;
-    trace_fans(state, landed, set, fans, true);
+    set &= shaded->met.set;
+    trace_fans(state, shaded->met.at, set, fans, true);
     FOR_EACH_PACKET(p, set) {
         ambients[p] = pick3(lanes_of(set, p), multiply(ambients[p], fans[p].sum), ambients[p]);
     }

@@ -1,5 +1,5 @@
 // Smoke and sparks along rays. Each sprite adds to a sum, in the tree's fixed order.
-// raster/shaders/sprites.glsl draws the same.
+// gl/shaders/sprites.glsl draws the same.
 #include "trace/kernel/walk.h"
 
 // Smoke that halves light this often lets none through that would show.
@@ -106,24 +106,18 @@ static gathering gather(const kr_trace_cloud *cloud, const rays *packets, ray_se
     return g;
 }
 
-void add_sprites(const kr_trace_moment *frame, const wave *seeing, const floats *distances,
-                 triples *colours, samples *covered) {
-    gathering smoke = gather(&frame->smoke, seeing->packets, seeing->set, distances, visit_smoke);
-    gathering sparks =
-        gather(&frame->sparks, seeing->packets, seeing->set, distances, visit_sparks);
-    FOR_EACH_PACKET(p, seeing->set) {
+void gather_sprites(const kr_trace_moment *moment, const rays *packets, ray_set set,
+                    const floats *distances, veils *found) {
+    gathering smoke = gather(&moment->smoke, packets, set, distances, visit_smoke);
+    gathering sparks = gather(&moment->sparks, packets, set, distances, visit_sparks);
+    FOR_EACH_PACKET(p, set) {
         floats kept = power_of_two(-smoke.strengths[p]);
         floats weight = (1 - kept) / maximum(smoke.strengths[p], splat(1e-20F));
-        triples added = add_scaled(sparks.colours[p], smoke.colours[p], weight);
-        colours[p] = clamp_colour(add_scaled(added, colours[p], kept));
-        if (covered) {
-            floats clear = kept * (1 - clamp_unit(largest_of(sparks.colours[p])));
-            covered[p].alpha = 1 - (1 - covered[p].alpha) * clear;
-        }
+        found[p] = (veils){scale(smoke.colours[p], weight), sparks.colours[p], kept};
     }
 }
 
-void dim_by_smoke(const kr_trace_moment *frame, const approach *path, triples *shares) {
+void dim_by_smoke(const kr_trace_moment *moment, const shadow_batch *path, triples *shares) {
     floats distances[PACKETS];
     ray_set reached = 0;
     FOR_EACH_PACKET(p, path->set) {
@@ -131,7 +125,7 @@ void dim_by_smoke(const kr_trace_moment *frame, const approach *path, triples *s
         reached |= set_of(largest_of(shares[p]) > 0, p);
     }
     gathering smoke =
-        gather(&frame->smoke, path->packets, path->set & reached, distances, visit_shadow);
+        gather(&moment->smoke, path->packets, path->set & reached, distances, visit_shadow);
     FOR_EACH_PACKET(p, path->set) {
         shares[p] =
             scale(shares[p], keep(lanes_of(smoke.active, p), power_of_two(-smoke.strengths[p])));

@@ -131,10 +131,10 @@ INLINE patch describe_body(const kr_trace_body *body, triples point, const hits 
     return p;
 }
 
-static patch describe_csg(const kr_trace_moment *frame, size_t index, const triples *point,
+static patch describe_csg(const kr_trace_moment *moment, size_t index, const triples *point,
                           const hits *found, mask lanes) {
-    const kr_csg *csg = &frame->csgs[index];
-    const kr_trace_small_csg *small = &frame->small_csgs[index];
+    const kr_csg *csg = &moment->csgs[index];
+    const kr_trace_small_csg *small = &moment->small_csgs[index];
     patch p = {.normal = grey(splat(1))};
     triples reach = grey(splat(0)); // none if it is crossed in doubles
     FOR_EACH_LANE(lane, lanes) {
@@ -156,20 +156,20 @@ static patch describe_csg(const kr_trace_moment *frame, size_t index, const trip
     return p;
 }
 
-INLINE patch describe_packet(const kr_trace_moment *frame, triples point, const hits *found,
+INLINE patch describe_packet(const kr_trace_moment *moment, triples point, const hits *found,
                              mask active) {
     patch all = {point, point, splat(0), splat_int(0)}; // the first item replaces it
     for (bool first = true; any(active); first = false) {
         uint32_t item = (uint32_t)found->item[first_lane(active)];
         mask lanes = active & (found->item == (int32_t)item);
         patch p;
-        if (item < frame->first_body) {
-            p = describe_solid(&frame->top, item, point, found->face);
-        } else if (item < frame->first_csg) {
-            p = describe_body(&frame->bodies[item - frame->first_body], point, found, lanes);
+        if (item < moment->first_body) {
+            p = describe_solid(&moment->top, item, point, found->face);
+        } else if (item < moment->first_csg) {
+            p = describe_body(&moment->bodies[item - moment->first_body], point, found, lanes);
         } else {
             triples copy = point; // so that the point can stay in registers
-            p = describe_csg(frame, item - frame->first_csg, &copy, found, lanes);
+            p = describe_csg(moment, item - moment->first_csg, &copy, found, lanes);
         }
         all = first ? p : pick_patch(lanes, p, all);
         active &= ~lanes;
@@ -178,7 +178,7 @@ INLINE patch describe_packet(const kr_trace_moment *frame, triples point, const 
 }
 
 // `shrink` is one over the length of the true normal, which the clearance holds so far.
-INLINE void finish_surfaces(surfaces *at, floats distance, floats size, floats shrink) {
+INLINE void finish_surfaces(interactions *at, floats distance, floats size, floats shrink) {
     floats error =
         RAY_ERROR * (largest_of(magnitudes(at->point)) + distance) + SHAPE_ERROR * size * shrink;
     at->normal = unit(at->normal);
@@ -186,13 +186,14 @@ INLINE void finish_surfaces(surfaces *at, floats distance, floats size, floats s
 }
 
 // A floor or a wall often fills a bundle. This gives the same bits as the general way, sooner.
-INLINE bool describe_one_triangle(const kr_trace_moment *frame, const rays *packets,
-                                  const floats *distances, const hits *found, landing *landed) {
+INLINE bool describe_one_triangle(const kr_trace_moment *moment, const rays *packets,
+                                  const floats *distances, const hits *found,
+                                  interaction_batch *shaded) {
     uint32_t item = (uint32_t)found->item[0];
-    if (item < frame->first_body || item >= frame->first_csg) {
+    if (item < moment->first_body || item >= moment->first_csg) {
         return false;
     }
-    const kr_trace_body *body = &frame->bodies[item - frame->first_body];
+    const kr_trace_body *body = &moment->bodies[item - moment->first_body];
     ints differing = splat_int(0);
     for (size_t p = 0; p < PACKETS; p++) {
         differing |= (found[p].item ^ (int32_t)item) | (found[p].primitive ^ found->primitive[0]);
@@ -205,36 +206,36 @@ INLINE bool describe_one_triangle(const kr_trace_moment *frame, const rays *pack
     triples true_normal = unmap_normal(body->inverse, f.face);
     floats shrink = inverse_length(true_normal);
     for (size_t p = 0; p < PACKETS; p++) {
-        surfaces *at = &landed->at[p];
+        interactions *at = &shaded->at[p];
         at->point = point_at(&packets[p], distances[p]);
         at->normal = unmap_normal(body->inverse, blend_normals(&f, &found[p]));
         at->clearance = true_normal;
         at->material = f.material;
     }
     for (size_t p = 0; p < PACKETS; p++) {
-        finish_surfaces(&landed->at[p], distances[p], f.size, shrink);
+        finish_surfaces(&shaded->at[p], distances[p], f.size, shrink);
     }
     return true;
 }
 
-void describe_surfaces(const kr_trace_moment *frame, const rays *packets, const floats *distances,
-                       const hits *found, landing *landed) {
-    if (landed->set == UINT64_MAX &&
-        describe_one_triangle(frame, packets, distances, found, landed)) {
+void describe_surfaces(const kr_trace_moment *moment, const rays *packets, const floats *distances,
+                       const hits *found, interaction_batch *shaded) {
+    if (shaded->set == UINT64_MAX &&
+        describe_one_triangle(moment, packets, distances, found, shaded)) {
         return;
     }
     floats sizes[PACKETS];
-    FOR_EACH_PACKET(p, landed->set) {
-        surfaces *at = &landed->at[p];
+    FOR_EACH_PACKET(p, shaded->set) {
+        interactions *at = &shaded->at[p];
         at->point = point_at(&packets[p], distances[p]);
-        patch all = describe_packet(frame, at->point, &found[p], lanes_of(landed->set, p));
+        patch all = describe_packet(moment, at->point, &found[p], lanes_of(shaded->set, p));
         at->normal = all.normal;
         at->clearance = all.true_normal;
         at->material = all.material;
         sizes[p] = all.size;
     }
-    FOR_EACH_PACKET(p, landed->set) { // on its own, so that the slow roots overlap
-        surfaces *at = &landed->at[p];
+    FOR_EACH_PACKET(p, shaded->set) { // on its own, so that the slow roots overlap
+        interactions *at = &shaded->at[p];
         finish_surfaces(at, distances[p], sizes[p], inverse_length(at->clearance));
     }
 }

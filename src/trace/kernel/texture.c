@@ -1,8 +1,5 @@
-// Pictures on surfaces, averaged over what a sample covers, and the sky.
-#include "trace/kernel/kernel.h"
-
-// A beam that grazes a surface covers at most this many times its width.
-#define LONGEST_SMEAR 64.0F
+// The courses' textures, averaged over what a sample covers, and the sky.
+#include "trace/kernel/whitted.h"
 
 // Texture coordinates, and how they change over the length and the width of a sample's footprint.
 typedef struct {
@@ -49,11 +46,6 @@ INLINE floats unwrap(floats change) {
     return change - keep(change > 0.5F, splat(1)) + keep(change < -0.5F, splat(1));
 }
 
-// The point, and then the footprint's two spans.
-typedef struct {
-    triples point, spans[2];
-} spots;
-
 INLINE spots map_spots(const float map[3][4], const spots *s) {
     return (spots){map_point(map, s->point),
                    {map_direction(map, s->spans[0]), map_direction(map, s->spans[1])}};
@@ -96,20 +88,20 @@ static footprints cover_triangle(const kr_trace_group *group, size_t index, cons
 }
 
 // For the primitive that one lane meets.
-static footprints cover_primitive(const kr_trace_moment *frame, const hits *found, int lane,
+static footprints cover_primitive(const kr_trace_moment *moment, const hits *found, int lane,
                                   spots s) {
     uint32_t item = (uint32_t)found->item[lane];
     size_t index = (size_t)found->primitive[lane];
     int face = found->face[lane] % FLIPPED_FACE;
-    const kr_trace_group *group = &frame->top;
-    if (item >= frame->first_csg) {
-        const kr_csg *csg = &frame->csgs[item - frame->first_csg];
+    const kr_trace_group *group = &moment->top;
+    if (item >= moment->first_csg) {
+        const kr_csg *csg = &moment->csgs[item - moment->first_csg];
         float inverse[3][4];
         kr_affine_to_floats(csg->inverses[index], inverse);
         return cover_solid(&csg->leaves[index].solid, inverse, &s, face);
     }
-    if (item >= frame->first_body) {
-        const kr_trace_body *body = &frame->bodies[item - frame->first_body];
+    if (item >= moment->first_body) {
+        const kr_trace_body *body = &moment->bodies[item - moment->first_body];
         s = map_spots(body->inverse, &s);
         group = body->group;
     }
@@ -118,17 +110,8 @@ static footprints cover_primitive(const kr_trace_moment *frame, const hits *foun
                : cover_solid(&group->exact_solids[index], group->solids[index].inverse, &s, face);
 }
 
-// A round beam covers an ellipse, drawn out the way that it travels.
-INLINE spots find_spots(triples view, floats width, const surfaces *at) {
-    triples normal = unit(scale(at->clearance, 1 / largest_of(magnitudes(at->clearance))));
-    triples side = cross(normal, view);
-    side = unit(pick3(dot(side, side) > 1e-6F, side, perpendicular(normal)));
-    floats length = width / maximum(magnitude(dot(normal, view)), splat(1 / LONGEST_SMEAR));
-    return (spots){at->point, {scale(cross(side, normal), length), scale(side, width)}};
-}
-
-triples sample_textures(const kr_trace_moment *frame, const triples *view, floats width,
-                        const hits *found, const surfaces *at, mask active) {
+triples sample_textures(const kr_trace_moment *moment, const triples *view, floats width,
+                        const hits *found, const interactions *at, mask active) {
     spots s = find_spots(*view, width, at);
     float colours[LANES][4];
     const float *rows[LANES];
@@ -142,11 +125,11 @@ triples sample_textures(const kr_trace_moment *frame, const triples *view, float
                      (found->primitive == found->primitive[leader]) &
                      (found->face == found->face[leader]);
         active &= ~lanes;
-        const kr_mipmap *texture = frame->materials[at->material[leader]].texture;
+        const kr_mipmap *texture = moment->materials[at->material[leader]].texture;
         if (!texture) {
             continue;
         }
-        footprints f = cover_primitive(frame, found, leader, s);
+        footprints f = cover_primitive(moment, found, leader, s);
         FOR_EACH_LANE(lane, lanes) {
             kr_footprint own = {{f.middle.u[lane], f.middle.v[lane]},
                                 {{f.spans[0].u[lane], f.spans[0].v[lane]},
@@ -158,8 +141,8 @@ triples sample_textures(const kr_trace_moment *frame, const triples *view, float
     return gather3(rows, 0);
 }
 
-static triples sample_panorama(const kr_picture *picture, triples d, mask active) {
-    floats u = 0.5F + turns_towards(d.x, -d.z);
+static triples sample_panorama(const kr_picture *picture, float turn, triples d, mask active) {
+    floats u = 0.5F + turns_towards(d.x, -d.z) + turn;
     floats v = 2 * turns_towards(square_root(d.x * d.x + d.z * d.z), d.y);
     float margin = 0.5F / (float)picture->height; // the poles do not wrap round
     v = minimum(maximum(v, splat(margin)), splat(1 - margin));
@@ -174,11 +157,11 @@ static triples sample_panorama(const kr_picture *picture, triples d, mask active
     return gather3(rows, 0);
 }
 
-triples sample_sky(const kr_trace_moment *frame, const triples *direction, mask active) {
-    if (frame->panorama) {
-        return sample_panorama(frame->panorama, *direction, active);
+triples sample_sky(const kr_trace_moment *moment, const triples *direction, mask active) {
+    if (moment->panorama) {
+        return sample_panorama(moment->panorama, moment->sky_turn, *direction, active);
     }
     floats low = 1 - clamp_unit(direction->y);
-    triples zenith = splat3(frame->zenith);
-    return add_scaled(zenith, subtract(splat3(frame->background), zenith), low * low * low);
+    triples zenith = splat3(moment->zenith);
+    return add_scaled(zenith, subtract(splat3(moment->background), zenith), low * low * low);
 }

@@ -42,13 +42,14 @@ INLINE void sample_block(sampler *s, const canvas *c, int left, int top, int cou
             taken[p].number = (words)splat_int(k);
         }
         triples colours[PACKETS];
-        s->state.frame = s->moments[k % s->moment_count];
-        shade_samples(&s->state, set, colours);
+        floats alphas[PACKETS];
+        s->state.trace.moment = s->moments[k % s->moment_count];
+        shade_samples(&s->state, set, colours, alphas);
         FOR_EACH_PACKET(p, set) {
             pixels[p].sum = k ? add(pixels[p].sum, colours[p]) : colours[p];
-            pixels[p].alpha = k ? pixels[p].alpha + taken[p].alpha : taken[p].alpha;
+            pixels[p].alpha = k ? pixels[p].alpha + alphas[p] : alphas[p];
             if (c->restless) {
-                floats brightness = brightness_of(colours[p], taken[p].alpha);
+                floats brightness = brightness_of(colours[p], alphas[p]);
                 pixels[p].darkest = k ? minimum(brightness, pixels[p].darkest) : brightness;
                 pixels[p].brightest = k ? maximum(brightness, pixels[p].brightest) : brightness;
             }
@@ -101,11 +102,11 @@ static void copy_tile(const canvas *c, kr_rectangle tile, const kr_picture *pict
 }
 
 // What every pixel gets: as many at each moment.
-static int count_even_samples(const kr_trace_moment *frame, int moments) {
-    int count = frame->settings.samples;
+static int count_even_samples(const kr_trace_moment *moment, int moments) {
+    int count = moment->settings.samples;
     if (count == KR_ADAPTIVE_SAMPLES) {
-        count = moments > 1 || frame->has_lens ? BLURRED_SAMPLES : 1;
-    } else if (frame->has_lens && count < LEAST_LENS_SAMPLES) {
+        count = moments > 1 || moment->has_lens ? BLURRED_SAMPLES : 1;
+    } else if (moment->has_lens && count < LEAST_LENS_SAMPLES) {
         count = LEAST_LENS_SAMPLES;
     }
     return (count + moments - 1) / moments * moments;
@@ -113,9 +114,9 @@ static int count_even_samples(const kr_trace_moment *frame, int moments) {
 
 bool KERNEL(draw_tile)(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
                        kr_picture *picture) {
-    const kr_trace_moment *frame = moments[0];
-    bool adaptive = frame->settings.samples == KR_ADAPTIVE_SAMPLES;
-    int even = count_even_samples(frame, (int)count);
+    const kr_trace_moment *moment = moments[0];
+    bool adaptive = moment->settings.samples == KR_ADAPTIVE_SAMPLES;
+    int even = count_even_samples(moment, (int)count);
     int border = adaptive;
     canvas c = {.area = {tile.x - border, tile.y - border, tile.width + 2 * border,
                          tile.height + 2 * border}};
@@ -129,7 +130,7 @@ bool KERNEL(draw_tile)(const kr_trace_moment *const *moments, size_t count, kr_r
                               ? moments[i]->most_csg_leaves
                               : most_csg_leaves;
     }
-    sampler s = {{.csg = kr_csg_scratch_create(frame->csg_node_count, most_csg_leaves)},
+    sampler s = {{.trace.csg = kr_csg_scratch_create(moment->csg_node_count, most_csg_leaves)},
                  moments,
                  (int)count,
                  KR_NEW(kr_sample_point, (size_t)(BLURRED_FACTOR * even + KR_FINE_SAMPLES))};
@@ -140,7 +141,7 @@ bool KERNEL(draw_tile)(const kr_trace_moment *const *moments, size_t count, kr_r
         refine_edges(&s, &c, tile);
     }
     copy_tile(&c, tile, picture);
-    kr_csg_scratch_release(&s.state.csg);
+    kr_csg_scratch_release(&s.state.trace.csg);
     free(s.points);
     free(c.restless);
     free(c.pixels);

@@ -12,8 +12,8 @@ enum { TORUS_STRETCHES = 4, TURN_STEPS = 7, MOST_ROOT_STEPS = 30 };
 #define TORUS_REACH 1.001F
 
 typedef struct {
-    rays line;          // from the closest approach to the middle, at unit speed
-    floats shift, pace; // the ray's own distance is (shift + t) * pace
+    rays line;                   // from the closest approach to the middle, at unit speed
+    floats shift, inverse_speed; // the ray's own distance is (shift + t) * inverse_speed
     float ring, tube;
     floats ends[TORUS_STRETCHES + 1];
     mask inside[TORUS_STRETCHES + 1];
@@ -42,14 +42,14 @@ INLINE bool divide_torus_path(torus_path *path, const rays *local, float tube, f
                               mask lanes) {
     path->tube = tube;
     path->ring = 1 - tube;
-    path->pace = inverse_length(local->direction);
-    triples d = scale(local->direction, path->pace);
+    path->inverse_speed = inverse_length(local->direction);
+    triples d = scale(local->direction, path->inverse_speed);
     path->shift = -dot(local->origin, d);
     triples o = add_scaled(local->origin, d, path->shift);
     path->line = (rays){o, d};
     floats reach = square_root(TORUS_REACH * TORUS_REACH - dot(o, o));
     floats first = maximum(-path->shift, -reach);
-    floats last = minimum(limit / path->pace - path->shift, reach);
+    floats last = minimum(limit / path->inverse_speed - path->shift, reach);
     lanes &= first < last;
     if (!any(lanes)) {
         return false;
@@ -99,7 +99,7 @@ INLINE mask find_torus_crossing(const torus_path *path, bool only_entering, floa
         moving &= (magnitude(value) > path->tube * 0x1p-22F) & (next != t);
         t = pick(moving, next, t);
     }
-    *distance = (path->shift + t) * path->pace;
+    *distance = (path->shift + t) * path->inverse_speed;
     return found;
 }
 

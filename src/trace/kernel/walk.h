@@ -13,10 +13,10 @@
 
 enum { NODE_VECTORS = KR_BVH_WIDTH / LANES };
 
-// The beam has passed a box's plane at (plane - origin) * pace. That bounds where it is inside
-// from below if `cap` is infinity, and from above if it is minus infinity.
+// The beam has passed a box's plane at (plane - origin) * inverse_direction. That bounds where it
+// is inside from below if `cap` is infinity, and from above if it is minus infinity.
 typedef struct {
-    floats origin, pace, cap;
+    floats origin, inverse_direction, cap;
 } beam_side;
 
 typedef struct {
@@ -25,10 +25,10 @@ typedef struct {
     floats slack;          // for the rounding of origins
 } beam;
 
-// A ray is at x after x * pace + lead.
+// A ray is at x after x * inverse_direction + offset.
 typedef struct {
-    triples pace, lead;
-} paces;
+    triples inverse_direction, offset;
+} slab_rays;
 
 typedef struct {
     triples centre, reach;
@@ -52,13 +52,13 @@ typedef struct {
 
 typedef void leaf_visitor(void *context, const rays *packets, ray_set set, kr_bvh_link leaf);
 
-INLINE floats pace_of(floats step) {
+INLINE floats safe_inverse(floats step) {
     return flip_by(1 / maximum(magnitude(step), splat(LEAST_STEP)), step);
 }
 
 INLINE void bound_axis(beam *b, int axis, floats low, floats high, floats slowest, floats fastest) {
-    floats rising = pace_of(largest_lane(fastest));
-    floats falling = pace_of(smallest_lane(slowest));
+    floats rising = safe_inverse(largest_lane(fastest));
+    floats falling = safe_inverse(smallest_lane(slowest));
     b->sides[0][axis] =
         (beam_side){largest_lane(high) + b->slack, rising, flip_by(splat(INFINITY), rising)};
     b->sides[1][axis] =
@@ -131,7 +131,7 @@ INLINE unsigned test_beam(const kr_bvh_node *node, const beam *b, floats *entrie
         for (int plane = 0; plane < 6; plane++) {
             const beam_side *side = &b->sides[plane / 3][plane % 3];
             floats at = load_floats(&node->planes[plane / 3][plane % 3][part * LANES]);
-            floats passed = (at - side->origin) * side->pace;
+            floats passed = (at - side->origin) * side->inverse_direction;
             in = maximum(in, minimum(passed, side->cap));
             out = minimum(out, maximum(passed, side->cap));
         }
@@ -149,14 +149,16 @@ INLINE boxes widen_boxes(triples low, triples high, floats slack) {
 }
 
 // An unused child's centre is NaN, which no ray enters.
-INLINE mask enter_boxes(const boxes *b, triples pace, triples lead, floats limit, floats *entry) {
-    triples middle = roughly_add_product(lead, b->centre, pace);
-    triples slowness = magnitudes(pace);
-    *entry = maximum(splat(0), largest_of(roughly_add_product(middle, negate(b->reach), slowness)));
-    return *entry <= minimum(limit, smallest_of(roughly_add_product(middle, b->reach, slowness)));
+INLINE mask enter_boxes(const boxes *b, triples inverse_direction, triples offset, floats limit,
+                        floats *entry) {
+    triples middle = roughly_add_product(offset, b->centre, inverse_direction);
+    triples steepness = magnitudes(inverse_direction);
+    *entry =
+        maximum(splat(0), largest_of(roughly_add_product(middle, negate(b->reach), steepness)));
+    return *entry <= minimum(limit, smallest_of(roughly_add_product(middle, b->reach, steepness)));
 }
 
-INLINE ray_set test_packets(const float *planes, const paces *rates, ray_set set,
+INLINE ray_set test_packets(const float *planes, const slab_rays *slabs, ray_set set,
                             const floats *distances, floats slack) {
     enum { W = KR_BVH_WIDTH, LOW_Z = 2 * W, HIGH_X = 3 * W, HIGH_Y = 4 * W, HIGH_Z = 5 * W };
     boxes box = widen_boxes(
@@ -164,14 +166,17 @@ INLINE ray_set test_packets(const float *planes, const paces *rates, ray_set set
         (triples){splat(planes[HIGH_X]), splat(planes[HIGH_Y]), splat(planes[HIGH_Z])}, slack);
     floats entry;
     if (set == UINT64_MAX &&
-        !any(~(enter_boxes(&box, rates[0].pace, rates[0].lead, distances[0], &entry) &
-               enter_boxes(&box, rates[PACKETS - 1].pace, rates[PACKETS - 1].lead,
-                           distances[PACKETS - 1], &entry)))) {
+        !any(
+            ~(enter_boxes(&box, slabs[0].inverse_direction, slabs[0].offset, distances[0], &entry) &
+              enter_boxes(&box, slabs[PACKETS - 1].inverse_direction, slabs[PACKETS - 1].offset,
+                          distances[PACKETS - 1], &entry)))) {
         return set; // what lies between opposite corners is likely to enter too
     }
     ray_set entered = 0;
     FOR_EACH_PACKET(p, set) {
-        entered |= set_of(enter_boxes(&box, rates[p].pace, rates[p].lead, distances[p], &entry), p);
+        entered |= set_of(
+            enter_boxes(&box, slabs[p].inverse_direction, slabs[p].offset, distances[p], &entry),
+            p);
     }
     return set & entered;
 }
@@ -201,7 +206,7 @@ INLINE ray_set set_of_child(const child_sets *sets, size_t child) {
            ((const uint32_t *)sets->low)[child];
 }
 
-INLINE unsigned test_rays(const kr_bvh_node *node, const paces *rates, ray_set set,
+INLINE unsigned test_rays(const kr_bvh_node *node, const slab_rays *slabs, ray_set set,
                           const floats *distances, floats slack, floats *entries,
                           child_sets *sets) {
     unsigned entered = 0;
@@ -212,10 +217,10 @@ INLINE unsigned test_rays(const kr_bvh_node *node, const paces *rates, ray_set s
         words high = {0};
         floats first = splat(INFINITY);
         FOR_EACH_RAY(ray, set) {
-            const paces *own = &rates[ray / LANES];
+            const slab_rays *own = &slabs[ray / LANES];
             floats entry;
-            mask inside = enter_boxes(&children, splat_lane3(&own->pace, ray % LANES),
-                                      splat_lane3(&own->lead, ray % LANES),
+            mask inside = enter_boxes(&children, splat_lane3(&own->inverse_direction, ray % LANES),
+                                      splat_lane3(&own->offset, ray % LANES),
                                       splat_lane(distances, ray), &entry);
             add_ray_to_sets(ray, inside, &low, &high);
             first = minimum(spoil(~inside, entry), first);
@@ -255,7 +260,8 @@ INLINE pending_child *push_child(pending_child *top, const pending_child *bottom
 }
 
 INLINE pending_child *open_node(pending_child *top, const kr_bvh *bvh, const kr_bvh_node *node,
-                                const beam *b, const paces *rates, ray_set set, walk_goal goal) {
+                                const beam *b, const slab_rays *slabs, ray_set set,
+                                walk_goal goal) {
     const pending_child *bottom = top;
     floats entries[NODE_VECTORS];
     int ray_count = count_of(set);
@@ -273,7 +279,7 @@ INLINE pending_child *open_node(pending_child *top, const kr_bvh *bvh, const kr_
         }
     }
     child_sets sets;
-    FOR_EACH_BIT(i, test_rays(node, rates, set, goal.distances, b->slack, entries, &sets), 1) {
+    FOR_EACH_BIT(i, test_rays(node, slabs, set, goal.distances, b->slack, entries, &sets), 1) {
         pending_child child = {node->children[i], set_of_child(&sets, i), NULL,
                                ((const float *)entries)[i]};
         fetch_child(bvh, child.link, goal);
@@ -297,11 +303,12 @@ INLINE void walk(const kr_bvh *bvh, const rays *packets, ray_set set, walk_goal 
     if (!set || !test_beam(bvh->nodes, &b, entries)) {
         return;
     }
-    paces rates[PACKETS];
+    slab_rays slabs[PACKETS];
     FOR_EACH_PACKET(p, set) {
         triples d = packets[p].direction;
-        rates[p].pace = (triples){pace_of(d.x), pace_of(d.y), pace_of(d.z)};
-        rates[p].lead = negate(multiply(packets[p].origin, rates[p].pace));
+        slabs[p].inverse_direction =
+            (triples){safe_inverse(d.x), safe_inverse(d.y), safe_inverse(d.z)};
+        slabs[p].offset = negate(multiply(packets[p].origin, slabs[p].inverse_direction));
     }
     pending_child stack[KR_BVH_STACK_SIZE];
     stack[0] = (pending_child){.set = set};
@@ -309,12 +316,12 @@ INLINE void walk(const kr_bvh *bvh, const rays *packets, ray_set set, walk_goal 
         pending_child next = *--top;
         set = next.set & *goal.active;
         if (next.untested) {
-            set = test_packets(next.untested, rates, set, goal.distances, b.slack);
+            set = test_packets(next.untested, slabs, set, goal.distances, b.slack);
         } else if (goal.nearest_first) {
             set = rays_reaching(goal.distances, set, next.distance);
         }
         if (set && next.link.count == 0) {
-            top = open_node(top, bvh, &bvh->nodes[next.link.first], &b, rates, set, goal);
+            top = open_node(top, bvh, &bvh->nodes[next.link.first], &b, slabs, set, goal);
         } else if (set) {
             visit(goal.context, packets, set, next.link);
         }
