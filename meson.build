@@ -36,9 +36,20 @@ subdir('src')
 keyrender = executable(
   'keyrender',
   cli_sources,
+  built_in_helper,
   c_args: strict_warnings,
   dependencies: internals,
   install: true,
+)
+
+# Runs libassimp for the library. The program above is its own helper.
+import_helper = executable(
+  'keyrender-import',
+  helper_main,
+  c_args: strict_warnings,
+  dependencies: internals,
+  install: true,
+  install_dir: helper_folder,
 )
 
 cmocka = dependency('cmocka', required: get_option('tests'))

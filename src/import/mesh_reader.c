@@ -1,117 +1,84 @@
 #include "import/mesh_reader.h"
 
 #include "base/path.h"
-#include "import/assimp.h"
-#include "import/message.h"
+#include "import/gltf/gltf.h"
+#include "import/polygons/formats.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static bool has_ending(const char *path, const char *const *endings) {
-    while (*endings && strcasecmp(kr_path_ending(path), *endings) != 0) {
-        endings++;
+typedef struct {
+    const char *ending;
+    void (*read)(kr_import *import); // NULL for a format that is known, but not read
+} format;
+
+static const format formats[] = {
+    {"glb", kr_gltf_read},
+    {"gltf", kr_gltf_read},
+    {"dae", kr_gltf_read_through_helper},
+    {"fbx", kr_gltf_read_through_helper},
+    {"obj", kr_obj_read},
+    {"ply", kr_ply_read},
+    {"stl", kr_stl_read},
+    {"3ds", NULL},
+    {"3mf", NULL},
+    {"blend", NULL},
+    {"off", NULL},
+    {"usd", NULL},
+    {"usdz", NULL},
+    {"wrl", NULL},
+    {"x3d", NULL},
+};
+
+static const format *find_format(const char *path) {
+    for (size_t i = 0; i < KR_COUNT(formats); i++) {
+        if (strcasecmp(kr_path_ending(path), formats[i].ending) == 0) {
+            return &formats[i];
+        }
     }
-    return *endings != NULL;
+    return NULL;
 }
 
 bool kr_is_mesh_path(const char *path) {
-    return has_ending(path, (const char *const[]){"obj", "ply", "stl", "gltf", "glb", NULL});
+    const format *found = find_format(path);
+    return found && found->read;
 }
 
 bool kr_is_foreign_mesh_path(const char *path) {
-    return has_ending(path, (const char *const[]){"fbx", "dae", "3ds", "3mf", "blend", "usd",
-                                                  "usdz", "off", "x3d", "wrl", NULL});
+    const format *found = find_format(path);
+    return found && !found->read;
 }
 
 void kr_mesh_file_release(kr_mesh_file *file) {
     kr_module_release(&file->module);
-    kr_clip_release(&file->clip);
     kr_text_list_release(&file->companions);
 }
 
-static void give_up(void) {
-    _exit(EXIT_FAILURE);
+static bool check_content(kr_import *import) {
+    static const char lfs_pointer[] = "version https://git-lfs";
+    if (import->source->length == 0) {
+        return kr_import_fail(import, "it is empty");
+    }
+    if (strncmp(import->source->text, lfs_pointer, sizeof lfs_pointer - 1) == 0) {
+        return kr_import_fail(import, "it is a Git LFS pointer; `git lfs pull` fetches the model");
+    }
+    return true;
 }
 
-// Nothing of the parent's may run here: not its signal handlers, nor what it does at exit.
-static void cut_ties(void) {
-    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int number = 1; number < SIGSYS; number++) {
-        (void)signal(number, SIG_DFL);
-    }
-    kr_on_out_of_memory(give_up);
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-}
-
-static _Noreturn void run_child(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
-                                int pipe_end) {
-    FILE *stream = fdopen(fcntl(pipe_end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
-    cut_ties();
-    kr_message message = {.file.module = kr_module_start(source)};
-    kr_assimp_import(source, finder, wrap, &message);
-    _exit(stream && kr_message_send(&message, stream) ? EXIT_SUCCESS : EXIT_FAILURE);
-}
-
-static const char *explain_death(int status) {
-    return WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU
-               ? "took too long over it"
-               : "crashed or ran out of memory on it, so it may be damaged or cut short";
-}
-
-// Returns whether a whole message came.
-static bool fetch(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
-                  kr_message *message) {
-    kr_place whole = {source, KR_WHOLE_FILE};
-    int ends[2] = {-1, -1};
-    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0) {
-        close(ends[0]);
-        run_child(source, finder, wrap, ends[1]);
-    }
-    if (child < 0) {
-        kr_log_error(finder->log, "bad-model", whole, "cannot start a process to read it: %s",
-                     strerror(errno));
-        close(ends[0]);
-        close(ends[1]);
-        return false;
-    }
-    close(ends[1]);
-    FILE *stream = kr_require_memory(fdopen(ends[0], "r"));
-    bool came = kr_message_receive(source, stream, message);
-    (void)fclose(stream);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    if (!came) {
-        kr_log_error(finder->log, "bad-model", whole, "this mesh cannot be read: libassimp %s",
-                     explain_death(status));
-    }
-    return came;
-}
-
-bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
+bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, KR_UNUSED kr_wrap wrap,
                        kr_mesh_file *file) {
-    kr_place whole = {source, KR_WHOLE_FILE};
-    kr_message message = {0};
-    bool good = fetch(source, finder, wrap, &message);
-    for (size_t i = 0; good && i < message.warnings.count; i++) {
-        kr_log_warning(finder->log, "left-out", whole, "%s", message.warnings.items[i]);
+    assert(kr_is_mesh_path(source->path));
+    kr_import import;
+    kr_import_open(&import, source, finder, file);
+    if (check_content(&import)) {
+        find_format(source->path)->read(&import);
     }
-    if (good && message.error) {
-        kr_log_error(finder->log, "bad-model", whole, "this mesh cannot be read: %s",
-                     message.error);
-        good = false;
+    const kr_module *module = &file->module;
+    if (module->runs.count + module->mesh_uses.count + module->clips.count == 0) {
+        bool has_left_out = import.left_out.count > 0;
+        kr_import_fail(&import, "it has no faces%s%s", has_left_out ? "; left out: " : "",
+                       has_left_out ? import.left_out.items[0] : "");
     }
-    kr_text_list_release(&message.warnings);
-    free(message.error);
-    *file = message.file;
-    return good;
+    return kr_import_close(&import);
 }
