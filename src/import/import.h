@@ -7,7 +7,7 @@
 
 enum {
     KR_MAX_MODEL_TRIANGLES = 100000000, // in its meshes, each counted once
-    KR_MAX_MODEL_FILES = 20000,          // names that are looked up for one model
+    KR_MAX_MODEL_FILES = 20000,         // names that are looked up for one model
     KR_MAX_NAME_BYTES = 1023            // a longer name of a joint, material or clip is cut
 };
 

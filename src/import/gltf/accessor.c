@@ -166,7 +166,8 @@ const kr_gltf_accessor *kr_gltf_accessor_at(const kr_gltf_accessors *accessors, 
         check_accessor(gltf, gltf->lists[KR_GLTF_ACCESSORS].items[number], accessor);
     }
     if (accessor->width < least_width || accessor->width > most_width) {
-        kr_gltf_fail(gltf, index, "needs %zu number%s an element, which accessors[%zu] does not have",
+        kr_gltf_fail(gltf, index,
+                     "needs %zu number%s an element, which accessors[%zu] does not have",
                      most_width, kr_plural(most_width), number);
     }
     return kr_gltf_is_sound(gltf) ? accessor : NULL;

@@ -12,10 +12,10 @@ static const char *const path_names[KR_CLIP_PATHS] = {"translation", "rotation",
 
 typedef struct {
     kr_gltf_reader *reader;
-    KR_ARRAY(kr_track) tracks;  // of the clip that is being read
-    KR_ARRAY(uint32_t) joints;  // by track
-    uint32_t *track_of_joint;   // 1 more than the track; all zero between clips
-    size_t key_count;           // of all clips so far
+    KR_ARRAY(kr_track) tracks; // of the clip that is being read
+    KR_ARRAY(uint32_t) joints; // by track
+    uint32_t *track_of_joint;  // 1 more than the track; all zero between clips
+    size_t key_count;          // of all clips so far
     kr_name_set clip_names;
 } builder;
 
@@ -71,9 +71,10 @@ static float *read_times(const kr_gltf *gltf, const sampler *s, kr_clip_path pat
         double time = 0;
         kr_gltf_read_element(s->times, i, &time);
         if (!(time >= before && time <= KR_MAX_SECONDS)) {
-            kr_gltf_fail(gltf, s->times->json,
-                         "is faulty at time %zu: the %s keys of a node are damaged, or out of order",
-                         i, path_names[path]);
+            kr_gltf_fail(
+                gltf, s->times->json,
+                "is faulty at time %zu: the %s keys of a node are damaged, or out of order", i,
+                path_names[path]);
             break;
         }
         times[i] = (float)time;

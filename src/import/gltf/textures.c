@@ -60,7 +60,8 @@ static int32_t read_image(kr_gltf_reader *reader, const cJSON *image) {
 
 static int32_t find_picture(kr_gltf_reader *reader, const cJSON *texture) {
     const kr_gltf *gltf = &reader->gltf;
-    const cJSON *webp = kr_json_member(kr_gltf_extension(gltf, texture, "EXT_texture_webp"), "source");
+    const cJSON *webp =
+        kr_json_member(kr_gltf_extension(gltf, texture, "EXT_texture_webp"), "source");
     size_t index =
         kr_gltf_index(gltf, KR_GLTF_IMAGES, webp ? webp : kr_json_member(texture, "source"));
     if (index == KR_GLTF_NONE) {
@@ -69,7 +70,8 @@ static int32_t find_picture(kr_gltf_reader *reader, const cJSON *texture) {
     }
     kr_gltf_image *image = &reader->images[index];
     if (!image->was_read) {
-        *image = (kr_gltf_image){true, read_image(reader, gltf->lists[KR_GLTF_IMAGES].items[index])};
+        *image =
+            (kr_gltf_image){true, read_image(reader, gltf->lists[KR_GLTF_IMAGES].items[index])};
     }
     return image->texture;
 }

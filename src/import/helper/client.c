@@ -153,10 +153,9 @@ bool kr_helper_convert(kr_import *import, const char *name, kr_bytes model, kr_b
     pid_t child = 0;
     int error = spawn(program, ends[1], &child);
     close(ends[1]);
-    bool converted =
-        error ? kr_import_fail(import, "cannot start the helper program '%s': %s", program,
-                               strerror(error))
-              : converse_and_stop(import, child, ends[0], name, model, glb);
+    bool converted = error ? kr_import_fail(import, "cannot start the helper program '%s': %s",
+                                            program, strerror(error))
+                           : converse_and_stop(import, child, ends[0], name, model, glb);
     close(ends[0]);
     free(program);
     return converted;

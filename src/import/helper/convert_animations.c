@@ -28,8 +28,9 @@ static void end_channel(builder *b, int32_t node, const char *path, size_t width
     kr_glb *glb = &b->converter->glb;
     if (b->times.count > 0) {
         cJSON *sampler = kr_glb_append(b->json, "samplers");
-        kr_glb_set_index(sampler, "input",
-                         kr_glb_add_accessor(glb, b->times.items, KR_GLTF_FLOAT, b->times.count, 1));
+        kr_glb_set_index(
+            sampler, "input",
+            kr_glb_add_accessor(glb, b->times.items, KR_GLTF_FLOAT, b->times.count, 1));
         kr_glb_set_index(sampler, "output",
                          kr_glb_add_accessor(glb, b->values.items, KR_GLTF_FLOAT,
                                              b->values.count / width, width));

@@ -44,8 +44,8 @@ static double get_number(const source *s, const char *key, double otherwise) {
 static kr_vec3 get_colour(const source *s, const char *key, float grey) {
     float rgb[3] = {grey, grey, grey};
     get_floats(s, key, 0, rgb, 3);
-    kr_vec3 colour = kr_vec3_make(kr_clamp(rgb[0], 0, 1), kr_clamp(rgb[1], 0, 1),
-                                  kr_clamp(rgb[2], 0, 1));
+    kr_vec3 colour =
+        kr_vec3_make(kr_clamp(rgb[0], 0, 1), kr_clamp(rgb[1], 0, 1), kr_clamp(rgb[2], 0, 1));
     return s->converter->format == KR_CONVERT_GLTF ? kr_srgb_encode_colour(colour) : colour;
 }
 

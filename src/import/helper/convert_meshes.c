@@ -174,7 +174,8 @@ static void convert_bones(kr_converter *c, const struct aiMesh *mesh, size_t own
 static void name_target(cJSON *mesh, const char *name) {
     size_t half = strlen(name) / 2;
     bool is_doubled = name[half] == '.' && strncmp(name, name + half + 1, half) == 0;
-    kr_glb_append_text(kr_glb_object(mesh, "extras"), "targetNames", is_doubled ? name + half + 1 : name);
+    kr_glb_append_text(kr_glb_object(mesh, "extras"), "targetNames",
+                       is_doubled ? name + half + 1 : name);
 }
 
 static void convert_targets(kr_converter *c, const struct aiMesh *mesh, cJSON *json,

@@ -17,7 +17,8 @@ static bool wait_until_ready(kr_connection *connection, short events) {
         double start = kr_clock_seconds(CLOCK_MONOTONIC);
         int ready = poll(&(struct pollfd){connection->socket, events, 0}, 1, POLL_MILLISECONDS);
         bool has_failed = ready < 0 && errno != EINTR;
-        connection->seconds_left -= kr_min(kr_clock_seconds(CLOCK_MONOTONIC) - start, POLL_MILLISECONDS / 1e3);
+        connection->seconds_left -=
+            kr_min(kr_clock_seconds(CLOCK_MONOTONIC) - start, POLL_MILLISECONDS / 1e3);
         if (ready > 0 || has_failed) {
             return !has_failed;
         }

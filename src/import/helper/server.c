@@ -127,12 +127,12 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
 
 // The library is told only the model's bare name, so other names come as the model spells them.
 static struct aiFile *open_named(struct aiFileIO *io, const char *name, const char *mode) {
-    open_file file = {
-        .calls = {.ReadProc = read_items,
-                  .TellProc = tell,
-                  .FileSizeProc = tell_size,
-                  .SeekProc = seek},
-        .bytes = mode[0] == 'r' ? fetch_file((server *)io->UserData, name) : (kr_bytes){0}};
+    open_file file = {.calls = {.ReadProc = read_items,
+                                .TellProc = tell,
+                                .FileSizeProc = tell_size,
+                                .SeekProc = seek},
+                      .bytes = mode[0] == 'r' ? fetch_file((server *)io->UserData, name)
+                                              : (kr_bytes){0}};
     return file.bytes.data ? kr_duplicate(&file, 1, sizeof file) : NULL;
 }
 

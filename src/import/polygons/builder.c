@@ -31,7 +31,8 @@ void kr_face_corner_set_colour(kr_face_corner *corner, const double rgba[4], dou
     }
 }
 
-static void add_triangle(kr_polygon_builder *builder, const uint32_t corners[3], uint32_t material) {
+static void add_triangle(kr_polygon_builder *builder, const uint32_t corners[3],
+                         uint32_t material) {
     kr_surface *surface = &builder->surface;
     uint32_t first = (uint32_t)surface->vertices.count;
     for (int k = 0; k < 3; k++) {
@@ -67,7 +68,8 @@ static kr_vec3 find_normal(const kr_polygon_builder *builder) {
 // Whether a fan from the first corner covers the face, with no triangle turned over.
 static bool fan_fits(const kr_polygon_builder *builder, kr_vec3 normal) {
     for (size_t i = 1; i + 1 < builder->face.count; i++) {
-        if (kr_vec3_dot(kr_vec3_cross(point_of(builder, i), point_of(builder, i + 1)), normal) < 0) {
+        if (kr_vec3_dot(kr_vec3_cross(point_of(builder, i), point_of(builder, i + 1)), normal) <
+            0) {
             return false;
         }
     }
@@ -171,15 +173,17 @@ static void add_coloured_mesh(kr_polygon_builder *builder, kr_anchor anchor) {
     bool blends = uses_alpha(builder);
     mesh.colours = kr_allocate(mesh.surface.vertices.count, sizeof *mesh.colours);
     for (size_t i = 0; i < mesh.surface.vertices.count; i++) {
-        kr_face_colour shown = i < builder->colours.count ? builder->colours.items[i] : white_colour;
+        kr_face_colour shown =
+            i < builder->colours.count ? builder->colours.items[i] : white_colour;
         kr_vec3_to_floats(kr_srgb_decode_colour(kr_vec3_from_floats(shown.rgba)), mesh.colours[i]);
         mesh.colours[i][3] = blends ? shown.rgba[3] : 1;
     }
     for (size_t i = 0; i < module->materials.count && blends; i++) {
         module->materials.items[i].alpha_mode = KR_ALPHA_BLEND;
     }
-    KR_PUSH(module->mesh_uses,
-            (kr_mesh_use){.mesh = (uint32_t)module->meshes.count, .anchor = anchor, .skin = KR_NONE});
+    KR_PUSH(
+        module->mesh_uses,
+        (kr_mesh_use){.mesh = (uint32_t)module->meshes.count, .anchor = anchor, .skin = KR_NONE});
     KR_PUSH(module->meshes, mesh);
     builder->surface = (kr_surface){0};
 }

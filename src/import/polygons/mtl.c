@@ -27,12 +27,18 @@ static const struct {
     size_t offset;
     size_t width;
 } term_table[] = {
-    {"Kd", offsetof(terms, diffuse), 3},      {"Ks", offsetof(terms, specular), 3},
-    {"Ke", offsetof(terms, emissive), 3},     {"Tf", offsetof(terms, filter), 3},
-    {"Ns", offsetof(terms, shininess), 1},    {"d", offsetof(terms, dissolve), 1},
-    {"Tr", offsetof(terms, transparency), 1}, {"Ni", offsetof(terms, ior), 1},
-    {"illum", offsetof(terms, model), 1},     {"Pr", offsetof(terms, roughness), 1},
-    {"Pm", offsetof(terms, metalness), 1},    {"Pc", offsetof(terms, clearcoat), 1},
+    {"Kd", offsetof(terms, diffuse), 3},
+    {"Ks", offsetof(terms, specular), 3},
+    {"Ke", offsetof(terms, emissive), 3},
+    {"Tf", offsetof(terms, filter), 3},
+    {"Ns", offsetof(terms, shininess), 1},
+    {"d", offsetof(terms, dissolve), 1},
+    {"Tr", offsetof(terms, transparency), 1},
+    {"Ni", offsetof(terms, ior), 1},
+    {"illum", offsetof(terms, model), 1},
+    {"Pr", offsetof(terms, roughness), 1},
+    {"Pm", offsetof(terms, metalness), 1},
+    {"Pc", offsetof(terms, clearcoat), 1},
     {"Pcr", offsetof(terms, clearcoat_roughness), 1},
 };
 

@@ -17,7 +17,7 @@ typedef struct {
     KR_ARRAY(kr_mtl_definition) definitions;
     kr_name_index by_name;
     kr_name_index bump_kinds; // see kr_mtl_read_map
-    char *lost_file; // the first that was not found
+    char *lost_file;          // the first that was not found
 } kr_mtl_library;
 
 // False, with no error, if there is no such file.

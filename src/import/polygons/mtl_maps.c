@@ -33,8 +33,8 @@ static void take_values(kr_words *words, double *values, size_t most) {
 
 // False, with nothing taken, if no option comes next.
 static bool read_option(kr_words *words, map_options *options) {
-    static const char *const harmless[] = {"-blendu", "-blendv", "-cc",         "-imfchan", "-boost",
-                                           "-texres", "-type",   "-colorspace", NULL};
+    static const char *const harmless[] = {
+        "-blendu", "-blendv", "-cc", "-imfchan", "-boost", "-texres", "-type", "-colorspace", NULL};
     const char *before = words->at;
     kr_word word = kr_words_next(words);
     if (kr_word_is(word, "-s") || kr_word_is(word, "-o")) {

@@ -7,6 +7,7 @@
 // Reads the rest of a statement: its options, and a file's name. If that file cannot be used, warns
 // and leaves the material as it is. A bump map that holds normals becomes a normal map;
 // `bump_kinds` remembers that by path, so that each picture is looked at once.
-void kr_mtl_read_map(kr_words *words, kr_map_kind kind, kr_name_index *bump_kinds, kr_material *material);
+void kr_mtl_read_map(kr_words *words, kr_map_kind kind, kr_name_index *bump_kinds,
+                     kr_material *material);
 
 #endif

@@ -185,8 +185,9 @@ static bool read_corner(reader *r, kr_word word) {
     kr_word rest = word;
     for (int i = 0; i < 3; i++) {
         if (!take_index(&rest, &indices[i])) {
-            return kr_words_fail(&r->words, word, "a face's corner is written as 1, 1/2, 1//3 or "
-                                                  "1/2/3");
+            return kr_words_fail(&r->words, word,
+                                 "a face's corner is written as 1, 1/2, 1//3 or "
+                                 "1/2/3");
         }
     }
     size_t index = resolve(indices[0], r->points_before, r->points.count);

@@ -127,8 +127,9 @@ static size_t count_facets(kr_import *import) {
         return size / FACET_SIZE;
     }
     if (stated > size / FACET_SIZE) {
-        kr_import_fail(import, "it is cut short, or is no STL file: it states %zu facets, and "
-                               "has room for %zu",
+        kr_import_fail(import,
+                       "it is cut short, or is no STL file: it states %zu facets, and "
+                       "has room for %zu",
                        stated, size / FACET_SIZE);
         return 0;
     }
