@@ -34,6 +34,17 @@ int kr_container_add(AVFormatContext *container, kr_stream *stream) {
     return kr_libav.avcodec_parameters_from_context(stream->stream->codecpar, stream->encoder);
 }
 
+static int write_packet(AVFormatContext *container, const kr_stream *stream, int64_t duration) {
+    AVPacket *packet = stream->packet;
+    if (duration != 0) {
+        packet->duration = duration;
+    }
+    packet->stream_index = stream->stream->index;
+    kr_libav.av_packet_rescale_ts(packet, stream->encoder->time_base, stream->stream->time_base);
+    int result = stream->amend ? stream->amend(packet) : 0;
+    return result < 0 ? result : kr_libav.av_interleaved_write_frame(container, packet);
+}
+
 int kr_container_send(AVFormatContext *container, kr_stream *stream, const AVFrame *frame,
                       int64_t duration) {
     int result = kr_libav.avcodec_send_frame(stream->encoder, frame);
@@ -43,11 +54,7 @@ int kr_container_send(AVFormatContext *container, kr_stream *stream, const AVFra
             return 0;
         }
         if (result >= 0) {
-            stream->packet->duration = duration ? duration : stream->packet->duration;
-            stream->packet->stream_index = stream->stream->index;
-            kr_libav.av_packet_rescale_ts(stream->packet, stream->encoder->time_base,
-                                          stream->stream->time_base);
-            result = kr_libav.av_interleaved_write_frame(container, stream->packet);
+            result = write_packet(container, stream, duration);
         }
     }
     return result;

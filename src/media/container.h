@@ -9,6 +9,7 @@ typedef struct {
     AVCodecContext *encoder; // owned
     AVStream *stream;
     AVPacket *packet;
+    int (*amend)(AVPacket *packet); // may change each packet before it is written; may be NULL
 } kr_stream;
 
 // `path` is a local file whatever it looks like, or NULL for standard output.

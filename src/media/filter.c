@@ -37,10 +37,11 @@ bool kr_filter_load(kr_log *log) {
     return true;
 }
 
-int kr_filter_open(kr_filter *filter, const char *graph) {
+int kr_filter_open(kr_filter *filter, const char *graph, const char *sink) {
     filter->graph = kr_require_memory(api.avfilter_graph_alloc());
     filter->graph->nb_threads = 1;
     int result = api.avfilter_graph_parse_ptr(filter->graph, graph, NULL, NULL, NULL);
+    filter->sink = api.avfilter_graph_get_filter(filter->graph, sink);
     return result < 0 ? result : api.avfilter_graph_config(filter->graph, NULL);
 }
 
@@ -50,8 +51,7 @@ int kr_filter_send(kr_filter *filter, const char *source, AVFrame *frame) {
 
 int kr_filter_receive(kr_filter *filter, AVFrame *frame) {
     av_frame_unref(frame);
-    return api.av_buffersink_get_frame(
-        api.avfilter_graph_get_filter(filter->graph, "buffersink@out"), frame);
+    return api.av_buffersink_get_frame(filter->sink, frame);
 }
 
 void kr_filter_release(kr_filter *filter) {

@@ -15,9 +15,11 @@
 // clang-format off
 #define KR_LIBAV_FUNCTIONS(F) \
     F(av_find_best_stream) F(av_interleaved_write_frame) F(av_new_packet) F(av_packet_alloc) \
-    F(av_packet_free) F(av_packet_rescale_ts) F(av_packet_unref) F(av_read_frame) \
+    F(av_packet_free) F(av_packet_make_writable) \
+    F(av_packet_rescale_ts) F(av_packet_unref) F(av_read_frame) \
     F(av_write_trailer) F(avcodec_alloc_context3) F(avcodec_find_decoder) \
     F(avcodec_find_encoder) F(avcodec_find_encoder_by_name) F(avcodec_free_context) \
+    F(avcodec_is_open) \
     F(avcodec_open2) F(avcodec_parameters_from_context) F(avcodec_parameters_to_context) \
     F(avcodec_receive_frame) F(avcodec_receive_packet) F(avcodec_send_frame) \
     F(avcodec_send_packet) F(avformat_alloc_output_context2) F(avformat_close_input) \
@@ -34,19 +36,13 @@ extern kr_libav_functions kr_libav;
 // Call before using the libraries. It silences their own messages, since faults go to the log.
 bool kr_libav_start(kr_log *log);
 
+// The first error that libav described on this thread since kr_libav_forget_message, or else the
+// meaning of `code`. The caller frees it.
+char *kr_libav_explain(int code);
+void kr_libav_forget_message(void);
+
 // Full chroma resolution and exact rounding, with the same result on every CPU.
 #define KR_EXACT_CONVERSION                                                                        \
     (SWS_BILINEAR | SWS_ACCURATE_RND | SWS_BITEXACT | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP)
-
-// Gives a frame that suits the encoder, and the converter that fills it from RGB pictures.
-typedef struct {
-    AVFrame *frame;
-    struct SwsContext *converter;
-} kr_libav_input;
-
-// These return 0, or one of libav's error codes. Release the input even on failure.
-int kr_libav_input_open(kr_libav_input *input, const AVCodecContext *encoder);
-int kr_libav_input_fill(kr_libav_input *input, const kr_picture *picture);
-void kr_libav_input_release(kr_libav_input *input);
 
 #endif

@@ -1,7 +1,7 @@
 #include "media/still.h"
 
 #include "base/staged_file.h"
-#include "media/libav.h"
+#include "media/converter.h"
 
 static void configure(AVCodecContext *encoder, kr_still_format format, const kr_picture *picture,
                       int quality) {
@@ -19,6 +19,18 @@ static void configure(AVCodecContext *encoder, kr_still_format format, const kr_
     }
 }
 
+static int send_picture(AVCodecContext *encoder, const kr_picture *picture) {
+    kr_converter *converter = kr_converter_create(encoder, false, 0);
+    if (!converter) {
+        return AVERROR(EINVAL);
+    }
+    AVFrame *frame = kr_converter_run(converter, picture);
+    int result = kr_libav.avcodec_send_frame(encoder, frame);
+    av_frame_free(&frame);
+    kr_converter_destroy(converter);
+    return result < 0 ? result : kr_libav.avcodec_send_frame(encoder, NULL);
+}
+
 static int encode(kr_still_format format, const kr_picture *picture, int quality,
                   AVPacket *packet) {
     const AVCodec *codec = kr_libav.avcodec_find_encoder(format == KR_STILL_JPEG ? AV_CODEC_ID_MJPEG
@@ -28,14 +40,13 @@ static int encode(kr_still_format format, const kr_picture *picture, int quality
     }
     AVCodecContext *encoder = kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
     configure(encoder, format, picture, quality);
-    kr_libav_input input = {0};
     int result = kr_libav.avcodec_open2(encoder, codec, NULL);
-    result = result < 0 ? result : kr_libav_input_open(&input, encoder);
-    result = result < 0 ? result : kr_libav_input_fill(&input, picture);
-    result = result < 0 ? result : kr_libav.avcodec_send_frame(encoder, input.frame);
-    result = result < 0 ? result : kr_libav.avcodec_send_frame(encoder, NULL);
-    result = result < 0 ? result : kr_libav.avcodec_receive_packet(encoder, packet);
-    kr_libav_input_release(&input);
+    if (result >= 0) {
+        result = send_picture(encoder, picture);
+    }
+    if (result >= 0) {
+        result = kr_libav.avcodec_receive_packet(encoder, packet);
+    }
     kr_libav.avcodec_free_context(&encoder);
     return result;
 }

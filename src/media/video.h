@@ -25,9 +25,9 @@ typedef struct {
     kr_rate rate;
     bool alpha;        // keeps the pictures' alpha, if kr_video_holds_alpha
     unsigned backdrop; // 0xRRGGBB: what the colours of a picture with alpha include
-    // The rest is not for GIF and Y4M.
     int quality; // 0..100
     bool hurried;
+    // The rest is for MP4, MOV, MKV and WebM.
     const char *encoder;        // libav's name; NULL for the format's usual one
     const char *const *options; // "name=value", for the encoder
     size_t option_count;
@@ -60,17 +60,19 @@ bool kr_video_finish(kr_video *video);
 // An unfinished video leaves nothing behind.
 void kr_video_destroy(kr_video *video);
 
-static inline bool kr_video_holds_sound(kr_video_format format) {
+// The other formats have one encoder each, and no options.
+static inline bool kr_video_takes_encoder(kr_video_format format) {
     return format == KR_VIDEO_MP4 || format == KR_VIDEO_MOV || format == KR_VIDEO_MKV ||
            format == KR_VIDEO_WEBM;
+}
+
+static inline bool kr_video_holds_sound(kr_video_format format) {
+    return kr_video_takes_encoder(format);
 }
 
 // With its usual encoder. kr_video_open notes it if a chosen encoder drops the alpha.
 static inline bool kr_video_holds_alpha(kr_video_format format) {
     return format != KR_VIDEO_MP4 && format != KR_VIDEO_MKV && format != KR_VIDEO_Y4M;
 }
-
-// Whether that is why it failed.
-bool kr_video_has_damaged_sound(const kr_video *video);
 
 #endif
