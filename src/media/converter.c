@@ -22,7 +22,8 @@ static struct SwsContext *create_scaler(const kr_converter *converter) {
     const AVFrame *to = converter->pattern;
     struct SwsContext *scaler = sws_getContext(
         to->width, to->height, converter->keeps_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24,
-        to->width, to->height, (enum AVPixelFormat)to->format, KR_EXACT_CONVERSION, NULL, NULL, NULL);
+        to->width, to->height, (enum AVPixelFormat)to->format, KR_EXACT_CONVERSION, NULL, NULL,
+        NULL);
     if (scaler) {
         // libswscale numbers its matrices as the tags do, and takes BT.601 for any other tag.
         const int *matrix = sws_getCoefficients(to->colorspace == AVCOL_SPC_RGB ||

@@ -35,8 +35,13 @@ kr_gif *kr_gif_open(const kr_video_request *request, kr_log *log) {
         return NULL;
     }
     kr_gif *gif = KR_NEW(kr_gif, 1);
-    *gif = (kr_gif){request->width, request->height, request->rate, request->alpha,
-                    request->backdrop, spool, .frame = kr_require_memory(av_frame_alloc()),
+    *gif = (kr_gif){request->width,
+                    request->height,
+                    request->rate,
+                    request->alpha,
+                    request->backdrop,
+                    spool,
+                    .frame = kr_require_memory(av_frame_alloc()),
                     .format = kr_text_format("video_size=%dx%d:pix_fmt=rgb32:time_base=1/100",
                                              request->width, request->height)};
     char *graph = kr_text_format("buffer@pictures=%s,palettegen," SINK, gif->format);

@@ -209,8 +209,8 @@ static int read_packets(reader *r) {
 }
 
 static bool judge(const reader *r, int last_result, const char *path, kr_place place, kr_log *log) {
-    double seconds = (double)(r->gap.is_open || r->is_damaged ? r->gap.position : r->position) /
-                     KR_SAMPLE_RATE;
+    double seconds =
+        (double)(r->gap.is_open || r->is_damaged ? r->gap.position : r->position) / KR_SAMPLE_RATE;
     if (!r->has_sound) {
         kr_log_error(log, "bad-sound", place,
                      "'%s' holds no sound that can be read; WAV, MP3, FLAC, Ogg and AAC can", path);

@@ -115,7 +115,8 @@ static int limit_frame(kr_sound_track *track) {
 static int mix_block(kr_sound_track *track) {
     int result = renew_frame(track->frame, AV_SAMPLE_FMT_FLT, BLOCK_SAMPLES, track->mixed_count);
     if (result >= 0) {
-        result = kr_mixer_read(track->mixer, (kr_sound_sample *)track->frame->data[0], BLOCK_SAMPLES);
+        result =
+            kr_mixer_read(track->mixer, (kr_sound_sample *)track->frame->data[0], BLOCK_SAMPLES);
     }
     if (result < 0) {
         return result;

@@ -25,7 +25,7 @@ typedef struct {
     kr_rate rate;
     bool alpha;        // keeps the pictures' alpha, if kr_video_holds_alpha
     unsigned backdrop; // 0xRRGGBB: what the colours of a picture with alpha include
-    int quality; // 0..100
+    int quality;       // 0..100
     bool hurried;
     // The rest is for MP4, MOV, MKV and WebM.
     const char *encoder;        // libav's name; NULL for the format's usual one

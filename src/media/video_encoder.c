@@ -28,7 +28,8 @@ static const recipe webp = {"libwebp_anim",
                             100,
                             25};
 static const recipe lossless_webp = {"libwebp_anim", .usual = "pixel_format=rgb32:lossless=1",
-                                     .hurried = "pixel_format=rgb32:lossless=1:compression_level=0"};
+                                     .hurried =
+                                         "pixel_format=rgb32:lossless=1:compression_level=0"};
 static const recipe apng = {"apng", .usual = "pred=up", .hurried = "pred=up:compression_level=1"};
 static const recipe raw = {.encoder = "wrapped_avframe"};
 
@@ -153,12 +154,12 @@ static bool can_state_bt709(enum AVCodecID codec) {
 static void tag_colours(AVCodecContext *encoder) {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(encoder->pix_fmt);
     bool is_rgb = format->flags & AV_PIX_FMT_FLAG_RGB;
-    bool is_full_range = is_rgb || format->nb_components < 3 ||
-                         strncmp(format->name, "yuvj", 4) == 0 ||
-                         encoder->codec_id == AV_CODEC_ID_MJPEG ||
-                         encoder->codec_id == AV_CODEC_ID_LJPEG;
+    bool is_full_range =
+        is_rgb || format->nb_components < 3 || strncmp(format->name, "yuvj", 4) == 0 ||
+        encoder->codec_id == AV_CODEC_ID_MJPEG || encoder->codec_id == AV_CODEC_ID_LJPEG;
     encoder->color_range = is_full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    encoder->colorspace = can_state_bt709(encoder->codec_id) ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+    encoder->colorspace =
+        can_state_bt709(encoder->codec_id) ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
     if (is_rgb) {
         encoder->colorspace = AVCOL_SPC_RGB;
     }

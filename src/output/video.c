@@ -20,7 +20,8 @@ static kr_status open_video(kr_output *output, const kr_film_format *film) {
                                 .encoder = options->encoder,
                                 .options = (const char *const *)options->encoder_options.items,
                                 .option_count = options->encoder_options.count,
-                                .sounds = film->sounds && film->sounds->count > 0 ? *film->sounds : no_sounds,
+                                .sounds = film->sounds && film->sounds->count > 0 ? *film->sounds
+                                                                                  : no_sounds,
                                 .audio_path = options->audio_path,
                                 .audio_start = start};
     kr_video *video = NULL;
