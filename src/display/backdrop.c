@@ -1,7 +1,7 @@
 #include "display/backdrop.h"
 
-#include "display/srgb.h"
 #include "image/picture.h"
+#include "model/light_encoding.h"
 
 kr_backdrop kr_backdrop_from_colour(kr_vec3 colour) {
     kr_backdrop backdrop = {0};
@@ -9,7 +9,7 @@ kr_backdrop kr_backdrop_from_colour(kr_vec3 colour) {
         uint8_t level = kr_level_from_float((float)colour.at[c]);
         backdrop.levels = backdrop.levels << 8 | level;
         backdrop.shown[c] = (float)level / 255;
-        backdrop.light[c] = kr_srgb_to_light(backdrop.shown[c]);
+        backdrop.light[c] = (float)kr_srgb_decode(backdrop.shown[c]);
     }
     return backdrop;
 }

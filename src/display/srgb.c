@@ -1,5 +1,7 @@
 #include "display/srgb.h"
 
+#include "model/light_encoding.h"
+
 #include <pthread.h>
 
 static kr_srgb_curve curve;
@@ -7,9 +9,7 @@ static kr_srgb_curve curve;
 static void fill_curve(void) {
     for (int step = 0; step < KR_SRGB_STEPS + 2; step++) {
         double root = (double)step / KR_SRGB_STEPS;
-        double light = root * root;
-        curve.values[step] =
-            (float)(light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055);
+        curve.values[step] = (float)kr_srgb_encode(root * root);
     }
 }
 

@@ -1,4 +1,4 @@
-// The sRGB transfer function (IEC 61966-2-1), between linear light and a screen's values.
+// kr_srgb_encode as a table, for whole frames.
 #ifndef KR_DISPLAY_SRGB_H
 #define KR_DISPLAY_SRGB_H
 
@@ -13,17 +13,13 @@ typedef struct {
 
 const kr_srgb_curve *kr_srgb_curve_get(void);
 
-// Clips to 0..1, and NaN gives 0. It is right to a tenth of a 16-bit level.
+// Clips to 0..1, and NaN gives 0. It is right to a quarter of a 16-bit level.
 static inline float kr_srgb_curve_encode(const kr_srgb_curve *curve, float light) {
     float floored = light > 0 ? light : 0;
     float position = sqrtf(floored < 1 ? floored : 1) * KR_SRGB_STEPS;
     int step = (int)position;
     const float *values = &curve->values[step];
     return values[0] + (values[1] - values[0]) * (position - (float)step);
-}
-
-static inline float kr_srgb_to_light(double value) {
-    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
 }
 
 #endif

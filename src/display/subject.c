@@ -2,13 +2,13 @@
 
 #include "base/memory.h"
 #include "display/backdrop.h"
-#include "display/srgb.h"
 #include "display/tone.h"
+#include "model/light_encoding.h"
 
 static kr_plane subject_of_picture(const kr_picture *picture, const kr_backdrop *backdrop) {
     float light_of[256];
     for (int level = 0; level < 256; level++) {
-        light_of[level] = kr_srgb_to_light(level / 255.0);
+        light_of[level] = (float)kr_srgb_decode(level / 255.0);
     }
     uint8_t *rgba =
         picture->alpha ? kr_picture_part_from_backdrop(picture, backdrop->levels) : NULL;

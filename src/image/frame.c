@@ -31,9 +31,13 @@ void kr_frame_add_passes(kr_frame *frame, unsigned passes) {
             add_plane(&frame->picture, channels[pass], &frame->passes[pass]);
         }
     }
+    if (passes & KR_GUIDES) {
+        add_plane(&frame->picture, sizeof(kr_guide) / sizeof(float), &frame->guides);
+    }
 }
 
 void kr_frame_release(kr_frame *frame) {
+    kr_plane_release(&frame->guides);
     kr_picture_release(&frame->picture);
     kr_plane_release(&frame->light);
     for (int pass = 0; pass < KR_PASS_COUNT; pass++) {

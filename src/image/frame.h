@@ -31,6 +31,13 @@ typedef enum {
 // Indexed by kr_pass; ends with NULL.
 extern const char *const kr_pass_names[];
 
+// What a denoiser is told of a pixel besides its light: means over the pixel's paths.
+typedef struct {
+    float albedo[3], normal[3], depth, variance;
+} kr_guide;
+
+enum { KR_GUIDES = 1 << KR_PASS_COUNT }; // a bit beside those of the passes
+
 // A zeroed one is empty.
 typedef struct {
     kr_frame_encoding encoding;
@@ -38,6 +45,7 @@ typedef struct {
     kr_plane light; // red, green, blue and alpha. The colours include the backdrop, as a picture's
     kr_tone tone;   // by which `light` is shown
     kr_plane passes[KR_PASS_COUNT]; // those that were not asked for have no pixels
+    kr_plane guides;                // a kr_guide to a pixel, if it is to be denoised
 } kr_frame;
 
 // Zeroed.

@@ -26,8 +26,7 @@ static grid create_grid(int width, int height, int cell_size) {
     return (grid){width, height, cell_size, KR_NEW(colour, (size_t)width * (size_t)height)};
 }
 
-static grid create_grid_over(int width, int height) {
-    int size = height > GRID_ROWS ? (height + GRID_ROWS / 2) / GRID_ROWS : 1;
+static grid create_grid_over(int width, int height, int size) {
     return create_grid((width + size - 1) / size, (height + size - 1) / size, size);
 }
 
@@ -56,14 +55,15 @@ static void blur_and_transpose(const grid *from, const grid *to, int gap) {
     }
 }
 
-// The narrowest blur counts `weight` times, and each wider one `falloff` times the last. Frees
-// `bright`.
-static grid spread(grid bright, float weight, float falloff) {
+// The narrowest blur counts `weight` times, and each wider one `falloff` times the last. `scale`,
+// at most 1, narrows them all. Frees `bright`.
+static grid spread(grid bright, float weight, float falloff, float scale) {
     grid halo = create_grid(bright.width, bright.height, bright.cell_size);
     grid transposed = create_grid(bright.height, bright.width, bright.cell_size);
     for (int i = 0; i < BLURS; i++) {
-        blur_and_transpose(&bright, &transposed, 1 << i);
-        blur_and_transpose(&transposed, &bright, 1 << i);
+        int gap = (int)lroundf(scale * (float)(1 << i));
+        blur_and_transpose(&bright, &transposed, gap);
+        blur_and_transpose(&transposed, &bright, gap);
         for (size_t k = 0; k < (size_t)halo.width * (size_t)halo.height; k++) {
             halo.cells[k] += bright.cells[k] * weight;
         }
@@ -101,7 +101,8 @@ static void mix_backdrop(const kr_picture *picture, const float backdrop[3], flo
 }
 
 static grid gather_bright_levels(const kr_picture *picture) {
-    grid g = create_grid_over(picture->width, picture->height);
+    int size = picture->height > GRID_ROWS ? (picture->height + GRID_ROWS / 2) / GRID_ROWS : 1;
+    grid g = create_grid_over(picture->width, picture->height, size);
     float scale = 1 / (255 * (float)(g.cell_size * g.cell_size));
     for (int y = 0; y < picture->height; y++) {
         const uint8_t *pixel = kr_picture_at(picture, 0, y);
@@ -141,7 +142,7 @@ static void lighten_row(const kr_picture *picture, int y, const colour *line, in
 
 void kr_glow_add_to_picture(kr_picture *picture, double amount, const float backdrop[3]) {
     mix_backdrop(picture, backdrop, -1);
-    grid halo = spread(gather_bright_levels(picture), 2 * (float)amount / BLURS, 1);
+    grid halo = spread(gather_bright_levels(picture), 2 * (float)amount / BLURS, 1, 1);
     colour *line = KR_NEW(colour, (size_t)halo.width + 2);
     for (int y = 0; y < picture->height; y++) {
         interpolate_line(&halo, y, line);
@@ -153,7 +154,8 @@ void kr_glow_add_to_picture(kr_picture *picture, double amount, const float back
 }
 
 static grid gather_bright_light(const kr_plane *light) {
-    grid g = create_grid_over(light->width, light->height);
+    grid g =
+        create_grid_over(light->width, light->height, (light->height + GRID_ROWS - 1) / GRID_ROWS);
     float scale = 1 / (float)(g.cell_size * g.cell_size);
     for (int y = 0; y < light->height; y++) {
         const colour *pixels = (const colour *)kr_plane_at(light, 0, y);
@@ -173,15 +175,17 @@ static grid gather_bright_light(const kr_plane *light) {
 
 void kr_glow_add_to_light(kr_plane *light, double amount) {
     // A faint veil shows far more in linear light than in levels, so the wide blurs count less.
-    grid halo = spread(gather_bright_light(light), 0.3F * (float)amount, 0.7F);
+    grid bright = gather_bright_light(light);
+    grid halo = spread(bright, 0.3F * (float)amount, 0.7F, (float)bright.height / GRID_ROWS);
     colour *line = KR_NEW(colour, (size_t)halo.width + 2);
     for (int y = 0; y < light->height; y++) {
         interpolate_line(&halo, y, line);
         colour *pixels = (colour *)kr_plane_at(light, 0, y);
         for (int x = 0; x < light->width; x++) {
             colour added = halo_at(line, halo.cell_size, x);
-            // Programs lay a PNG over a background in levels, which go as the root of the light.
-            float coverage = sqrtf(fminf(brightest_channel(added), 1));
+            // It covers about as much as its level on a screen, as a picture's halo does.
+            float most = fminf(brightest_channel(added), 1);
+            float coverage = fminf(sqrtf(most), 13 * most);
             added[3] = (1 - pixels[x][3]) * coverage;
             pixels[x] += added;
         }

@@ -1,1 +1,6 @@
-c_tests += []
+c_tests += [
+  'display/test_denoise',
+  'display/test_display',
+  'display/test_frame_files',
+  'display/test_panoramas',
+]

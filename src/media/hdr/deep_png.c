@@ -3,10 +3,10 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "display/backdrop.h"
-#include "display/srgb.h"
 #include "display/subject.h"
 #include "display/tone.h"
 #include "media/png.h"
+#include "model/light_encoding.h"
 
 #include <endian.h>
 #include <png.h>
@@ -139,7 +139,7 @@ static bool read_levels(reader *r) {
 static kr_plane light_of(const reader *r) {
     float *table = KR_NEW(float, UINT16_MAX + 1);
     for (int level = 0; level <= UINT16_MAX; level++) {
-        table[level] = kr_srgb_to_light((double)level / UINT16_MAX);
+        table[level] = (float)kr_srgb_decode((double)level / UINT16_MAX);
     }
     kr_plane light = kr_plane_create(r->width, r->height, 4);
     for (size_t i = 0; i < 4 * (size_t)r->width * (size_t)r->height; i += 4) {

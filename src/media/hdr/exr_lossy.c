@@ -1,54 +1,74 @@
 #include "media/hdr/exr_lossy.h"
 
 #include "base/memory.h"
-#include "media/libav.h"
+#include "base/shared_library.h"
+#include "display/half.h"
 
-#include <string.h>
+#include <ImfCRgbaFile.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-static bool decode(kr_bytes bytes, const kr_plane *plane, AVFrame *frame) {
-    const AVCodec *codec = kr_libav.avcodec_find_decoder(AV_CODEC_ID_EXR);
-    AVCodecContext *decoder = kr_require_memory(kr_libav.avcodec_alloc_context3(codec));
-    AVPacket *packet = kr_require_memory(kr_libav.av_packet_alloc());
-    decoder->max_pixels = ((int64_t)plane->width + 64) * (plane->height + 64); // it rounds sizes up
-    bool decoded = codec && kr_libav.av_new_packet(packet, (int)bytes.size) >= 0;
-    if (decoded) {
-        memcpy(packet->data, bytes.data, bytes.size);
-        decoded = kr_libav.avcodec_open2(decoder, codec, NULL) >= 0 &&
-                  kr_libav.avcodec_send_packet(decoder, packet) >= 0 &&
-                  kr_libav.avcodec_receive_frame(decoder, frame) >= 0;
-    }
-    kr_libav.av_packet_free(&packet);
-    kr_libav.avcodec_free_context(&decoder);
-    return decoded;
+#define FUNCTIONS(F)                                                                               \
+    F(ImfOpenInputFile) F(ImfInputSetFrameBuffer) F(ImfInputReadPixels) F(ImfCloseInputFile)
+
+typedef struct {
+    FUNCTIONS(KR_FUNCTION_POINTER)
+} functions;
+
+static bool load(functions *api) {
+    kr_shared_library library = kr_shared_library_open("libOpenEXR-3_1.so.30", NULL);
+#define BIND(name) KR_BIND_FUNCTION(&library, *api, name);
+    FUNCTIONS(BIND)
+#undef BIND
+    return kr_shared_library_is_whole(&library);
 }
 
-static bool copy_planes(const AVFrame *frame, const kr_plane *plane) {
-    static const int sources[4] = {2, 0, 1, 3}; // it has green, blue, red and alpha
-    bool has_alpha = frame->format == AV_PIX_FMT_GBRAPF32;
-    if (frame->width != plane->width || frame->height != plane->height ||
-        (frame->format != AV_PIX_FMT_GBRPF32 && !has_alpha)) {
-        return false;
+// The library takes only a path, so it is given that of a copy in memory.
+static ImfInputFile *open_copy(const functions *api, kr_bytes bytes) {
+    int descriptor = memfd_create("panorama", MFD_CLOEXEC);
+    if (descriptor < 0) {
+        return NULL;
     }
-    for (int c = 0; c < (has_alpha ? plane->channels : 3); c++) {
-        for (int y = 0; y < plane->height; y++) {
-            const uint8_t *row =
-                frame->data[sources[c]] + (ptrdiff_t)y * frame->linesize[sources[c]];
-            for (int x = 0; x < plane->width; x++, row += sizeof(float)) {
-                memcpy(&kr_plane_at(plane, x, y)[c], row, sizeof(float));
+    char *path = kr_text_format("/proc/self/fd/%d", descriptor);
+    bool copied = write(descriptor, bytes.data, bytes.size) == (ssize_t)bytes.size;
+    ImfInputFile *file = copied ? api->ImfOpenInputFile(path) : NULL;
+    free(path);
+    close(descriptor);
+    return file;
+}
+
+static bool read_rows(const functions *api, ImfInputFile *file, int left, int top,
+                      const kr_plane *plane) {
+    ImfRgba *row = KR_NEW(ImfRgba, (size_t)plane->width);
+    // It adds each pixel's own x to this address. With no stride, every row lands in one place.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    ImfRgba *origin = (ImfRgba *)((intptr_t)row - (intptr_t)left * (intptr_t)sizeof *row);
+    bool read = api->ImfInputSetFrameBuffer(file, origin, 1, 0);
+    for (int y = 0; read && y < plane->height; y++) {
+        read = api->ImfInputReadPixels(file, top + y, top + y);
+        for (int x = 0; x < plane->width; x++) {
+            const uint16_t halves[4] = {row[x].r, row[x].g, row[x].b, row[x].a};
+            for (int c = 0; c < plane->channels && c < 4; c++) {
+                kr_plane_at(plane, x, y)[c] = kr_half_to_float(halves[c]);
             }
         }
     }
-    return true;
+    free(row);
+    return read;
 }
 
-kr_hdr_result kr_exr_read_lossy(kr_bytes bytes, kr_hdr_reading *reading, const kr_plane *plane) {
-    kr_log silent;
-    kr_log_open(&silent, (kr_reporter){0});
-    AVFrame *frame = kr_require_memory(av_frame_alloc());
-    bool read = kr_libav_start(&silent) && decode(bytes, plane, frame) && copy_planes(frame, plane);
-    av_frame_free(&frame);
-    kr_log_close(&silent);
-    return read ? KR_HDR_READ
-                : kr_hdr_refuse(reading, "is compressed as DWA, and libavcodec cannot read it; "
-                                         "save it as ZIP or PIZ");
+kr_hdr_result kr_exr_read_lossy(kr_bytes bytes, int left, int top, kr_hdr_reading *reading,
+                                const kr_plane *plane) {
+    functions api;
+    if (!load(&api)) {
+        return kr_hdr_refuse(reading, "is compressed as DWA, which needs libOpenEXR; install that, "
+                                      "or save it as ZIP or PIZ");
+    }
+    ImfInputFile *file = open_copy(&api, bytes);
+    if (!file) {
+        return KR_HDR_DAMAGED;
+    }
+    bool read = read_rows(&api, file, left, top, plane);
+    api.ImfCloseInputFile(file);
+    return read ? KR_HDR_READ : KR_HDR_DAMAGED;
 }

@@ -3,6 +3,7 @@
 #include "media/hdr/exr_file.h"
 #include "media/hdr/exr_lossy.h"
 
+#include <OpenEXRConfig.h>
 #include <openexr.h>
 
 // A chunk is unpacked whole, with the channels that are of no use too.
@@ -12,7 +13,7 @@ typedef struct {
     exr_context_t context;
     exr_attr_box2i_t window;
     int sources[4]; // the file's channel for each of ours; -1 for none
-    bool is_tiled;
+    bool is_tiled, is_layered;
     int chunk_width, chunk_height;
     exr_decode_pipeline_t decoder;
     bool has_decoder;
@@ -77,8 +78,11 @@ static kr_hdr_result choose_channels(reader *r, kr_hdr_reading *reading) {
     if (r->sources[0] < 0 || r->sources[1] < 0 || r->sources[2] < 0) {
         r->sources[0] = r->sources[1] = r->sources[2] = find_channel(list, 'Y');
     }
-    return r->sources[0] < 0 ? kr_hdr_refuse(reading, "has no channels R, G and B, nor Y")
-                             : KR_HDR_READ;
+    if (r->sources[0] < 0) {
+        return kr_hdr_refuse(reading, "has no channels R, G and B, nor Y");
+    }
+    r->is_layered = list->entries[r->sources[0]].name.length > 1;
+    return KR_HDR_READ;
 }
 
 static kr_hdr_result read_layout(reader *r, kr_hdr_reading *reading) {
@@ -205,8 +209,13 @@ static kr_hdr_result read_image(reader *r, kr_bytes bytes, int channels, kr_hdr_
     image->has_alpha = channels == 4 && r->sources[3] >= 0;
     image->stamp = copy_attribute(r, KR_EXR_STAMP_KEY);
     image->tone = copy_attribute(r, KR_EXR_TONE_KEY);
-    if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB) {
-        return kr_exr_read_lossy(bytes, reading, &image->plane);
+    bool is_dwa = compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
+    if (is_dwa && OPENEXR_VERSION_MAJOR == 3 && OPENEXR_VERSION_MINOR == 1) {
+        if (r->is_layered) {
+            return kr_hdr_refuse(reading,
+                                 "has its colours in a layer under DWA; save it as ZIP or PIZ");
+        }
+        return kr_exr_read_lossy(bytes, r->window.min.x, r->window.min.y, reading, &image->plane);
     }
     return read_chunks(r, reading, &image->plane) ? KR_HDR_READ : KR_HDR_DAMAGED;
 }
