@@ -47,8 +47,7 @@ kr_affine kr_motion_sample(kr_sampler *sampler, const kr_motion *motion, int32_t
     }
     if (motion->clip == KR_NONE) {
         kr_player player = kr_player_with_clocks(&rig->player, sampler->clock, sampler->seconds);
-        return kr_player_move_joint(&player, &motion->joints.items[track], phase * motion->duration,
-                                    kr_affine_identity());
+        return kr_player_move_joint(&player, &motion->joints.items[track], phase * motion->duration, rig->scene->nodes.items[sampler->node].rest, kr_affine_identity());
     }
     return kr_sampler_read_clip(sampler, (uint32_t)motion->clip, track, wrap,
                                 phase * rig->scene->clips.items[motion->clip].duration);

@@ -63,19 +63,21 @@ void kr_player_release(kr_player *player) {
 }
 
 double kr_player_variable(const kr_player *player, const kr_subject *variable, double seconds) {
-    double value = variable->initial;
+    const kr_variable_settings *settings = &variable->variable;
+    double value = settings->initial;
     double film_seconds = isnan(player->film_seconds) ? seconds : player->film_seconds;
     seconds = isnan(player->variable_seconds) ? seconds : player->variable_seconds;
-    const kr_plan *plan = player->plans ? &player->plans[variable->actor.node] : NULL;
-    if (plan && variable->since.name) {
-        uint32_t lane = player->script->cast.actions.items[variable->since.node].lane;
-        value =
-            kr_takes_age(&plan->lanes[lane], (int32_t)variable->since.node, film_seconds, value);
-    } else if (plan && variable->actor.name) {
-        value += kr_plan_distance(plan, film_seconds);
+    if (player->plans && settings->performer != KR_NONE) {
+        const kr_plan *plan = &player->plans[settings->performer];
+        if (settings->action == KR_NONE) {
+            value += kr_plan_distance(plan, film_seconds);
+        } else {
+            uint32_t lane = player->script->cast.actions.items[settings->action].lane;
+            value = kr_takes_age(&plan->lanes[lane], settings->action, film_seconds, value);
+        }
     }
     value = kr_player_property(player, variable, KR_VALUE, seconds, kr_vec3_splat(value)).x;
-    return kr_clamp(value, variable->least, variable->most);
+    return kr_clamp(value, settings->least, settings->most);
 }
 
 // What a track's keys are timed by.
@@ -88,7 +90,7 @@ static double read_clock(const kr_player *player, const kr_channel *channel, dou
 
 kr_vec3 kr_player_value(const kr_player *player, uint32_t channel, double seconds) {
     const kr_channel *written = &player->script->channels.items[channel];
-    const kr_property_info *info = &kr_properties[written->property];
+    kr_property_info info = kr_property_describe(written->property);
     if (written->is_held) {
         return written->held;
     }
@@ -103,7 +105,7 @@ kr_vec3 kr_player_value(const kr_player *player, uint32_t channel, double second
             kr_vec3_add_scaled(value, written->amplitude, sin(2 * KR_PI * (turns - floor(turns))));
     }
     for (int i = 0; i < 3; i++) { // a curve may overshoot its keys
-        value.at[i] = kr_clamp(value.at[i], info->least, info->most);
+        value.at[i] = kr_clamp(value.at[i], info.least, info.most);
     }
     return value;
 }
@@ -127,15 +129,16 @@ static kr_hinge find_hinge(const kr_player *player, uint32_t channel, double sec
     return played->hinges.items[index];
 }
 
-kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds,
-                               kr_affine key) {
+kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds, const kr_rest *rest, kr_affine key) {
     for (size_t i = 0; i < joint->channels.count; i++) {
         uint32_t index = joint->channels.items[i];
         const kr_channel *channel = &player->script->channels.items[index];
         kr_vec3 value = kr_player_value(player, index, seconds);
         if (channel->property == KR_TRANSLATE) {
             key.translation = kr_vec3_add(key.translation, value);
-        } else if (channel->property != KR_VISIBLE) {
+        } else if (channel->property == KR_MORPH_WEIGHT && rest && rest->morph) {
+            key.translation.x = value.x - rest->local.translation.x;
+        } else if (channel->property == KR_ROTATE || channel->property == KR_SCALE) {
             key = kr_affine_compose(
                 key, about_hinge(linear_part(channel, value), find_hinge(player, index, seconds)));
         }

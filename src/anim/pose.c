@@ -70,7 +70,7 @@ kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds) 
     sampler->untracked = key;
     if (binding.subject != KR_NONE) {
         kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
-        key = kr_player_move_joint(&player, tracks_of(rig, binding), clock, key);
+        key = kr_player_move_joint(&player, tracks_of(rig, binding), clock, rig->scene->nodes.items[node].rest, key);
     }
     for (int32_t i = binding.performer; i != KR_NONE && cast->performers.items[i].node == node;
          i = cast->performers.items[i].outer) {

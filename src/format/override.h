@@ -1,4 +1,5 @@
-// The option "set": NAME=V for a variable, JOINT.PROPERTY=V and camera.PROPERTY=V.
+// The option "set": NAME=V for a variable, NAME.PROPERTY=V for a joint, a light or a material, and
+// camera.PROPERTY=V. "light." or "material." before the name settles which is meant.
 #ifndef KR_FORMAT_OVERRIDE_H
 #define KR_FORMAT_OVERRIDE_H
 
@@ -11,10 +12,15 @@ typedef struct {
     kr_property property;
     kr_vec3 value;
     bool is_one_number;
+    bool may_be_light; // its property is a material's too, and only the name can decide
 } kr_override;
 
 // On success the caller frees the name.
 bool kr_override_parse(const char *text, kr_log *log, kr_override *override);
+
+// Holds the property of whatever the override names, or of every camera. Apply those of cameras once
+// the flags' own camera is added, and all others before linking.
+bool kr_override_apply_to_script(const kr_override *override, kr_script *script, kr_log *log);
 
 // Holds the subject's property at the value, in place of its tracks.
 bool kr_override_apply(const kr_override *override, kr_script *script, kr_subject *subject,

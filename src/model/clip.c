@@ -1,5 +1,7 @@
 #include "model/clip.h"
 
+#include "geom/bounds.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -7,6 +9,11 @@ enum { MOST_WIDTH = 4, CUBIC_PARTS = 3 };
 
 // A clip whose keys all lie at time 0 is a pose. It gets this length, so that it can be played.
 #define POSE_SECONDS 1.0
+
+// How far a channel's last value may be from its first, and still close a loop.
+#define CLOSING_ANGLE kr_radians(3)
+#define CLOSING_SHARE 0.05 // of its range
+#define FLOAT_NOISE 1e-4   // of its size
 
 kr_affine kr_trs_to_affine(kr_trs trs) {
     kr_mat3 linear = kr_quat_to_matrix(trs.rotation);
@@ -101,6 +108,64 @@ kr_affine kr_clip_first_pose(const kr_clip *clip, size_t track) {
     assert(track < clip->track_count);
     return clip->has_channels ? kr_track_sample(&clip->tracks[track], 0)
                               : *kr_clip_key(clip, track, 0);
+}
+
+// The diagonal of the box round a channel's first three numbers.
+static double measure_range(const kr_clip_channel *channel, kr_clip_path path) {
+    kr_bounds range = kr_bounds_empty();
+    for (size_t k = 0; k < channel->key_count; k++) {
+        double value[MOST_WIDTH] = {0};
+        sample_channel(channel, path, channel->times[k], value);
+        range = kr_bounds_add(range, kr_vec3_from_doubles(value));
+    }
+    return kr_vec3_distance(range.low, range.high);
+}
+
+static bool channel_closes(const kr_clip_channel *channel, kr_clip_path path, double duration) {
+    if (channel->key_count < 2) {
+        return true;
+    }
+    double first[MOST_WIDTH] = {0};
+    double last[MOST_WIDTH] = {0};
+    sample_channel(channel, path, 0, first);
+    sample_channel(channel, path, duration, last);
+    if (path == KR_CLIP_ROTATION) {
+        return kr_quat_angle_between(to_quaternion(first), to_quaternion(last)) <= CLOSING_ANGLE;
+    }
+    kr_vec3 start = kr_vec3_from_doubles(first);
+    double gap = kr_vec3_distance(start, kr_vec3_from_doubles(last));
+    return gap <= FLOAT_NOISE * kr_vec3_length(start) ||
+           gap <= CLOSING_SHARE * measure_range(channel, path);
+}
+
+bool kr_track_closes(const kr_track *track, double duration) {
+    for (kr_clip_path path = 0; path < KR_CLIP_PATHS; path++) {
+        if (!channel_closes(&track->channels[path], path, duration)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kr_clip_is_cycle(const kr_clip *clip) {
+    assert(clip->has_channels);
+    size_t travelling = 0;
+    size_t turning = 0;
+    for (size_t i = 0; i < clip->track_count; i++) {
+        const kr_clip_channel *channels = clip->tracks[i].channels;
+        turning += channels[KR_CLIP_ROTATION].key_count > 1;
+        for (kr_clip_path path = 0; path < KR_CLIP_PATHS; path++) {
+            if (channel_closes(&channels[path], path, clip->duration)) {
+                continue;
+            }
+            if (path != KR_CLIP_TRANSLATION) {
+                return false;
+            }
+            travelling++;
+        }
+    }
+    // One joint that only slides is a move from here to there, not a walk.
+    return travelling == 0 || (travelling == 1 && turning > 1);
 }
 
 void kr_clip_index_names(kr_clip *clip) {

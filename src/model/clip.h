@@ -87,6 +87,11 @@ kr_affine kr_track_sample(const kr_track *track, double seconds);
 // The track's matrix at time 0, in either kind of clip.
 kr_affine kr_clip_first_pose(const kr_clip *clip, size_t track);
 
+// Whether a channel clip's track ends in the pose that it starts in, to within what the eye misses.
+bool kr_track_closes(const kr_track *track, double duration);
+// Whether all of a channel clip's tracks close, but for the translation of one, which may travel.
+bool kr_clip_is_cycle(const kr_clip *clip);
+
 // Fills `by_name`, once the tracks are complete.
 void kr_clip_index_names(kr_clip *clip);
 // Likewise for a clip of channels, and sets `has_channels`, `key_count` and `duration`.

@@ -1,6 +1,5 @@
 #include "shot/cast.h"
 
-#include <string.h>
 #include <strings.h>
 
 const char *const kr_gait_names[KR_GAIT_KINDS] = {"step", "back", "turn"};
@@ -9,33 +8,69 @@ void kr_cast_release(kr_cast *cast) {
     for (size_t i = 0; i < cast->performers.count; i++) {
         free(cast->performers.items[i].tracks);
     }
+    for (size_t i = 0; i < cast->motion_tracks.count; i++) {
+        kr_subjects_release(&cast->motion_tracks.items[i], KR_SUBJECT_JOINT);
+    }
+    kr_name_index_release(&cast->actions_by_name);
+    kr_name_index_release(&cast->actors_by_name);
+    free(cast->actions.items);
+    free(cast->lanes.items);
+    free(cast->actors.items);
+    free(cast->constraints.items);
+    free(cast->motion_tracks.items);
     free(cast->timed_tracks.items);
     free(cast->performers.items);
     free(cast->bound_constraints.items);
 }
 
-// Among items that start with their names.
-static int32_t find_name(const void *items, size_t count, size_t size, const char *name) {
-    int32_t found = KR_NONE;
-    for (size_t i = 0; i < count; i++) {
-        const char *own = *(const char *const *)((const char *)items + i * size);
-        if (strcasecmp(own, name) == 0 && (found == KR_NONE || strcmp(own, name) == 0)) {
-            found = (int32_t)i;
-        }
-    }
-    return found;
+void kr_cast_add_action(kr_cast *cast, kr_motion action) {
+    kr_name_index_add(&cast->actions_by_name, action.name, (int32_t)cast->actions.count);
+    KR_PUSH(cast->actions, action);
+}
+
+void kr_cast_add_actor(kr_cast *cast, kr_actor actor) {
+    kr_name_index_add(&cast->actors_by_name, actor.name, (int32_t)cast->actors.count);
+    KR_PUSH(cast->actors, actor);
 }
 
 int32_t kr_cast_find_action(const kr_cast *cast, const char *name) {
-    return find_name(cast->actions.items, cast->actions.count, sizeof(kr_motion), name);
+    return kr_name_index_find(&cast->actions_by_name, name);
 }
 
 int32_t kr_cast_find_actor(const kr_cast *cast, const char *name) {
-    return find_name(cast->actors.items, cast->actors.count, sizeof(kr_actor), name);
+    return kr_name_index_find(&cast->actors_by_name, name);
 }
 
+// There are at most KR_MAX_LANES, and no two differ only in letter case.
 int32_t kr_cast_find_lane(const kr_cast *cast, const char *name) {
-    return find_name(cast->lanes.items, cast->lanes.count, sizeof(const char *), name);
+    for (size_t i = 0; i < cast->lanes.count; i++) {
+        if (strcasecmp(cast->lanes.items[i], name) == 0) {
+            return (int32_t)i;
+        }
+    }
+    return KR_NONE;
+}
+
+kr_actor kr_actor_default(const kr_cast *cast, const char *name, kr_place place) {
+    kr_actor actor = {name,
+                      .joint.place = place,
+                      .at = kr_vec3_splat(NAN),
+                      .facing = NAN,
+                      .forward = kr_vec3_make(0, 0, 1),
+                      .speed = 1,
+                      .acceleration = 1,
+                      .turn_speed = kr_radians(120),
+                      .slowest = 0.5,
+                      .fastest = 1.4};
+    for (int kind = 0; kind < KR_GAIT_KINDS; kind++) {
+        int32_t action = kr_cast_find_action(cast, kr_gait_names[kind]);
+        if (action == KR_NONE && kind == KR_GAIT_STEP) {
+            action = kr_cast_find_action(cast, "walk");
+        }
+        bool carries = action != KR_NONE && cast->actions.items[action].lane == KR_MAIN_LANE;
+        actor.gaits[kind] = carries ? action : KR_NONE;
+    }
+    return actor;
 }
 
 kr_motion kr_motion_default(kr_place place) {

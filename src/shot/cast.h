@@ -1,5 +1,5 @@
 // Who moves, and how: layers, actions, actors and constraints. The script owns the names and
-// lists that these point to.
+// the lists inside them.
 #ifndef KR_SHOT_CAST_H
 #define KR_SHOT_CAST_H
 
@@ -24,11 +24,15 @@ typedef struct {
     bool is_cycle; // its last key leads into its first
     bool runs_on;  // a cycle of tracks that all go on by themselves, each at its own period
     bool holds;    // its last pose, rather than fading out
+    bool states_cycle, states_hold; // the shot file does; else a model's clip may decide
 
     uint32_t lane;
     kr_vec3 travel;     // of each pass, beyond what its keys make; +z is ahead
     double turn;        // likewise, in radians
     int32_t on_contact; // an action, or KR_NONE
+    bool states_travel;
+    bool travels_by_feet; // "travel": "feet"
+    kr_joint_links feet;  // none to find them
 } kr_motion;
 
 typedef KR_ARRAY(kr_motion) kr_motions;
@@ -53,8 +57,10 @@ typedef struct {
     double floor;                            // the height onto which pixels are projected
     kr_joint_links walls;                    // joints or materials
     double padding;
+    bool may_span_scene; // with no joint, it is the whole scene unless one joint holds all others
 } kr_actor;
 
+// One of the copies of a figure that an actor selects.
 typedef struct {
     const kr_actor *actor;
     uint32_t node, end; // its nodes, the end left out
@@ -98,7 +104,7 @@ typedef struct {
     const kr_constraint *constraint;
     uint32_t node, target;
     uint32_t middle, base; // of a limb
-    int32_t carrier;       // the tie that lifts a planted foot's body, or KR_NONE
+    int32_t carrier;       // the bound constraint that lifts a planted foot's body, or KR_NONE
 } kr_bound_constraint;
 
 typedef struct {
@@ -107,14 +113,22 @@ typedef struct {
     KR_ARRAY(const char *) lanes;
     KR_ARRAY(kr_actor) actors;
     KR_ARRAY(kr_constraint) constraints;
+    bool has_key_actions; // see key_actions.h
+    kr_name_index actions_by_name, actors_by_name;
+    KR_ARRAY(kr_subjects) motion_tracks; // owns the motions' `joints`, which several may share
 
-    // These grow later, and are the cast's own.
+    // Binding fills these.
     KR_ARRAY(kr_timed_track) timed_tracks;
     KR_ARRAY(kr_performer) performers; // outer ones first
     KR_ARRAY(kr_bound_constraint) bound_constraints;
 } kr_cast;
 
 void kr_cast_release(kr_cast *cast);
+
+void kr_cast_add_action(kr_cast *cast, kr_motion action);
+void kr_cast_add_actor(kr_cast *cast, kr_actor actor);
+// With no joint, and with the actions named "step" (or "walk"), "back" and "turn" as its gaits.
+kr_actor kr_actor_default(const kr_cast *cast, const char *name, kr_place place);
 
 // By exact name, or else ignoring case; KR_NONE if there is none.
 int32_t kr_cast_find_action(const kr_cast *cast, const char *name);

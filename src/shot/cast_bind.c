@@ -1,43 +1,91 @@
-// Finds each actor's performers, and the tracks that their motions have for their joints.
+#include "shot/cast_bind.h"
+
 #include "base/limits.h"
-#include "scene/select.h"
-#include "shot/script_bind.h"
+#include "shot/joint_link.h"
+#include "shot/key_actions.h"
 
 #include <string.h>
 
-static void bind_motions(kr_scene *scene, kr_script *script, const kr_motions *motions,
-                         kr_log *log) {
-    for (size_t i = 0; i < motions->count; i++) {
-        kr_motion *motion = &motions->items[i];
-        const kr_clip *clip = NULL;
-        if (motion->file != KR_NONE && scene->clips.items) {
-            motion->clip = (int32_t)script->clip_files.items[motion->file].target;
-            clip = &scene->clips.items[motion->clip];
-            motion->duration = motion->duration > 0 ? motion->duration : clip->duration;
-        }
-        bool inherits = clip && clip->is_timed;
-        motion->start = isnan(motion->start) && inherits ? clip->start : motion->start;
-        if (isnan(motion->fade_in)) {
-            motion->fade_in = inherits ? clip->fade_in : KR_DEFAULT_FADE;
-            motion->fade_out = inherits ? clip->fade_out : KR_DEFAULT_FADE;
-        }
-        for (size_t m = 0; m < motion->mask.count; m++) {
-            kr_scene_link_joint(scene, &motion->mask.items[m], log);
-        }
+// A model's clip that ends as it starts is a cycle, and so is one that an actor walks with.
+static void infer_cycle(kr_motion *motion, const kr_clip *clip, bool is_gait) {
+    if (!clip->has_channels || motion->states_cycle || !motion->name) {
+        return;
+    }
+    motion->is_cycle = is_gait || kr_clip_is_cycle(clip);
+    if (motion->is_cycle && !motion->states_hold) {
+        motion->holds = false;
     }
 }
 
-static int32_t find_track(const kr_scene *scene, const kr_motion *motion, const char *name) {
-    if (motion->clip == KR_NONE) {
-        return kr_subjects_find(&motion->joints, name);
+static void bind_motion(const kr_scene *scene, const kr_script *script, kr_motion *motion,
+                        bool is_gait, kr_log *log) {
+    const kr_clip *clip = NULL;
+    if (motion->file != KR_NONE && scene->clips.items) {
+        motion->clip = (int32_t)script->clip_files.items[motion->file].target;
+        clip = &scene->clips.items[motion->clip];
+        motion->duration = motion->duration > 0 ? motion->duration : clip->duration;
+        infer_cycle(motion, clip, is_gait);
     }
-    return kr_clip_match_track(&scene->clips.items[motion->clip], name);
+    bool inherits = clip && clip->is_timed;
+    if (isnan(motion->start) && inherits) {
+        motion->start = clip->start;
+    }
+    if (isnan(motion->fade_in)) {
+        motion->fade_in = inherits ? clip->fade_in : KR_DEFAULT_FADE;
+        motion->fade_out = inherits ? clip->fade_out : KR_DEFAULT_FADE;
+    }
+    for (size_t i = 0; i < motion->mask.count; i++) {
+        kr_scene_link_joint(scene, &motion->mask.items[i], log);
+    }
+    for (size_t i = 0; i < motion->feet.count; i++) {
+        kr_scene_link_joint(scene, &motion->feet.items[i], log);
+    }
+    for (size_t i = 0; i < motion->joints.count; i++) {
+        const kr_subject *joint = &motion->joints.items[i];
+        kr_node_list found = kr_scene_select(scene, joint->name, 0, (uint32_t)scene->nodes.count);
+        if (found.count == 0) {
+            kr_scene_warn_of_missing_joint(scene, joint, log);
+        }
+        free(found.items);
+    }
 }
 
-// `row` starts at the performer's node. Returns whether the motion moves any joint there.
-static bool fill_row(kr_scene *scene, const kr_performer *performer, const kr_motion *motion,
-                     int32_t *row, kr_log *log) {
+static void bind_actions(const kr_scene *scene, kr_script *script, kr_log *log) {
+    kr_cast *cast = &script->cast;
+    bool *is_gait = KR_NEW(bool, cast->actions.count);
+    for (size_t i = 0; i < cast->actors.count; i++) {
+        for (kr_gait_kind kind = KR_GAIT_STEP; kind <= KR_GAIT_BACK; kind++) {
+            int32_t action = cast->actors.items[i].gaits[kind];
+            if (action != KR_NONE) {
+                is_gait[action] = true;
+            }
+        }
+    }
+    for (size_t i = 0; i < cast->actions.count; i++) {
+        bind_motion(scene, script, &cast->actions.items[i], is_gait[i], log);
+    }
+    free(is_gait);
+    if (cast->has_key_actions) {
+        kr_cast_settle_key_actions(cast, scene->clips.items);
+    }
+}
+
+static int32_t find_track(const kr_scene *scene, const kr_motion *motion, const kr_node *joint) {
+    if (motion->clip != KR_NONE) {
+        return kr_clip_match_track(&scene->clips.items[motion->clip], joint->name);
+    }
+    int32_t track = kr_subjects_find(&motion->joints, joint->name);
+    if (track == KR_NONE && kr_node_morph(joint)) {
+        return kr_subjects_find(&motion->joints, kr_node_morph(joint));
+    }
+    return track;
+}
+
+// By the performer's nodes: whether the motion's mask lets it move them. The caller frees it.
+static bool *apply_mask(const kr_scene *scene, const kr_performer *performer,
+                        const kr_motion *motion) {
     bool *allowed = KR_NEW(bool, performer->end - performer->node);
+    memset(allowed, motion->mask.count == 0, performer->end - performer->node);
     for (size_t m = 0; m < motion->mask.count; m++) {
         kr_node_list tops =
             kr_scene_select(scene, motion->mask.items[m].name, performer->node, performer->end);
@@ -47,34 +95,50 @@ static bool fill_row(kr_scene *scene, const kr_performer *performer, const kr_mo
         }
         free(tops.items);
     }
-    for (uint32_t i = 0; i < performer->end - performer->node; i++) {
-        const kr_node *node = &scene->nodes.items[performer->node + i];
-        bool may_move = node->kind == KR_NODE_JOINT && (allowed[i] || motion->mask.count == 0);
-        row[i] = may_move ? find_track(scene, motion, node->name) : KR_NO_TRACK;
-    }
+    return allowed;
+}
+
+// Tracks under a selector take the place of those under a plain name.
+static void fill_selected(const kr_scene *scene, const kr_performer *performer,
+                          const kr_motion *motion, const bool *allowed, int32_t *row, kr_log *log) {
     for (int32_t track = 0; track < (int32_t)motion->joints.count; track++) {
-        const char *name = motion->joints.items[track].name;
-        kr_node_list found = strpbrk(name, "/[")
-                                 ? kr_scene_select(scene, name, performer->node, performer->end)
-                                 : (kr_node_list){0};
+        const kr_subject *joint = &motion->joints.items[track];
+        if (!kr_is_selector(joint->name)) {
+            continue;
+        }
+        kr_node_list found = kr_scene_select(scene, joint->name, performer->node, performer->end);
         for (size_t i = 0; i < found.count; i++) {
             uint32_t index = found.items[i] - performer->node;
             if (row[index] != KR_NO_TRACK && row[index] != track) {
-                kr_log_warning(log, "tracks-replaced", motion->joints.items[track].place,
+                kr_log_warning(log, "tracks-replaced", joint->place,
                                "these tracks take the place of those under '%s', for the joints "
                                "that both select",
                                motion->joints.items[row[index]].name);
             }
-            row[index] = allowed[index] || motion->mask.count == 0 ? track : KR_NO_TRACK;
+            row[index] = allowed[index] ? track : KR_NO_TRACK;
         }
         free(found.items);
     }
-    bool moves = false;
-    for (uint32_t i = 0; i < performer->end - performer->node; i++) {
-        moves |= row[i] != KR_NO_TRACK;
+}
+
+// `row` starts at the performer's node. Returns whether the motion moves any joint there.
+static bool fill_row(const kr_scene *scene, const kr_performer *performer, const kr_motion *motion,
+                     int32_t *row, kr_log *log) {
+    size_t width = performer->end - performer->node;
+    bool *allowed = apply_mask(scene, performer, motion);
+    for (size_t i = 0; i < width; i++) {
+        const kr_node *node = &scene->nodes.items[performer->node + i];
+        bool may_move = node->kind == KR_NODE_JOINT && allowed[i];
+        row[i] = may_move ? find_track(scene, motion, node) : KR_NO_TRACK;
     }
+    fill_selected(scene, performer, motion, allowed, row, log);
     free(allowed);
-    return moves;
+    for (size_t i = 0; i < width; i++) {
+        if (row[i] != KR_NO_TRACK) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static size_t count_rows(const kr_cast *cast, const kr_actor *actor) {
@@ -107,25 +171,36 @@ static void fill_tracks(kr_scene *scene, kr_script *script, int32_t index, kr_lo
     }
 }
 
-static bool add_performers(kr_scene *scene, kr_script *script, const kr_actor *actor,
-                           double *pairings, kr_log *log) {
-    kr_cast *cast = &script->cast;
-    kr_node_list joints = {0};
-    if (actor == &cast->everyone) {
-        KR_PUSH(joints, 0);
-    } else if (actor->joint.name) {
-        joints = kr_scene_select_some(scene, &actor->joint, log);
-    } else {
-        for (uint32_t i = 0; i < scene->nodes.count && joints.count == 0; i++) {
-            if (scene->nodes.items[i].kind == KR_NODE_JOINT) {
-                KR_PUSH(joints, i);
-            }
-        }
-        if (joints.count == 0) {
-            kr_log_error(log, "unknown-name", actor->joint.place,
-                         "the scene has no joint for actions to move");
-        }
+// The first joint at or after that node, or 0.
+static uint32_t find_joint_from(const kr_scene *scene, uint32_t node) {
+    while (node < scene->nodes.count && scene->nodes.items[node].kind != KR_NODE_JOINT) {
+        node++;
     }
+    return node < scene->nodes.count ? node : 0;
+}
+
+// The top node of each of the actor's performers. Node 0 is the whole scene.
+static kr_node_list select_performers(const kr_scene *scene, const kr_cast *cast,
+                                      const kr_actor *actor, kr_log *log) {
+    if (actor->joint.name) {
+        return kr_scene_select_some(scene, &actor->joint, log);
+    }
+    kr_node_list tops = {0};
+    uint32_t first = find_joint_from(scene, 0);
+    if (actor != &cast->everyone && first == 0) {
+        kr_log_error(log, "unknown-name", actor->joint.place,
+                     "the scene has no joint for actions to move");
+        return tops;
+    }
+    bool spans_scene = actor == &cast->everyone ||
+                       (actor->may_span_scene && find_joint_from(scene, scene->nodes.items[first].end) != 0);
+    KR_PUSH(tops, spans_scene ? 0 : first);
+    return tops;
+}
+
+static bool add_performers(const kr_scene *scene, kr_cast *cast, const kr_actor *actor,
+                           double *pairings, kr_log *log) {
+    kr_node_list joints = select_performers(scene, cast, actor, log);
     for (size_t i = 0; i < joints.count; i++) {
         uint32_t node = joints.items[i];
         KR_PUSH(cast->performers, (kr_performer){actor, node, scene->nodes.items[node].end, KR_NONE,
@@ -144,8 +219,10 @@ static bool add_performers(kr_scene *scene, kr_script *script, const kr_actor *a
 static int compare_performers(const void *left, const void *right) {
     const kr_performer *a = left;
     const kr_performer *b = right;
-    return a->node != b->node ? (a->node < b->node ? -1 : 1)
-                              : (a->actor > b->actor) - (a->actor < b->actor);
+    if (a->node != b->node) {
+        return a->node < b->node ? -1 : 1;
+    }
+    return (a->actor > b->actor) - (a->actor < b->actor);
 }
 
 static void nest_performers(kr_cast *cast) {
@@ -163,18 +240,13 @@ static void nest_performers(kr_cast *cast) {
     }
 }
 
-static void warn_of_unknown_joints(const kr_scene *scene, const kr_motions *motions, kr_log *log) {
-    for (size_t m = 0; m < motions->count; m++) {
-        const kr_motion *motion = &motions->items[m];
-        for (size_t i = 0; i < motion->joints.count; i++) {
-            kr_node_list found = kr_scene_select(scene, motion->joints.items[i].name, 0,
-                                                 (uint32_t)scene->nodes.count);
-            free(found.items);
-            if (found.count == 0) {
-                kr_scene_warn_of_missing_joint(scene, &motion->joints.items[i], log);
-            }
+static bool moves_performer(const kr_performer *performer, int32_t action) {
+    for (uint32_t i = performer->node; i < performer->end; i++) {
+        if (kr_performer_action_track(performer, action, i) != KR_NO_TRACK) {
+            return true;
         }
     }
+    return false;
 }
 
 static void warn_of_idle_actions(const kr_cast *cast, kr_log *log) {
@@ -183,9 +255,7 @@ static void warn_of_idle_actions(const kr_cast *cast, kr_log *log) {
         bool moves = motion->clip == KR_NONE;
         for (size_t p = 0; p < cast->performers.count && !moves; p++) {
             const kr_performer *performer = &cast->performers.items[p];
-            for (uint32_t i = performer->node; performer->node > 0 && i < performer->end; i++) {
-                moves |= kr_performer_action_track(performer, action, i) != KR_NO_TRACK;
-            }
+            moves = performer->actor != &cast->everyone && moves_performer(performer, action);
         }
         if (!moves) {
             kr_log_warning(log, "idle-motion", motion->place,
@@ -194,47 +264,66 @@ static void warn_of_idle_actions(const kr_cast *cast, kr_log *log) {
     }
 }
 
-static void bind_variable(const kr_cast *cast, kr_subject *variable, kr_log *log) {
-    kr_joint_link *link = &variable->actor;
-    int32_t actor = link->name ? kr_cast_find_actor(cast, link->name) : 0;
-    int32_t action = variable->since.name ? kr_cast_find_action(cast, variable->since.name) : 0;
+// `first_performers` is by actor.
+static void bind_variable(const kr_cast *cast, const int32_t *first_performers,
+                          kr_variable_settings *variable, kr_log *log) {
+    kr_written_name actor_name = variable->actor_name;
+    kr_written_name action_name = variable->action_name;
+    int32_t actor = actor_name.name ? kr_cast_find_actor(cast, actor_name.name) : 0;
+    int32_t action = action_name.name ? kr_cast_find_action(cast, action_name.name) : KR_NONE;
     if (actor == KR_NONE) {
-        kr_log_error(log, "unknown-name", link->place, "there is no actor '%s'", link->name);
-    } else if (action == KR_NONE) {
-        kr_log_error(log, "unknown-name", variable->since.place, "there is no action '%s'",
-                     variable->since.name);
-    } else if (link->name || variable->since.name) {
-        variable->since.node = (uint32_t)action;
-        while (cast->performers.items[link->node].actor != &cast->actors.items[actor]) {
-            link->node++;
+        kr_log_error(log, "unknown-name", actor_name.place, "there is no actor '%s'",
+                     actor_name.name);
+    } else if (action_name.name && action == KR_NONE) {
+        kr_log_error(log, "unknown-name", action_name.place, "there is no action '%s'",
+                     action_name.name);
+    } else if (actor_name.name || action_name.name) {
+        variable->action = action;
+        variable->performer = first_performers[actor];
+    }
+}
+
+static void bind_variables(const kr_cast *cast, kr_subjects *variables, kr_log *log) {
+    int32_t *first_performers = KR_NEW(int32_t, cast->actors.count + 1);
+    for (size_t i = cast->performers.count; i-- > 0;) {
+        const kr_actor *actor = cast->performers.items[i].actor;
+        if (actor != &cast->everyone) {
+            first_performers[actor - cast->actors.items] = (int32_t)i;
         }
     }
+    for (size_t i = 0; i < variables->count; i++) {
+        bind_variable(cast, first_performers, &variables->items[i].variable, log);
+    }
+    free(first_performers);
+}
+
+// False past the limit on pairings.
+static bool bind_actor(const kr_scene *scene, kr_script *script, const kr_actor *actor,
+                       double *pairings, kr_log *log) {
+    for (size_t i = 0; i < actor->layers.count; i++) {
+        bind_motion(scene, script, &actor->layers.items[i], false, log);
+    }
+    kr_scene_check_surfaces(scene, &actor->walls, log);
+    return add_performers(scene, &script->cast, actor, pairings, log);
 }
 
 void kr_script_bind_cast(kr_scene *scene, kr_script *script, kr_log *log) {
     kr_cast *cast = &script->cast;
     size_t errors = log->errors;
     double pairings = 0;
-    bind_motions(scene, script, &cast->actions, log);
-    warn_of_unknown_joints(scene, &cast->actions, log);
-    for (size_t i = cast->everyone.layers.count == 0; i <= cast->actors.count; i++) {
-        const kr_actor *actor = i == 0 ? &cast->everyone : &cast->actors.items[i - 1];
-        bind_motions(scene, script, &actor->layers, log);
-        warn_of_unknown_joints(scene, &actor->layers, log);
-        kr_scene_check_surfaces(scene, &actor->walls, log);
-        if (!add_performers(scene, script, actor, &pairings, log)) {
-            return;
-        }
+    bind_actions(scene, script, log);
+    bool fits = cast->everyone.layers.count == 0 ||
+                bind_actor(scene, script, &cast->everyone, &pairings, log);
+    for (size_t i = 0; fits && i < cast->actors.count; i++) {
+        fits = bind_actor(scene, script, &cast->actors.items[i], &pairings, log);
     }
-    if (log->errors == errors) {
-        nest_performers(cast);
-        for (int32_t i = 0; i < (int32_t)cast->performers.count; i++) {
-            fill_tracks(scene, script, i, log);
-        }
-        warn_of_idle_actions(cast, log);
-        const kr_subjects *variables = &script->subjects[KR_SUBJECT_VARIABLE];
-        for (size_t i = 0; i < variables->count; i++) {
-            bind_variable(cast, &variables->items[i], log);
-        }
+    if (log->errors > errors) {
+        return;
     }
+    nest_performers(cast);
+    for (int32_t i = 0; i < (int32_t)cast->performers.count; i++) {
+        fill_tracks(scene, script, i, log);
+    }
+    warn_of_idle_actions(cast, log);
+    bind_variables(cast, &script->subjects[KR_SUBJECT_VARIABLE], log);
 }

@@ -1,7 +1,6 @@
-// Ties each constraint to the joints that it selects.
+#include "shot/constraint_bind.h"
+
 #include "base/limits.h"
-#include "scene/select.h"
-#include "shot/script_bind.h"
 
 // 0 if there is none.
 static uint32_t joint_above(const kr_scene *scene, uint32_t node) {
@@ -11,65 +10,81 @@ static uint32_t joint_above(const kr_scene *scene, uint32_t node) {
     return node;
 }
 
-// The nearest of kin, so that each copy of a figure reaches for its own.
-static uint32_t choose_target(const kr_scene *scene, const kr_node_list *targets, uint32_t node) {
-    size_t after = 0;
-    while (after < targets->count && targets->items[after] < node) {
-        after++;
+// The first of the rising nodes that is `node` or later, or else their count.
+static size_t find_first_from(const kr_node_list *nodes, uint32_t node) {
+    size_t low = 0;
+    size_t high = nodes->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (nodes->items[middle] < node) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    for (uint32_t kin = node; kin != 0; kin = scene->nodes.items[kin].parent) {
-        if (after < targets->count && targets->items[after] < scene->nodes.items[kin].end) {
+    return low;
+}
+
+// The target that shares the nearest ancestor, so that each copy of a figure reaches for its own.
+static uint32_t choose_target(const kr_scene *scene, const kr_node_list *targets, uint32_t node) {
+    size_t after = find_first_from(targets, node);
+    for (uint32_t ancestor = node; ancestor != 0; ancestor = scene->nodes.items[ancestor].parent) {
+        if (after < targets->count && targets->items[after] < scene->nodes.items[ancestor].end) {
             return targets->items[after];
         }
-        if (after > 0 && targets->items[after - 1] >= kin) {
+        if (after > 0 && targets->items[after - 1] >= ancestor) {
             return targets->items[after - 1];
         }
     }
     return targets->count > 0 ? targets->items[0] : 0;
 }
 
-static int32_t find_carrier(const kr_scene *scene, const kr_cast *cast, uint32_t foot) {
-    for (int32_t i = (int32_t)cast->bound_constraints.count; i-- > 0;) {
-        const kr_bound_constraint *tie = &cast->bound_constraints.items[i];
-        if (tie->constraint->kind == KR_RIDE_GROUND && tie->node <= foot &&
-            foot < scene->nodes.items[tie->node].end) {
-            return i;
-        }
+// The latest "ground" constraint on the foot or above it. `grounds` has the latest on each node.
+static int32_t find_carrier(const kr_scene *scene, const int32_t *grounds, uint32_t foot) {
+    int32_t latest = KR_NONE;
+    for (uint32_t node = foot; node != 0; node = scene->nodes.items[node].parent) {
+        latest = grounds[node] > latest ? grounds[node] : latest;
     }
-    return KR_NONE;
+    return latest;
 }
 
-static bool add_bound_constraint(kr_scene *scene, kr_script *script, kr_bound_constraint tie,
-                                 kr_log *log) {
+static bool add_bound_constraint(kr_scene *scene, kr_script *script, kr_bound_constraint bound, int32_t *grounds, kr_log *log) {
     kr_cast *cast = &script->cast;
-    kr_constraint_kind kind = tie.constraint->kind;
+    kr_constraint_kind kind = bound.constraint->kind;
     if (cast->bound_constraints.count == KR_MAX_CUES) {
-        kr_log_error(log, "limit", tie.constraint->place,
+        kr_log_error(log, "limit", bound.constraint->place,
                      "the constrained joints pass the limit of %d", KR_MAX_CUES);
         return false;
     }
     if (kind == KR_REACH || kind == KR_PLANT_FOOT) {
-        tie.middle = joint_above(scene, tie.node);
-        tie.base = joint_above(scene, tie.middle);
-        tie.carrier = kind == KR_PLANT_FOOT ? find_carrier(scene, cast, tie.node) : KR_NONE;
-        if (tie.base == 0) {
-            kr_log_error(log, "bad-value", tie.constraint->joint.place,
+        bound.middle = joint_above(scene, bound.node);
+        bound.base = joint_above(scene, bound.middle);
+        bound.carrier = kind == KR_PLANT_FOOT ? find_carrier(scene, grounds, bound.node) : KR_NONE;
+        if (bound.base == 0) {
+            kr_log_error(log, "bad-value", bound.constraint->joint.place,
                          "'%s' needs two joints above it, as a wrist has an elbow and a shoulder",
-                         tie.constraint->joint.name);
+                         bound.constraint->joint.name);
             return false;
         }
-        scene->nodes.items[tie.middle].binding.constraint_count++;
-        scene->nodes.items[tie.base].binding.constraint_count++;
+        scene->nodes.items[bound.middle].binding.constraint_count++;
+        scene->nodes.items[bound.base].binding.constraint_count++;
     }
-    scene->nodes.items[tie.node].binding.constraint_count++;
-    KR_PUSH(cast->bound_constraints, tie);
+    scene->nodes.items[bound.node].binding.constraint_count++;
+    if (kind == KR_RIDE_GROUND) {
+        grounds[bound.node] = (int32_t)cast->bound_constraints.count;
+    }
+    KR_PUSH(cast->bound_constraints, bound);
     return true;
 }
 
 void kr_script_bind_constraints(kr_scene *scene, kr_script *script, kr_log *log) {
     const kr_cast *cast = &script->cast;
-    bool tied = true;
-    for (size_t c = 0; tied && c < cast->constraints.count; c++) {
+    int32_t *grounds = KR_NEW(int32_t, scene->nodes.count);
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        grounds[i] = KR_NONE;
+    }
+    bool good = true;
+    for (size_t c = 0; good && c < cast->constraints.count; c++) {
         const kr_constraint *constraint = &cast->constraints.items[c];
         kr_node_list joints = kr_scene_select_some(scene, &constraint->joint, log);
         kr_node_list targets = {0};
@@ -77,15 +92,14 @@ void kr_script_bind_constraints(kr_scene *scene, kr_script *script, kr_log *log)
             targets = kr_scene_select_some(scene, &constraint->target, log);
         }
         kr_scene_check_surfaces(scene, &constraint->ground, log);
-        for (size_t i = 0; tied && i < joints.count; i++) {
+        for (size_t i = 0; good && i < joints.count; i++) {
             uint32_t node = joints.items[i];
-            tied = add_bound_constraint(scene, script,
-                                        (kr_bound_constraint){constraint, node,
-                                                              choose_target(scene, &targets, node),
-                                                              .carrier = KR_NONE},
-                                        log);
+            kr_bound_constraint bound = {constraint, node, choose_target(scene, &targets, node),
+                                       .carrier = KR_NONE};
+            good = add_bound_constraint(scene, script, bound, grounds, log);
         }
         free(joints.items);
         free(targets.items);
     }
+    free(grounds);
 }

@@ -20,6 +20,13 @@ typedef enum {
 // Indexed by kr_verb; NULL for KR_CUE_PLAY, which an action's name stands for.
 extern const char *const kr_verb_names[];
 
+// What parts the words of a cue.
+#define KR_CUE_SEPARATORS " \t\r,"
+
+// Why a cue could not use the name, as the end of a sentence; or NULL. The verbs from
+// `first_reserved` on are no names.
+const char *kr_cue_name_fault(const char *name, kr_verb first_reserved);
+
 typedef struct {
     double time;
     kr_place place;
@@ -38,6 +45,9 @@ typedef KR_ARRAY(kr_cue) kr_cues;
 // Takes over the cue's points. Returns where it is until the next is added, or NULL, with an error,
 // past the limit.
 kr_cue *kr_cues_add(kr_cues *cues, kr_cue cue, kr_log *log);
+// For many at once: likewise, but out of order until kr_cues_sort.
+bool kr_cues_append(kr_cues *cues, kr_cue cue, kr_log *log);
+void kr_cues_sort(kr_cues *cues);
 kr_cues kr_cues_copy(const kr_cues *cues);
 void kr_cues_release(kr_cues *cues);
 

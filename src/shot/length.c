@@ -2,7 +2,6 @@
 
 static void add_subject_length(const kr_script *script, const kr_subject *subject,
                                kr_length *length) {
-    length->closed = kr_max(length->closed, subject->path_end);
     for (size_t i = 0; i < subject->channels.count; i++) {
         const kr_channel *channel = &script->channels.items[subject->channels.items[i]];
         if (channel->driver != KR_NONE || !channel->place.source) { // flags' tracks fit the film
@@ -50,8 +49,12 @@ static void add_cast_length(const kr_scene *scene, const kr_script *script, kr_l
 }
 
 kr_length kr_script_length(const kr_scene *scene, const kr_script *script) {
-    kr_length length = {0, script->cuts.count > 0 ? KR_LAST(script->cuts).time : 0,
-                        script->physics.systems.count > 0, false};
+    kr_length length = {.is_endless = script->physics.systems.count > 0};
+    for (size_t i = 0; i < script->cuts.count; i++) {
+        if (!script->cuts.items[i].is_from_event) { // those fit the film
+            length.closed = script->cuts.items[i].time;
+        }
+    }
     add_cast_length(scene, script, &length);
     for (int kind = 0; kind < KR_SUBJECT_KINDS; kind++) {
         for (size_t i = 0; i < script->subjects[kind].count; i++) {
@@ -59,6 +62,10 @@ kr_length kr_script_length(const kr_scene *scene, const kr_script *script) {
                 add_subject_length(script, &script->subjects[kind].items[i], &length);
             }
         }
+    }
+    const kr_subjects *cameras = &script->subjects[KR_SUBJECT_CAMERA];
+    for (size_t i = 0; i < cameras->count; i++) {
+        length.closed = kr_max(length.closed, cameras->items[i].camera.path_end);
     }
     length.seconds = kr_max(length.seconds, length.closed);
     for (size_t i = 0; i < scene->nodes.count; i++) {

@@ -1,6 +1,6 @@
-// Ties the emitters and springs to the scene's joints and materials.
-#include "scene/select.h"
-#include "shot/script_bind.h"
+#include "shot/physics_bind.h"
+
+#include "shot/joint_link.h"
 
 // The script's scenes are the last that hang on the root.
 static uint32_t find_script_scene(const kr_scene *scene, const kr_script *script, int32_t file) {
@@ -16,12 +16,12 @@ static void bind_look(const kr_scene *scene, const kr_script *script, kr_look *l
     if (look->kind == KR_LOOK_SCENE) {
         look->scene_node = find_script_scene(scene, script, look->scene_file);
     }
-    if (look->material.name) {
-        int32_t material = kr_scene_find_material(scene, look->material.name);
-        look->material.node = (uint32_t)material;
+    if (look->material_name.name) {
+        int32_t material = kr_scene_find_material(scene, look->material_name.name);
+        look->material_index = (uint32_t)material;
         if (material == KR_NONE) {
-            kr_log_error(log, "unknown-name", look->material.place,
-                         "the scene has no material '%s'", look->material.name);
+            kr_log_error(log, "unknown-name", look->material_name.place,
+                         "the scene has no material '%s'", look->material_name.name);
         }
     }
 }

@@ -7,11 +7,21 @@
 #include "shot/cast.h"
 #include "shot/cues.h"
 #include "shot/physics.h"
+#include "shot/sounds.h"
+
+enum { KR_MAX_CUTS = 100000 }; // with those that events make
 
 typedef struct {
     double time;
     uint32_t camera;
+    bool is_from_event;
 } kr_cut;
+
+// A cut whose time is known only once the cues are planned.
+typedef struct {
+    kr_trigger trigger;
+    uint32_t camera;
+} kr_event_cut;
 
 // A light or material that has tracks.
 typedef struct {
@@ -23,6 +33,9 @@ typedef struct {
     kr_subjects subjects[KR_SUBJECT_KINDS];
     KR_ARRAY(kr_channel) channels;
     KR_ARRAY(kr_cut) cuts; // in order of time
+    KR_ARRAY(kr_event_cut) event_cuts;
+    kr_sound_cues sounds;
+    KR_ARRAY(kr_source *) includes; // the shot files that this one includes; owned
     bool ignores_scene_keys;
     kr_references clip_files, scene_files; // for the loader to follow
     kr_cast cast;
@@ -42,10 +55,6 @@ kr_subject *kr_script_add_subject(kr_script *script, kr_subject_kind kind, const
                                   kr_place place);
 // Takes over the channel.
 void kr_script_add_channel(kr_script *script, kr_subject *subject, kr_channel channel);
-kr_channel kr_channel_constant(kr_property property, kr_vec3 value);
-void kr_channel_release(kr_channel *channel);
-// With an axis, a rotation is one number.
-kr_value_shape kr_channel_shape(const kr_channel *channel);
 
 // Takes the subject's channels of that property off it.
 void kr_subject_drop(const kr_script *script, kr_subject *subject, kr_property property);
@@ -53,9 +62,8 @@ void kr_subject_drop(const kr_script *script, kr_subject *subject, kr_property p
 int32_t kr_subject_find_channel(const kr_script *script, const kr_subject *subject,
                                 kr_property property);
 
-// By exact name, or else ignoring case; KR_NONE if there is none.
-int32_t kr_subjects_find(const kr_subjects *subjects, const char *name);
-// As kr_suggest.
-char *kr_subjects_suggest(const kr_subjects *subjects, const char *name);
+void kr_script_sort_cuts(kr_script *script);
+// Adds the event cuts to the cuts, in place of those from an earlier call. False past the limit.
+bool kr_script_time_cuts(kr_script *script, const kr_events *events, kr_log *log);
 
 #endif

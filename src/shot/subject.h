@@ -2,68 +2,13 @@
 #ifndef KR_SHOT_SUBJECT_H
 #define KR_SHOT_SUBJECT_H
 
+#include "base/name_index.h"
 #include "base/source.h"
 #include "curve/cubics.h"
 #include "math/euler.h"
 #include "scene/binding.h"
 #include "scene/select.h"
-
-typedef enum {
-    KR_SUBJECT_VARIABLE, // first, since tracks refer to them
-    KR_SUBJECT_JOINT,
-    KR_SUBJECT_LIGHT,
-    KR_SUBJECT_MATERIAL,
-    KR_SUBJECT_CAMERA,
-    KR_SUBJECT_KINDS
-} kr_subject_kind;
-
-// Angles are degrees here, as in the file.
-typedef enum {
-    KR_VALUE,
-    KR_TRANSLATE,
-    KR_ROTATE,
-    KR_SCALE,
-    KR_VISIBLE,
-    KR_COLOUR,
-    KR_AMBIENT,
-    KR_DIFFUSE,
-    KR_SPECULAR,
-    KR_EMISSIVE,
-    KR_TRANSPARENT,
-    KR_POSITION,
-    KR_DIRECTION,
-    KR_ATTENUATION,
-    KR_CUTOFF,
-    KR_DROPOFF,
-    KR_RADIUS,
-    KR_TARGET,
-    KR_UP,
-    KR_FOV,
-    KR_SIZE,
-    KR_LATITUDE,
-    KR_LONGITUDE,
-    KR_DISTANCE,
-    KR_APERTURE,
-    KR_FOCUS,
-    KR_ALONG,
-    KR_WEIGHT, // these two belong to no subject
-    KR_RATE,
-    KR_PROPERTY_COUNT
-} kr_property;
-
-// A single number is kept in all three components.
-typedef enum { KR_ONE_NUMBER, KR_THREE_NUMBERS, KR_ONE_OR_THREE, KR_TRUE_OR_FALSE } kr_value_shape;
-
-typedef struct {
-    const char *name;
-    unsigned subjects; // a bit for each kr_subject_kind that has it
-    kr_value_shape shape;
-    double least, most;
-} kr_property_info;
-
-extern const kr_property_info kr_properties[KR_PROPERTY_COUNT];
-// As the shot file's keys: "variables", "joints", ...
-extern const char *const kr_subject_plurals[KR_SUBJECT_KINDS];
+#include "shot/property.h"
 
 typedef struct {
     double from; // the time from which it holds
@@ -90,28 +35,77 @@ typedef struct {
 
 typedef KR_ARRAY(kr_vec3) kr_point_list;
 
+// A name as a shot file writes it.
 typedef struct {
-    char *name;
+    char *name; // NULL for none
     kr_place place;
-    KR_ARRAY(uint32_t) channels; // among the script's, in the order written
+} kr_written_name;
 
-    double initial, least, most; // a variable's
-    kr_joint_link actor;         // whose distance is the value; `node` is its first performer
-    kr_joint_link since;         // or the action whose age is, and its index
+// A number that drives tracks. Its value is its own track, an actor's distance or an action's age.
+typedef struct {
+    double initial, least, most;
+    kr_written_name actor_name;  // whose distance or action it follows
+    kr_written_name action_name; // "since"
+    int32_t performer, action;   // those two, once bound; or KR_NONE
+} kr_variable_settings;
 
-    kr_joint_link mount;   // what a light hangs on, or a camera chases
-    kr_joint_link watched; // a camera's
-    double lag;            // seconds
+typedef struct {
+    kr_joint_link mount; // what it hangs on
+    bool is_new;         // rather than one of the scene's
+    kr_light_kind kind;  // of a new one
+} kr_light_settings;
+
+typedef struct {
+    kr_joint_link mount; // what it chases
+    kr_joint_link watched;
+    double lag; // seconds
     kr_point_list path;
     double path_start, path_end; // seconds; the end is NAN for the film's
     bool keeps_world_axes;       // while it chases, rather than turning with the joint
     bool stays_level;            // or it turns with the joint's heading alone
+} kr_camera_settings;
 
-    bool is_bound; // to something in the scene
-    bool is_new_light;
-    kr_light_kind light_kind;
+// Something that has tracks.
+typedef struct {
+    char *name;
+    kr_place place;              // nowhere if a flag made it
+    KR_ARRAY(uint32_t) channels; // among the script's, in the order written
+    bool is_bound;               // to something in the scene
+
+    // By the kind of the list that it is in. Joints and materials have only tracks.
+    union {
+        kr_variable_settings variable;
+        kr_light_settings light;
+        kr_camera_settings camera;
+        struct { // the old names of the last two, until their users have moved
+            kr_joint_link mount, watched;
+            double lag;
+            kr_point_list path;
+            double path_start, path_end;
+            bool keeps_world_axes, stays_level;
+        };
+    };
 } kr_subject;
 
-typedef KR_ARRAY(kr_subject) kr_subjects;
+// A zeroed list is empty.
+typedef struct {
+    kr_subject *items;
+    size_t count, capacity;
+    kr_name_index by_name;
+} kr_subjects;
+
+// The subject lasts until the next is added.
+kr_subject *kr_subjects_add(kr_subjects *subjects, kr_subject_kind kind, const char *name,
+                            kr_place place);
+void kr_subjects_release(kr_subjects *subjects, kr_subject_kind kind);
+// By exact name, or else ignoring case; KR_NONE if there is none.
+int32_t kr_subjects_find(const kr_subjects *subjects, const char *name);
+// As kr_suggest.
+char *kr_subjects_suggest(const kr_subjects *subjects, const char *name);
+
+kr_channel kr_channel_constant(kr_property property, kr_vec3 value);
+void kr_channel_release(kr_channel *channel);
+// With an axis, a rotation is one number.
+kr_value_shape kr_channel_shape(const kr_channel *channel);
 
 #endif

@@ -12,7 +12,7 @@ static void play(const kr_script *script, kr_spline spline) {
     }
     const kr_subjects *joints = &script->subjects[KR_SUBJECT_JOINT];
     for (size_t i = 0; i < joints->count; i++) {
-        kr_player_move_joint(&player, &joints->items[i], 0.4, kr_affine_identity());
+        kr_player_move_joint(&player, &joints->items[i], 0.4, NULL, kr_affine_identity());
     }
     kr_player_release(&player);
 }

@@ -120,7 +120,7 @@ static void add_channel(collector *c, const kr_subject *subject, uint32_t index)
     keys.count = channel->cycle_seconds > 0 ? 0 : keys.count; // the sine passes them by
     kr_value_shape shape = kr_channel_shape(channel);
     kr_series series = {
-        kr_text_format("%s.%s", subject->name, kr_properties[channel->property].name),
+        kr_text_format("%s.%s", subject->name, kr_property_name(channel->property)),
         .components = shape == KR_THREE_NUMBERS || shape == KR_ONE_OR_THREE ? 3 : 1};
     source s = {c->rig, channel->property == KR_VALUE ? KR_NONE : (int32_t)index,
                 .subject = subject};
@@ -132,7 +132,7 @@ static void add_clip_track(collector *c, const kr_node *joint, const char *prope
     kr_readable_track readable = kr_readable_track_create(c->rig, joint->binding);
     const kr_curve *curve = &c->rig->clips[joint->binding.clip].curves[c->rig->settings.wrap];
     for (int part = 0; part < 3; part++) {
-        const char *own = kr_properties[KR_TRANSLATE + part].name;
+        const char *own = kr_property_name(KR_TRANSLATE + part);
         if (property && strcmp(property, own) != 0) {
             continue;
         }
@@ -167,7 +167,7 @@ static void add_named(collector *c, const char *name, const char *property) {
             found == KR_NONE ? NULL : &rig->script->subjects[kind].items[found];
         for (size_t i = 0; subject && i < subject->channels.count; i++) {
             kr_property own = rig->script->channels.items[subject->channels.items[i]].property;
-            if (!property || strcmp(property, kr_properties[own].name) == 0) {
+            if (!property || strcmp(property, kr_property_name(own)) == 0) {
                 add_channel(c, subject, subject->channels.items[i]);
             }
         }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define SEPARATORS " \t\r,"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 typedef struct {
     const kr_cast *cast;
@@ -18,9 +18,10 @@ typedef struct {
 } cue_reader;
 
 static size_t separator_length(const char *at) {
-    return *at && strchr(SEPARATORS, *at)    ? 1
-           : strncmp(at, "\xC2\xA0", 2) == 0 ? 2
-                                             : 0; // no-break space
+    if (strncmp(at, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+        return strlen(NO_BREAK_SPACE);
+    }
+    return *at && strchr(KR_CUE_SEPARATORS, *at) ? 1 : 0;
 }
 
 static void advance(cue_reader *r) {
@@ -37,11 +38,6 @@ static void advance(cue_reader *r) {
     r->word = kr_text_copy(r->rest, length);
     r->place = (kr_place){r->start.source, r->start.offset + (uint32_t)(r->rest - r->line)};
     r->rest += length;
-}
-
-bool kr_cue_is_name(const char *text) {
-    double number = 0;
-    return *text && !strpbrk(text, SEPARATORS "\n#/") && !kr_parse_number(text, &number);
 }
 
 static bool take_word(cue_reader *r, const char *word) {
@@ -72,7 +68,10 @@ static bool take_number(cue_reader *r, const char *what, double least, double mo
 }
 
 // The caller frees it.
-static char *suggest_name(const kr_cast *cast, const char *word, bool any_word) {
+static char *suggest_name(const kr_cast *cast, const char *word, bool any_word, const kr_log *log) {
+    if (log->errors > KR_MOST_OF_A_KIND) {
+        return kr_text_format("%s", "");
+    }
     KR_ARRAY(const char *) names = {0};
     for (size_t i = 0; i < cast->actions.count; i++) {
         KR_PUSH(names, cast->actions.items[i].name);
@@ -92,7 +91,7 @@ static char *suggest_name(const kr_cast *cast, const char *word, bool any_word) 
 int32_t kr_cue_find_action(const kr_cast *cast, const char *name, kr_place place, kr_log *log) {
     int32_t action = kr_cast_find_action(cast, name);
     if (action == KR_NONE) {
-        char *hint = suggest_name(cast, name, false);
+        char *hint = suggest_name(cast, name, false, log);
         kr_log_error(log, "unknown-name", place, "there is no action '%s'%s", name, hint);
         free(hint);
     }
@@ -115,7 +114,7 @@ static bool read_subject_and_verb(cue_reader *r, kr_cue *cue) {
         return false;
     }
     if (cue->verb == KR_CUE_PLAY && cue->action == KR_NONE) {
-        char *hint = suggest_name(r->cast, r->word, true);
+        char *hint = suggest_name(r->cast, r->word, true, r->log);
         kr_log_error(r->log, "unknown-name", r->place, "there is no %s '%s'%s",
                      names_actor ? "action" : "action or actor", r->word, hint);
         free(hint);
@@ -128,7 +127,11 @@ static bool read_subject_and_verb(cue_reader *r, kr_cue *cue) {
                          : "there is no actor; a shot file's \"actors\" name them");
         return false;
     }
-    cue->actor = cue->verb == KR_CUE_END ? KR_NONE : names_actor ? cue->actor : 0;
+    if (cue->verb == KR_CUE_END) {
+        cue->actor = KR_NONE;
+    } else if (!names_actor) {
+        cue->actor = 0;
+    }
     advance(r);
     return true;
 }
@@ -187,7 +190,7 @@ static bool read_lane(cue_reader *r, kr_cue *cue) {
     cue->lane = action == KR_NONE ? kr_cast_find_lane(r->cast, r->word)
                                   : (int32_t)r->cast->actions.items[action].lane;
     if (cue->lane == KR_NONE) {
-        char *hint = suggest_name(r->cast, r->word, false);
+        char *hint = suggest_name(r->cast, r->word, false, r->log);
         kr_log_error(r->log, "unknown-name", r->place, "there is no action or lane '%s'%s", r->word,
                      hint);
         free(hint);
@@ -264,8 +267,9 @@ bool kr_cues_read(const kr_source *source, const kr_cast *cast, kr_cues *cues, k
         kr_cue cue;
         if (kr_cue_parse(cast, source->text + at, (kr_place){source, (uint32_t)at}, &time, log,
                          &cue)) {
-            kr_cues_add(cues, cue, log);
+            kr_cues_append(cues, cue, log);
         }
     }
+    kr_cues_sort(cues);
     return log->errors == errors;
 }

@@ -21,6 +21,5 @@ bool kr_cues_read(const kr_source *source, const kr_cast *cast, kr_cues *cues, k
 
 // As kr_cast_find_action, with an error.
 int32_t kr_cue_find_action(const kr_cast *cast, const char *name, kr_place place, kr_log *log);
-bool kr_cue_is_name(const char *text);
 
 #endif

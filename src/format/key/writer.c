@@ -93,7 +93,7 @@ static void append_joint(kr_text *text, const kr_readable_joint *joint, kr_splin
     for (int i = 0; i < 3; i++) {
         kr_property property = (kr_property)(KR_TRANSLATE + i);
         if (!stays_at(joint->values[i], joint->count, kr_vec3_splat(property == KR_SCALE))) {
-            kr_text_append(text, "%s\n      \"%s\": ", separator, kr_properties[property].name);
+            kr_text_append(text, "%s\n      \"%s\": ", separator, kr_property_name(property));
             append_track(text, joint, property, curve);
             separator = ",";
         }

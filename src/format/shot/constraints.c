@@ -13,7 +13,7 @@ static void read_target(kr_shot_reader *r, const cJSON *object, kr_constraint *c
     const char *key = keys[constraint->kind][0];
     bool is_joint = cJSON_IsString(kr_json_member(object, key));
     if (is_joint) {
-        kr_shot_read_name(r, object, key, &constraint->target);
+        kr_shot_read_joint(r, object, key, &constraint->target);
     } else if (kr_json_member(object, "offset")) {
         kr_log_error(r->json.log, "bad-value",
                      kr_json_key_place(&r->json, kr_json_member(object, "offset")),
@@ -40,7 +40,7 @@ static void read_constraint(kr_shot_reader *r, const cJSON *object) {
     const char *key = keys[c.kind][0];
     kr_json_check_object(&r->json, object, keys[c.kind]);
     kr_shot_check_pair(r, object, key, "joint", true);
-    kr_shot_read_name(r, object, "joint", &c.joint);
+    kr_shot_read_joint(r, object, "joint", &c.joint);
     kr_shot_read_channel(r, object, "weight", KR_WEIGHT, &c.weight);
     kr_shot_read_direction(r, object, "bend", &c.axis);
     if (c.kind == KR_FOLLOW_PATH && cJSON_IsNull(kr_json_member(object, "axis"))) {
@@ -58,7 +58,7 @@ static void read_constraint(kr_shot_reader *r, const cJSON *object) {
         KR_SHOT_KEEP(r, c.path);
         kr_shot_read_channel(r, object, "along", KR_ALONG, &c.along);
     } else {
-        kr_shot_read_names(r, object, key, &c.ground);
+        kr_shot_read_joints(r, object, key, &c.ground);
         kr_shot_read_pair(r, object, "footprint", 1e-9, KR_MAX_SHOT_NUMBER, &c.footprint.x,
                           &c.footprint.z);
     }
@@ -66,9 +66,5 @@ static void read_constraint(kr_shot_reader *r, const cJSON *object) {
 }
 
 void kr_shot_read_constraints(kr_shot_reader *r) {
-    const cJSON *all = kr_json_member(r->json.root, "constraints");
-    KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, all, true) ? all : NULL) {
-        read_constraint(r, object);
-    }
-    KR_SHOT_KEEP(r, r->script->cast.constraints);
+    kr_shot_read_each(r, "constraints", true, read_constraint);
 }

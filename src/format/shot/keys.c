@@ -34,14 +34,14 @@ static bool read_within(const kr_json *json, const cJSON *value, kr_value_shape 
 
 bool kr_track_read_value(const kr_json *json, const cJSON *value, const kr_channel *channel,
                          kr_vec3 *result) {
-    const kr_property_info *info = &kr_properties[channel->property];
+    kr_property_info info = kr_property_describe(channel->property);
     kr_value_shape shape = kr_channel_shape(channel);
     if (channel->property == KR_ROTATE && shape == KR_THREE_NUMBERS && cJSON_IsNumber(value)) {
         return kr_json_expect(
             json, value, false,
             "three angles, as in [0, 90, 0]; one angle needs an \"axis\" in its track");
     }
-    return read_within(json, value, shape, info->least, info->most, result);
+    return read_within(json, value, shape, info.least, info.most, result);
 }
 
 static bool read_ease(const kr_json *json, const cJSON *item, kr_ease *ease) {

@@ -34,7 +34,7 @@ static void read_world(kr_shot_reader *r, const cJSON *object, kr_system *system
         system->obstacles = (kr_joint_links){0};
     }
     if (!cJSON_IsBool(collide)) {
-        kr_shot_read_names(r, object, "collide", &system->obstacles);
+        kr_shot_read_joints(r, object, "collide", &system->obstacles);
     }
     kr_shot_read_flag(r, object, "flat", &system->is_flat);
     kr_shot_read_number(r, object, "bounce", 0, 1, &system->bounce);
@@ -51,7 +51,7 @@ static void read_attractors(kr_shot_reader *r, const cJSON *all, kr_system *syst
     KR_JSON_FOR_EACH(object, fits ? all : NULL) {
         kr_attractor attractor = {.point = KR_NONE, .strength = 1, .radius = 0.1};
         kr_json_check_object(&r->json, object, keys);
-        kr_shot_read_name(r, object, "on", &attractor.mount);
+        kr_shot_read_joint(r, object, "on", &attractor.mount);
         kr_shot_read_channel(r, object, "at", KR_POSITION, &attractor.point);
         kr_shot_read_number(r, object, "strength", -MOST, MOST, &attractor.strength);
         kr_shot_read_number(r, object, "radius", 1e-9, MOST, &attractor.radius);
@@ -66,13 +66,13 @@ static void read_system(kr_shot_reader *r, const cJSON *object, kr_system *syste
     system->name = kr_shot_keep_text(r, object->string);
     system->place = kr_json_key_place(&r->json, object);
     read_world(r, object, system);
-    kr_shot_read_name(r, object, "on", &system->mount);
+    kr_shot_read_joint(r, object, "on", &system->mount);
     kr_shot_read_number(r, object, "mass", 1e-9, MOST, &system->mass);
     kr_shot_read_number(r, object, "drag", 0, MOST, &system->drag);
     read_attractors(r, kr_json_member(object, "attractors"), system);
     kr_shot_read_channel(r, object, "colour", KR_COLOUR, &system->look.colour);
     kr_shot_read_channel(r, object, "radius", KR_RADIUS, &system->look.radius);
-    kr_shot_read_name(r, object, "material", &system->look.material);
+    kr_shot_read_name(r, object, "material", &system->look.material_name);
     kr_shot_check_pair(r, object, "material", "colour", false);
     const cJSON *wind = kr_json_member(object, "wind");
     if (wind && system->drag == 0) {
@@ -90,8 +90,10 @@ static void read_range(kr_shot_reader *r, const cJSON *object, const char *key, 
 static int compare_bursts(const void *left, const void *right) {
     const kr_burst *a = left;
     const kr_burst *b = right;
-    return a->time != b->time ? (a->time < b->time ? -1 : 1)
-                              : (a->count > b->count) - (a->count < b->count);
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
+    }
+    return (a->count > b->count) - (a->count < b->count);
 }
 
 static void read_bursts(kr_shot_reader *r, const cJSON *all, kr_emitter *emitter) {
@@ -136,6 +138,7 @@ static void read_emitter(kr_shot_reader *r, const cJSON *object, kr_system *syst
         "speed",          "inherit", "life",  "rate",    "bursts",    "on_contact",
         "contact_height", "look",    "scene", "opacity", "streak",    NULL};
     static const char *const shapes[] = {"point", "cone", "disc", "sphere", NULL};
+    static const double spreads[KR_EMIT_SPHERE + 1] = {[KR_EMIT_POINT] = 180, [KR_EMIT_CONE] = 20};
     kr_json_check_object(&r->json, object, keys);
     read_system(r, object, system);
     read_look(r, object, &system->look);
@@ -150,9 +153,7 @@ static void read_emitter(kr_shot_reader *r, const cJSON *object, kr_system *syst
                       .rate = KR_NONE,
                       .contact_height = 0.01,
                       .radius = shape >= KR_EMIT_DISC ? 0.1 : 0,
-                      .spread = shape == KR_EMIT_POINT  ? 180
-                                : shape == KR_EMIT_CONE ? 20
-                                                        : 0};
+.spread = spreads[shape]};
     kr_shot_read_vector(r, object, "at", &e->at);
     kr_shot_read_direction(r, object, "direction", &e->direction);
     kr_shot_read_number(r, object, "extent", 0, shape == KR_EMIT_POINT ? 0 : MOST, &e->radius);
@@ -192,7 +193,7 @@ static void read_lattice(kr_shot_reader *r, const cJSON *object, kr_system *syst
     kr_shot_read_vector(r, object, "from", &l->from);
     kr_shot_read_vector(r, object, "to", &l->to);
     kr_shot_read_vector(r, object, "across", &l->across);
-    kr_shot_read_name(r, object, "end_on", &l->end_mount);
+    kr_shot_read_joint(r, object, "end_on", &l->end_mount);
     bool is_sheet = kr_vec3_largest(l->across) > 0;
     system->look.kind = is_sheet ? KR_LOOK_CLOTH : KR_LOOK_STRAND;
     double along = 10;
@@ -217,6 +218,24 @@ static void read_lattice(kr_shot_reader *r, const cJSON *object, kr_system *syst
     kr_shot_read_number(r, object, "damping", 0, MOST, &l->damping);
 }
 
+// Each starts as `common`, which is what "simulation" sets.
+static void read_systems(kr_shot_reader *r, const char *key, const kr_system *common,
+                         void (*read)(kr_shot_reader *r, const cJSON *object, kr_system *system)) {
+    kr_physics *physics = &r->script->physics;
+    kr_shot_entries entries = kr_shot_gather(r, key, false);
+    for (size_t i = 0; i < entries.count; i++) {
+        const cJSON *object = kr_shot_enter(r, entries.items[i]);
+        if (physics->systems.count == MOST_SYSTEMS) {
+            kr_log_error(r->json.log, "limit", kr_json_key_place(&r->json, object),
+                         "the shot passes the limit of %d emitters and springs", MOST_SYSTEMS);
+            break;
+        }
+        KR_PUSH(physics->systems, *common);
+        read(r, object, &KR_LAST(physics->systems));
+    }
+    free(entries.items);
+}
+
 void kr_shot_read_physics(kr_shot_reader *r) {
     static const char *const keys[] = {WORLD_KEYS, "seed", "rate", "warm_up", NULL};
     kr_physics *physics = &r->script->physics;
@@ -230,27 +249,20 @@ void kr_shot_read_physics(kr_shot_reader *r) {
         .bounce = 0.4,
         .friction = 0.3,
         .look = {.colour = KR_NONE, .radius = KR_NONE, .opacity = KR_NONE, .streak = 0.03}};
-    const cJSON *simulation = kr_json_member(r->json.root, "simulation");
     double seed = 1;
     physics->rate = 120;
-    if (simulation && kr_json_check_object(&r->json, simulation, keys)) {
+    for (size_t file = 0; file < r->files.count; file++) {
+        const cJSON *simulation = kr_shot_enter_member(r, file, "simulation");
+        if (!simulation || !kr_json_check_object(&r->json, simulation, keys)) {
+            continue;
+        }
         read_world(r, simulation, &common);
         kr_shot_read_number(r, simulation, "seed", 0, MOST, &seed);
         kr_shot_read_number(r, simulation, "rate", 1, 1e5, &physics->rate);
         kr_shot_read_number(r, simulation, "warm_up", 0, KR_MAX_SECONDS, &physics->warm_up);
     }
     physics->seed = (uint64_t)seed;
-    for (int is_lattice = 0; is_lattice < 2; is_lattice++) {
-        const cJSON *all = kr_json_member(r->json.root, is_lattice ? "springs" : "particles");
-        KR_JSON_FOR_EACH(object, kr_shot_check_collection(r, all, false) ? all : NULL) {
-            if (physics->systems.count == MOST_SYSTEMS) {
-                kr_log_error(r->json.log, "limit", kr_json_key_place(&r->json, object),
-                             "the shot passes the limit of %d emitters and springs", MOST_SYSTEMS);
-                break;
-            }
-            KR_PUSH(physics->systems, common);
-            (is_lattice ? read_lattice : read_emitter)(r, object, &KR_LAST(physics->systems));
-        }
-    }
+    read_systems(r, "particles", &common, read_emitter);
+    read_systems(r, "springs", &common, read_lattice);
     KR_SHOT_KEEP(r, physics->systems);
 }

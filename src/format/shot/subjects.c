@@ -15,16 +15,17 @@ static void read_link(kr_shot_reader *r, const cJSON *name, kr_joint_link *link)
     }
 }
 
-static void read_variable(kr_shot_reader *r, const cJSON *object, kr_subject *variable) {
+static void read_variable(kr_shot_reader *r, const cJSON *object, kr_subject *subject) {
+    kr_variable_settings *variable = &subject->variable;
     const cJSON *range = kr_json_member(object, "range");
     bool is_pair = cJSON_IsArray(range) && cJSON_GetArraySize(range) == 2;
     if (range && kr_json_expect(&r->json, range, is_pair, "a range, as in [0, 1]") &&
         kr_json_read_number(&r->json, range->child, -MOST, MOST, &variable->least)) {
         kr_json_read_number(&r->json, range->child->next, variable->least, MOST, &variable->most);
     }
-    kr_shot_read_name(r, object, "distance_of", &variable->actor);
-    kr_shot_read_name(r, object, "actor", &variable->actor);
-    kr_shot_read_name(r, object, "since", &variable->since);
+    kr_shot_read_name(r, object, "distance_of", &variable->actor_name);
+    kr_shot_read_name(r, object, "actor", &variable->actor_name);
+    kr_shot_read_name(r, object, "since", &variable->action_name);
     kr_shot_check_pair(r, object, "actor", "since", true);
     kr_shot_check_pair(r, object, "since", "value", false);
     kr_shot_check_pair(r, object, "since", "distance_of", false);
@@ -35,17 +36,17 @@ static void read_variable(kr_shot_reader *r, const cJSON *object, kr_subject *va
 }
 
 static void read_light(kr_shot_reader *r, const cJSON *object, kr_subject *light) {
-    static const char *const types[] = {"directional", "point", "spot", NULL};
+    static const char *const types[] = {"directional", "point", "spot", "rectangle", NULL};
     const cJSON *type = kr_json_member(object, "type");
     int kind = 0;
-    light->is_new_light = type && kr_json_read_choice(&r->json, type, types, &kind);
-    light->light_kind = (kr_light_kind)kind;
+    light->light.is_new = type && kr_json_read_choice(&r->json, type, types, &kind);
+    light->light.kind = (kr_light_kind)kind;
     if (type && !light->name[strspn(light->name, "0123456789")]) {
         kr_log_error(
             r->json.log, "syntax", kr_json_place(&r->json, type),
             "a \"type\" makes a new light, which needs a name; a number means one of the scene's");
     }
-    read_link(r, kr_json_member(object, "on"), &light->mount);
+    read_link(r, kr_json_member(object, "on"), &light->light.mount);
 }
 
 void kr_shot_read_path(kr_shot_reader *r, const cJSON *path, kr_point_list *points) {
@@ -69,7 +70,8 @@ void kr_shot_read_path(kr_shot_reader *r, const cJSON *path, kr_point_list *poin
     }
 }
 
-static void read_camera(kr_shot_reader *r, const cJSON *object, kr_subject *camera) {
+static void read_camera(kr_shot_reader *r, const cJSON *object, kr_subject *subject) {
+    kr_camera_settings *camera = &subject->camera;
     static const char *const orbit[] = {"latitude", "longitude", "distance"};
     for (size_t i = 0; i < KR_COUNT(orbit); i++) {
         kr_shot_check_pair(r, object, orbit[i], "position", false);
@@ -109,12 +111,7 @@ static const struct {
 static void read_subject(kr_shot_reader *r, const cJSON *object, kr_subject_kind kind,
                          kr_subject *subject) {
     const char *keys[KR_PROPERTY_COUNT + MOST_SETTINGS + 1] = {0};
-    size_t count = 0;
-    for (kr_property p = 0; p < KR_PROPERTY_COUNT; p++) {
-        if (kr_properties[p].subjects & 1U << kind) {
-            keys[count++] = kr_properties[p].name;
-        }
-    }
+    size_t count = kr_property_list_names(kind, keys);
     memcpy(keys + count, settings[kind].keys, sizeof settings[kind].keys);
     kr_json_check_object(&r->json, object, keys);
     if (settings[kind].read) {
@@ -122,8 +119,8 @@ static void read_subject(kr_shot_reader *r, const cJSON *object, kr_subject_kind
     }
     for (kr_property p = 0; p < KR_PROPERTY_COUNT; p++) {
         int32_t channel = KR_NONE;
-        if (kr_properties[p].subjects & 1U << kind) {
-            kr_shot_read_channel(r, object, kr_properties[p].name, p, &channel);
+        if (kr_subject_kind_has(kind, p)) {
+            kr_shot_read_channel(r, object, kr_property_name(p), p, &channel);
         }
         if (channel != KR_NONE) {
             KR_PUSH(subject->channels, (uint32_t)channel);
@@ -142,13 +139,13 @@ void kr_shot_read_subject(kr_shot_reader *r, const cJSON *member, kr_subject_kin
     }
 }
 
-void kr_shot_read_subjects(kr_shot_reader *r, const cJSON *all, kr_subject_kind kind) {
-    if (!kr_shot_check_collection(r, all, false)) {
-        return;
-    }
-    KR_JSON_FOR_EACH(member, all) {
+void kr_shot_read_subjects(kr_shot_reader *r, kr_subject_kind kind) {
+    kr_shot_entries entries = kr_shot_gather(r, kr_subject_plurals[kind], false);
+    for (size_t i = 0; i < entries.count; i++) {
+        const cJSON *member = kr_shot_enter(r, entries.items[i]);
+        kr_place place = kr_json_key_place(&r->json, member);
         kr_shot_read_subject(r, member, kind,
-                             kr_script_add_subject(r->script, kind, member->string,
-                                                   kr_json_key_place(&r->json, member)));
+                             kr_script_add_subject(r->script, kind, member->string, place));
     }
+    free(entries.items);
 }

@@ -17,10 +17,11 @@ static bool read_driver(const kr_json *json, const cJSON *name, const kr_subject
     }
     channel->driver = kr_subjects_find(variables, name->valuestring);
     if (channel->driver == KR_NONE) {
-        char *hint = kr_subjects_suggest(variables, name->valuestring);
+        bool may_show = json->log->errors <= KR_MOST_OF_A_KIND;
+        char *hint = may_show ? kr_subjects_suggest(variables, name->valuestring) : NULL;
         kr_log_error(json->log, "unknown-name", kr_json_place(json, name),
                      "there is no variable '%s'%s", name->valuestring,
-                     *hint ? hint : "; values are numbers, as in 0.5 or [1, 0, 0]");
+                     hint && *hint ? hint : "; values are numbers, as in 0.5 or [1, 0, 0]");
         free(hint);
     }
     return channel->driver != KR_NONE;
