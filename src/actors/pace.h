@@ -5,21 +5,21 @@
 #include "anim/plan.h"
 #include "shot/cast.h"
 
-// What a take starts from, and leads to.
+// What a strip starts from, and leads to.
 typedef struct {
     double now;
     kr_placement at;
-    const kr_take *before; // NULL if the lane has been at rest
+    const kr_strip *before; // NULL if the lane has been at rest
     double steps_waiting;  // after this order
     double way_after; // how far other travel then goes straight on; INFINITY if that is not known
 } kr_situation;
 
 // The pace rises with the steps that wait, by half its range a step at most, and falls for the
 // last.
-void kr_pace_step(const kr_actor *actor, double steps_left, kr_situation s, kr_take *take);
+void kr_pace_step(const kr_actor *actor, double steps_left, kr_situation s, kr_strip *strip);
 
-// A vehicle speeds up, cruises and brakes, in a take each. It has `way` to go. Returns how far this
-// take goes.
-double kr_pace_vehicle(const kr_actor *actor, double way, kr_situation s, kr_take *take);
+// A vehicle speeds up, cruises and brakes, in a strip each. It has `way` to go. Returns how far this
+// strip goes.
+double kr_pace_vehicle(const kr_actor *actor, double way, kr_situation s, kr_strip *strip);
 
 #endif

@@ -1,25 +1,33 @@
 // Where each performer stands before any cue.
 #include "actors/planner.h"
 #include "actors/walls.h"
+#include "anim/joint.h"
 
 // Key files hold the bones' offsets and the body's height, which an identity key would lose. So a
 // joint stands as in the first key of the step, or of the first action that names it.
-static kr_vec3 *find_stance(const kr_rig *rig, const kr_performer *performer, const kr_plan *plan) {
-    const kr_motions *actions = &rig->script->cast.actions;
-    kr_vec3 *stance = KR_NEW(kr_vec3, performer->end - performer->node);
-    for (int32_t turn = (int32_t)actions->count; turn-- >= 0;) {
-        int32_t action = turn < 0 ? performer->actor->gaits[KR_GAIT_STEP] : turn;
-        const kr_motion *motion = action == KR_NONE ? NULL : &actions->items[action];
-        for (uint32_t node = performer->node;
-             motion && motion->clip != KR_NONE && !motion->is_additive && node < performer->end;
-             node++) {
-            int32_t track = kr_performer_action_track(performer, action, node);
-            if (track != KR_NO_TRACK) {
-                stance[node - performer->node] =
-                    kr_clip_key(&rig->scene->clips.items[motion->clip], (size_t)track, 0)
-                        ->translation;
-            }
+// A model's joints have a rest pose of their own, so its clips give no stance.
+static void take_stance(const kr_rig *rig, const kr_performer *performer, int32_t action,
+                        kr_vec3 *stance) {
+    const kr_motion *motion = &rig->script->cast.actions.items[action];
+    const kr_clip *clip = motion->clip == KR_NONE ? NULL : &rig->scene->clips.items[motion->clip];
+    if (!clip || motion->is_additive) {
+        return;
+    }
+    for (uint32_t node = performer->node; node < performer->end; node++) {
+        int32_t track = kr_performer_action_track(performer, action, node);
+        if (track != KR_NO_TRACK && !(clip->has_channels && rig->scene->nodes.items[node].rest)) {
+            stance[node - performer->node] = kr_clip_first_pose(clip, (size_t)track).translation;
         }
+    }
+}
+
+static kr_vec3 *find_stance(const kr_rig *rig, const kr_performer *performer, const kr_plan *plan) {
+    kr_vec3 *stance = KR_NEW(kr_vec3, performer->end - performer->node);
+    for (int32_t action = (int32_t)rig->script->cast.actions.count; action-- > 0;) {
+        take_stance(rig, performer, action, stance);
+    }
+    if (performer->actor->gaits[KR_GAIT_STEP] != KR_NONE) {
+        take_stance(rig, performer, performer->actor->gaits[KR_GAIT_STEP], stance);
     }
     kr_vec3 height = kr_vec3_make(0, kr_mat3_apply(&plan->home.linear, stance[0]).y, 0);
     stance[0] = kr_mat3_apply(&plan->from_home.linear, height);
@@ -56,14 +64,10 @@ void kr_rig_place_actors(kr_rig *rig) {
             create_plan(rig, &cast->performers.items[i], &rig->plans[i]);
         }
     }
-    for (size_t i = 0; i < cast->actors.count; i++) {
-        if (cast->actors.items[i].walls.count > 0) {
-            kr_walls_measure_boxes(rig, &cast->actors.items[i], rig->plans);
-        }
-    }
+    kr_walls_measure_boxes(rig, rig->plans);
     for (size_t i = 0; i < cast->performers.count; i++) {
         if (cast->performers.items[i].actor != &cast->everyone) {
-            rig->plans[i].lanes = KR_NEW(kr_takes, cast->lanes.count);
+            rig->plans[i].lanes = KR_NEW(kr_strips, cast->lanes.count);
         }
     }
     rig->player.plans = rig->plans;
@@ -71,7 +75,7 @@ void kr_rig_place_actors(kr_rig *rig) {
 
 static void check_size(const kr_surfaces *surfaces, kr_place place, kr_log *log) {
     if (surfaces->overflows) {
-        kr_log_error(log, "limit", place, "these surfaces pass the limit of %d shapes and facets",
+        kr_log_error(log, "limit", place, "with these surfaces the shot passes the limit of %d shapes and facets",
                      KR_MAX_COLLIDING_SHAPES);
     }
 }
@@ -80,14 +84,14 @@ bool kr_rig_check_surfaces(const kr_rig *rig, kr_log *log) {
     const kr_cast *cast = &rig->script->cast;
     size_t errors = log->errors;
     for (size_t i = 0; i < cast->constraints.count; i++) {
-        check_size(&rig->constraints[i].ground, cast->constraints.items[i].place, log);
+        check_size(rig->constraints[i].ground, cast->constraints.items[i].place, log);
     }
     for (size_t i = 0; i < cast->actors.count; i++) {
-        check_size(&rig->walls[i], cast->actors.items[i].joint.place, log);
+        check_size(rig->walls[i], cast->actors.items[i].joint.place, log);
     }
     for (size_t i = 0; i < cast->performers.count; i++) {
         const kr_performer *performer = &cast->performers.items[i];
-        kr_gait_source source = {&(kr_sampler){.rig = rig}, performer, &rig->plans[i], KR_NONE};
+        kr_performance source = {&(kr_sampler){.rig = rig}, performer, &rig->plans[i], KR_NONE};
         if (performer->actor->walls.count > 0 && kr_walls_touch(source, rig->plans[i].start, 0)) {
             kr_log_warning(log, "starts-in-wall", performer->actor->walls.items[0].place,
                            "actor '%s' starts in a wall, which stops it only from going deeper",

@@ -1,11 +1,13 @@
 #include "actors/steering.h"
 
+#include "actors/gait.h"
 #include "actors/walls.h"
 
 enum { RETREATS = 16 };
 
 #define TURN_WHILE_WALKING kr_radians(50) // a wider turn is made on the spot first
 #define SHUFFLE 0.4                       // the weight of the step, where it stands in for a turn
+#define CREEP 0.25 // of a stride
 #define SHORTEST_TURN 0.3                 // seconds
 
 static const kr_motion *motion_of(const kr_driver *d, int32_t action) {
@@ -15,9 +17,26 @@ static const kr_motion *motion_of(const kr_driver *d, int32_t action) {
 const kr_gait *kr_driver_gait(const kr_driver *d, int32_t action) {
     kr_gait *gait = &d->plan->gaits[action];
     if (!gait->is_measured) {
-        *gait = kr_gait_measure(kr_driver_source(d, action));
+        kr_gait_measure(kr_driver_performance(d, action), gait);
     }
     return gait;
+}
+
+static bool plays_channels(const kr_driver *d, const kr_motion *motion) {
+    return motion->clip != KR_NONE && d->sampler->rig->scene->clips.items[motion->clip].has_channels;
+}
+
+// Whether the action is a walk made on the spot, which only its feet can give a stride. A model's
+// clip often creeps a little, since its last pose is not quite its first.
+static bool walks_on_spot(const kr_driver *d, int32_t action) {
+    const kr_motion *motion = motion_of(d, action);
+    const kr_gait *gait = kr_driver_gait(d, action);
+    double travel = hypot(gait->whole.x, gait->whole.z);
+    if (motion->states_travel || (travel > 0 && !plays_channels(d, motion))) {
+        return false;
+    }
+    kr_gait_measure_feet(kr_driver_performance(d, action), &d->plan->gaits[action]);
+    return travel < CREEP * hypot(gait->stride.x, gait->stride.z);
 }
 
 kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
@@ -40,9 +59,9 @@ kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
 }
 
 // A cycle goes on from the phase that it had reached.
-static kr_take start_take(const kr_driver *d, int32_t action, double passes, kr_situation s) {
+static kr_strip start_strip(const kr_driver *d, int32_t action, double passes, kr_situation s) {
     const kr_motion *motion = motion_of(d, action);
-    kr_take take = {.action = action,
+    kr_strip strip = {.action = action,
                     .weight = 1,
                     .start = s.now,
                     .length = fabs(passes),
@@ -53,53 +72,58 @@ static kr_take start_take(const kr_driver *d, int32_t action, double passes, kr_
                     .halt = INFINITY};
     if (motion) {
         kr_driver_gait(d, action);
-        take.length *= kr_motion_pass_seconds(motion);
-        take.passes *= motion->is_reversed ? -1 : 1;
-        take.phase = take.passes < 0;
+        strip.length *= kr_motion_pass_seconds(motion);
+        strip.passes *= motion->is_reversed ? -1 : 1;
+        strip.phase = strip.passes < 0;
         if (motion->is_cycle && s.before && s.before->action == action) {
-            take.phase = kr_take_phase(s.before, s.now, false);
+            strip.phase = kr_strip_phase(s.before, s.now, false);
         }
     }
-    return take;
+    return strip;
 }
 
 // A vehicle's step is as far as it goes in a second.
-static kr_take roll(const kr_driver *d, kr_order *order, kr_situation s) {
+static kr_strip roll(const kr_driver *d, kr_order *order, kr_situation s) {
     double stride = d->performer->actor->speed;
     double steps = isinf(order->left) ? 1 : order->left;
     s.way_after = isinf(order->left) ? order->left : s.way_after;
-    kr_take take = start_take(d, KR_NONE, 1, s);
-    double distance = kr_pace_vehicle(d->performer->actor, steps * stride, s, &take);
+    kr_strip strip = start_strip(d, KR_NONE, 1, s);
+    double distance = kr_pace_vehicle(d->performer->actor, steps * stride, s, &strip);
     order->left -= distance == steps * stride ? steps : distance / stride;
-    take.way = KR_WAY_LINE;
-    take.to = kr_placement_compose(
+    strip.way = KR_WAY_LINE;
+    strip.to = kr_placement_compose(
         s.at, (kr_placement){0, order->verb == KR_CUE_BACK ? -distance : distance, 0});
-    return take;
+    return strip;
 }
 
-static kr_take play(const kr_driver *d, kr_order *order, kr_situation s) {
+static kr_strip play(const kr_driver *d, kr_order *order, kr_situation s) {
     double passes = kr_min(1, order->left);
     order->left -= passes;
     passes *= order->is_reversed ? -1 : 1;
-    kr_take take = start_take(d, order->action, passes, s);
+    kr_strip strip = start_strip(d, order->action, passes, s);
     const kr_motion *motion = motion_of(d, order->action);
     if (motion->lane == KR_MAIN_LANE) {
         kr_placement whole = kr_driver_gait(d, order->action)->whole;
-        take.way = KR_WAY_GAIT;
-        take.last_pace = motion->is_cycle && hypot(whole.x, whole.z) > 0;
+        strip.way = KR_WAY_GAIT;
+        strip.last_pace = motion->is_cycle && hypot(whole.x, whole.z) > 0;
+    }
+    if (order->verb != KR_CUE_PLAY && plays_channels(d, motion) && walks_on_spot(d, order->action)) {
+        kr_placement stride = kr_driver_gait(d, order->action)->stride;
+        strip.way = KR_WAY_LINE;
+        strip.to = kr_placement_compose(s.at, kr_placement_add((kr_placement){0}, stride, strip.passes));
     }
     if (order->verb != KR_CUE_PLAY) {
-        kr_pace_step(d->performer->actor, order->left, s, &take);
+        kr_pace_step(d->performer->actor, order->left, s, &strip);
     }
-    return take;
+    return strip;
 }
 
 // A box that has stopped at a wall has no room to turn, so it backs away as it does.
-static void make_room(const kr_driver *d, kr_take *take) {
+static void make_room(const kr_driver *d, kr_strip *strip) {
     static const kr_placement ways[] = {{0, -1, 0}, {0, 1, 0}, {1, 0, 0}, {-1, 0, 0}};
-    kr_gait_source source = kr_driver_source(d, KR_NONE);
+    kr_performance source = kr_driver_performance(d, KR_NONE);
     kr_vec3 reach = kr_bounds_reach(d->plan->box);
-    kr_take trial = *take;
+    kr_strip trial = *strip;
     for (int i = 0; isfinite(kr_walls_find_contact(source, &trial)); i++) {
         if (i == RETREATS * (int)KR_COUNT(ways)) {
             return;
@@ -108,13 +132,13 @@ static void make_room(const kr_driver *d, kr_take *take) {
         int attempt = i / (int)KR_COUNT(ways);
         double distance = 2 * hypot(reach.x, reach.z) * (attempt + 1) / RETREATS;
         trial.to =
-            kr_placement_compose(take->from, (kr_placement){way.x * distance, way.z * distance, 0});
-        trial.to.heading = take->to.heading;
+            kr_placement_compose(strip->from, (kr_placement){way.x * distance, way.z * distance, 0});
+        trial.to.heading = strip->to.heading;
     }
-    *take = trial;
+    *strip = trial;
 }
 
-static kr_take turn_by(const kr_driver *d, int32_t action, double angle, kr_situation s) {
+static kr_strip turn_by(const kr_driver *d, int32_t action, double angle, kr_situation s) {
     const kr_actor *actor = d->performer->actor;
     action = action == KR_NONE ? actor->gaits[KR_GAIT_TURN] : action;
     bool shuffles = action == KR_NONE;
@@ -122,19 +146,19 @@ static kr_take turn_by(const kr_driver *d, int32_t action, double angle, kr_situ
     const kr_motion *motion = motion_of(d, action);
     double seconds = kr_max(SHORTEST_TURN, fabs(angle) / actor->turn_speed);
     double passes = motion && motion->is_cycle ? seconds / kr_motion_pass_seconds(motion) : 1;
-    kr_take take = start_take(d, action, angle < 0 && !shuffles ? -passes : passes, s);
-    take.slopes[0] = take.slopes[1] = 0;
-    take.length = seconds;
-    take.end = take.start + seconds;
-    take.weight = shuffles && motion ? SHUFFLE : 1;
-    take.way = KR_WAY_TURN;
-    take.to.heading += angle;
-    make_room(d, &take);
-    return take;
+    kr_strip strip = start_strip(d, action, angle < 0 && !shuffles ? -passes : passes, s);
+    strip.slopes[0] = strip.slopes[1] = 0;
+    strip.length = seconds;
+    strip.end = strip.start + seconds;
+    strip.weight = shuffles && motion ? SHUFFLE : 1;
+    strip.way = KR_WAY_TURN;
+    strip.to.heading += angle;
+    make_room(d, &strip);
+    return strip;
 }
 
 static double angle_to(kr_placement at, kr_vec3 direction) {
-    return remainder(atan2(direction.x, direction.z) - at.heading, 2 * KR_PI);
+    return kr_shortest_turn(atan2(direction.x, direction.z) - at.heading);
 }
 
 static kr_vec3 way_to(kr_placement at, kr_vec3 point) {
@@ -143,7 +167,7 @@ static kr_vec3 way_to(kr_placement at, kr_vec3 point) {
 
 // Cues name points of the film's world.
 static kr_vec3 point_of(const kr_driver *d, const kr_order *order, size_t index, double now) {
-    kr_affine carriage = kr_plan_carriage(kr_driver_source(d, KR_NONE), now);
+    kr_affine carriage = kr_performer_carriage(kr_driver_performance(d, KR_NONE), now);
     kr_vec3 point = order->cue->points.items[index];
     if (!kr_mat3_is_singular(carriage.linear)) {
         kr_affine back = kr_affine_inverse(carriage);
@@ -175,44 +199,62 @@ static double find_stride(const kr_driver *d, const kr_order *order) {
     if (order->action == KR_NONE) {
         return d->performer->actor->speed;
     }
-    kr_placement whole = kr_driver_gait(d, order->action)->whole;
-    return hypot(whole.x, whole.z);
+    const kr_gait *gait = kr_driver_gait(d, order->action);
+    kr_placement way = walks_on_spot(d, order->action) ? gait->stride : gait->whole;
+    return hypot(way.x, way.z);
+}
+
+static void report_no_stride(const kr_driver *d, const kr_order *order) {
+    kr_log_error(d->log, "bad-value", order->cue->place, "%s, so it would never arrive",
+                 order->action == KR_NONE
+                     ? "the actor's \"speed\" is too low"
+                     : "the step has next to no \"travel\", in its keys or beside them, and no "
+                       "feet that step");
+}
+
+// As when a model faces along x, and "forward" does not say so.
+static bool feet_lead_astray(const kr_driver *d, const kr_order *order) {
+    if (order->action == KR_NONE || !walks_on_spot(d, order->action)) {
+        return false;
+    }
+    double ahead = kr_driver_gait(d, order->action)->stride.z;
+    return motion_of(d, order->action)->is_reversed ? ahead >= 0 : ahead <= 0;
 }
 
 // All the steps are equally long, so the last ends on the spot. A cycle plays just as far as they
 // go, so that its feet do not slide.
-static kr_take step_on(const kr_driver *d, kr_order *order, kr_situation s) {
+static kr_strip step_on(const kr_driver *d, kr_order *order, kr_situation s) {
     const kr_path *path = order->verb == KR_CUE_FOLLOW ? &d->plan->paths.items[order->path] : NULL;
     kr_vec3 way = way_to(s.at, point_of(d, order, 0, s.now));
     double length =
         path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left;
     const kr_motion *motion = motion_of(d, order->action);
-    kr_take take = start_take(d, order->action,
+    kr_strip strip = start_strip(d, order->action,
                               motion && motion->is_cycle ? length / find_stride(d, order) : 1, s);
     double whole = length * order->left;
     double share =
         motion ? 1 / order->left
-               : kr_pace_vehicle(d->performer->actor, whole, s, &take) / whole; // of what is left
+               : kr_pace_vehicle(d->performer->actor, whole, s, &strip) / whole; // of what is left
     double left = motion ? order->left - 1 : order->left * (1 - share);
     if (path) {
-        take.way = KR_WAY_PATH;
-        take.path = order->path;
-        take.shares[0] = 1 - order->left / order->steps;
-        take.shares[1] = 1 - left / order->steps;
-        take.to.heading = -angle_to(s.at, kr_path_heading(path, take.shares[0]));
+        strip.way = KR_WAY_PATH;
+        strip.path = order->path;
+        strip.shares[0] = 1 - order->left / order->steps;
+        strip.shares[1] = 1 - left / order->steps;
+        strip.to.heading = -angle_to(s.at, kr_path_heading(path, strip.shares[0]));
     } else {
-        take.way = KR_WAY_LINE;
-        take.to = (kr_placement){s.at.x + way.x * share, s.at.z + way.z * share,
+        strip.way = KR_WAY_LINE;
+        strip.to = (kr_placement){s.at.x + way.x * share, s.at.z + way.z * share,
                                  s.at.heading + angle_to(s.at, way)};
     }
     order->left = left;
     if (motion) {
-        kr_pace_step(d->performer->actor, order->left, s, &take);
+        kr_pace_step(d->performer->actor, order->left, s, &strip);
     }
-    return take;
+    return strip;
 }
 
-static bool travel(const kr_driver *d, kr_order *order, kr_situation s, kr_take *take) {
+static bool travel(const kr_driver *d, kr_order *order, kr_situation s, kr_strip *strip) {
     double stride = find_stride(d, order);
     if (isnan(order->left)) {
         bool follows = order->verb == KR_CUE_FOLLOW;
@@ -223,24 +265,27 @@ static bool travel(const kr_driver *d, kr_order *order, kr_situation s, kr_take 
         const kr_path *path = follows ? &d->plan->paths.items[order->path] : NULL;
         double distance = path ? KR_LAST(path->distances) : kr_vec3_length(way);
         if (!(stride > 1e-6 * distance)) {
-            kr_log_error(d->log, "syntax", order->cue->place, "%s, so it would never arrive",
-                         order->action == KR_NONE
-                             ? "the actor's \"speed\" is too low"
-                             : "the step has next to no \"travel\", in its keys or beside them");
+            report_no_stride(d, order);
             return false;
         }
         double angle = angle_to(s.at, path ? kr_path_heading(path, 0) : way);
         bool is_hemmed =
-            kr_walls_touch(kr_driver_source(d, KR_NONE),
+            kr_walls_touch(kr_driver_performance(d, KR_NONE),
                            (kr_placement){s.at.x, s.at.z, s.at.heading + angle}, s.now);
         if (!order->has_turned && (fabs(angle) > TURN_WHILE_WALKING || is_hemmed)) {
             order->has_turned = true;
-            *take = turn_by(d, KR_NONE, angle, s);
+            *strip = turn_by(d, KR_NONE, angle, s);
             return true;
+        }
+        if (feet_lead_astray(d, order)) {
+            kr_log_warning(d->log, "walks-sideways", order->cue->place,
+                           "the feet of '%s' do not carry the actor the way that it faces, so they "
+                           "will slide; set the actor's \"forward\"",
+                           motion_of(d, order->action)->name);
         }
         order->left = order->steps = kr_max(1, round(distance / stride));
     }
-    *take = step_on(d, order, s);
+    *strip = step_on(d, order, s);
     return true;
 }
 
@@ -268,21 +313,22 @@ double kr_order_way_after(const kr_driver *d, const kr_order *order, const kr_or
     return fabs(angle_to(at, way)) > TURN_WHILE_WALKING ? 0 : kr_vec3_length(way);
 }
 
-bool kr_order_next_take(const kr_driver *d, kr_order *order, kr_situation s, kr_take *take) {
-    bool has_take = true;
+bool kr_order_next_strip(const kr_driver *d, kr_order *order, kr_situation s, kr_strip *strip) {
+    bool has_strip = true;
     if (order->verb == KR_CUE_GO || order->verb == KR_CUE_FOLLOW) {
-        has_take = travel(d, order, s, take);
-        order->left = has_take ? order->left : 0;
+        has_strip = travel(d, order, s, strip);
+        order->left = has_strip ? order->left : 0;
     } else if (order->verb == KR_CUE_TURN || order->verb == KR_CUE_FACE) {
         kr_vec3 way = order->verb == KR_CUE_FACE ? way_to(s.at, point_of(d, order, 0, s.now))
                                                  : kr_vec3_splat(0);
         double angle =
             kr_vec3_length(way) > 1e-9 ? angle_to(s.at, way) : kr_radians(order->cue->amount);
-        *take = turn_by(d, order->action, angle, s);
+        *strip = turn_by(d, order->action, angle, s);
         order->left = 0;
     } else {
-        *take = order->action == KR_NONE ? roll(d, order, s) : play(d, order, s);
+        *strip = order->action == KR_NONE ? roll(d, order, s) : play(d, order, s);
     }
-    take->end = take->start + take->length;
-    return has_take;
+    strip->verb = order->verb;
+    strip->end = strip->start + strip->length;
+    return has_strip;
 }

@@ -1,10 +1,10 @@
-// Turns a cue into takes, one at a time: the passes of an action, or the turn and the steps of a
+// Turns a cue into strips, one at a time: the passes of an action, or the turn and the steps of a
 // journey.
 #ifndef KR_ACTORS_STEERING_H
 #define KR_ACTORS_STEERING_H
 
 #include "actors/pace.h"
-#include "anim/takes.h"
+#include "anim/lanes.h"
 #include "base/log.h"
 
 // A cue that waits in a lane, or is under way.
@@ -26,8 +26,8 @@ typedef struct {
     kr_log *log;
 } kr_driver;
 
-static inline kr_gait_source kr_driver_source(const kr_driver *driver, int32_t action) {
-    return (kr_gait_source){driver->sampler, driver->performer, driver->plan, action};
+static inline kr_performance kr_driver_performance(const kr_driver *driver, int32_t action) {
+    return (kr_performance){driver->sampler, driver->performer, driver->plan, action};
 }
 
 static inline bool kr_verb_takes_steps(kr_verb verb) {
@@ -42,9 +42,9 @@ const kr_gait *kr_driver_gait(const kr_driver *driver, int32_t action);
 double kr_order_way_after(const kr_driver *driver, const kr_order *order, const kr_order *next,
                           kr_placement at);
 
-// All but the take's fade and its halt. False if there is nothing to do, or with an error. The
+// All but the strip's fade and its halt. False if there is nothing to do, or with an error. The
 // order is done when none of it is left.
-bool kr_order_next_take(const kr_driver *driver, kr_order *order, kr_situation situation,
-                        kr_take *take);
+bool kr_order_next_strip(const kr_driver *driver, kr_order *order, kr_situation situation,
+                        kr_strip *strip);
 
 #endif

@@ -4,55 +4,101 @@ enum { HALVINGS = 30, MOST_TIMED_LOOKS = 100000, MOST_LOOKS = 20000000, LOOKS_A_
 
 #define STEP_OVER 0.1 // the share of its height below which nothing stops a performer
 
-void kr_walls_measure_boxes(const kr_rig *rig, const kr_actor *actor, kr_plan *plans) {
-    const kr_cast *cast = &rig->script->cast;
+kr_affine kr_performer_carriage(kr_performance source, double seconds) {
+    const kr_rig *rig = source.sampler->rig;
+    const kr_node *node = &rig->scene->nodes.items[source.performer->node];
+    kr_affine socket =
+        kr_affine_compose(kr_rig_pose_node(rig, node->parent, seconds), node->offset);
+    return kr_affine_compose(socket, source.plan->from_home);
+}
+
+// Poses the performer's nodes in `world` as if it stood at the origin, facing +z.
+static void pose_at_origin(const kr_rig *rig, const kr_performer *performer, const kr_plan *plan,
+                           kr_affine *world) {
+    kr_affine top = kr_affine_compose(kr_placement_move(plan->rest, (kr_placement){0}), plan->home);
+    for (uint32_t i = performer->node; i < performer->end; i++) {
+        const kr_node *node = &rig->scene->nodes.items[i];
+        kr_affine socket =
+            i == performer->node ? top : kr_affine_compose(world[node->parent], node->offset);
+        world[i] = kr_affine_compose(socket, kr_rig_sample(rig, i, 0));
+    }
+}
+
+// `bounds` and `hidden` are by node.
+static kr_bounds make_box(const kr_performer *performer, const kr_bounds *bounds,
+                          const bool *hidden) {
+    const kr_actor *actor = performer->actor;
+    kr_bounds box = kr_bounds_empty();
+    for (uint32_t i = performer->node; i < performer->end; i++) {
+        if (!hidden[i] || hidden[performer->node]) {
+            box = kr_bounds_join(box, bounds[i]);
+        }
+    }
+    kr_vec3 lift = kr_vec3_make(0, isnan(actor->at.y) ? 0 : actor->at.y, 0);
+    box.low.y += STEP_OVER * (box.high.y - box.low.y);
+    return kr_bounds_around(
+        kr_vec3_add(kr_bounds_centre(box), lift),
+        kr_vec3_add(kr_bounds_reach(box), kr_vec3_make(actor->padding, 0, actor->padding)));
+}
+
+typedef KR_ARRAY(uint32_t) index_list;
+
+// Measures at once all the waiting performers that do not lie within each other. Those within wait on.
+static void measure_outermost(const kr_rig *rig, index_list *waiting, const bool *hidden,
+                              kr_plan *plans) {
+    const kr_performer *performers = rig->script->cast.performers.items;
     kr_affine *world = KR_NEW(kr_affine, rig->scene->nodes.count);
-    for (size_t p = 0; p < cast->performers.count; p++) {
-        const kr_performer *performer = &cast->performers.items[p];
-        kr_affine top =
-            kr_affine_compose(kr_placement_move(plans[p].rest, (kr_placement){0}), plans[p].home);
-        for (uint32_t i = performer->node; performer->actor == actor && i < performer->end; i++) {
-            const kr_node *node = &rig->scene->nodes.items[i];
-            world[i] = kr_affine_compose(
-                i == performer->node ? top : kr_affine_compose(world[node->parent], node->offset),
-                kr_rig_sample(rig, i, 0));
+    index_list chosen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < waiting->count; i++) {
+        uint32_t index = waiting->items[i];
+        if (chosen.count > 0 && performers[index].node < performers[KR_LAST(chosen)].end) {
+            waiting->items[kept++] = index;
+        } else {
+            KR_PUSH(chosen, index);
+            pose_at_origin(rig, &performers[index], &plans[index], world);
         }
     }
+    waiting->count = kept;
     kr_bounds *bounds = kr_scene_node_bounds(rig->scene, world);
-    bool *hidden = kr_rig_find_hidden(rig, 0);
-    for (size_t p = 0; p < cast->performers.count; p++) {
-        const kr_performer *performer = &cast->performers.items[p];
-        kr_bounds box = kr_bounds_empty();
-        for (uint32_t i = performer->node; performer->actor == actor && i < performer->end; i++) {
-            box = hidden[i] && !hidden[performer->node] ? box : kr_bounds_join(box, bounds[i]);
-        }
-        if (performer->actor == actor) {
-            kr_vec3 lift = kr_vec3_make(0, isnan(actor->at.y) ? 0 : actor->at.y, 0);
-            box.low.y += STEP_OVER * (box.high.y - box.low.y);
-            plans[p].box = kr_bounds_around(
-                kr_vec3_add(kr_bounds_centre(box), lift),
-                kr_vec3_add(kr_bounds_reach(box), kr_vec3_make(actor->padding, 0, actor->padding)));
-        }
+    for (size_t i = 0; i < chosen.count; i++) {
+        plans[chosen.items[i]].box = make_box(&performers[chosen.items[i]], bounds, hidden);
     }
-    free(hidden);
     free(bounds);
+    free(chosen.items);
     free(world);
 }
 
-static const kr_surfaces *walls_of(kr_gait_source source) {
+void kr_walls_measure_boxes(const kr_rig *rig, kr_plan *plans) {
+    const kr_cast *cast = &rig->script->cast;
+    index_list waiting = {0};
+    for (uint32_t i = 0; i < cast->performers.count; i++) {
+        if (cast->performers.items[i].actor->walls.count > 0) {
+            KR_PUSH(waiting, i);
+        }
+    }
+    bool *hidden = waiting.count > 0 ? kr_rig_find_hidden(rig, 0) : NULL;
+    while (waiting.count > 0) {
+        measure_outermost(rig, &waiting, hidden, plans);
+    }
+    free(hidden);
+    free(waiting.items);
+}
+
+static const kr_surfaces *walls_of(kr_performance source) {
     const kr_rig *rig = source.sampler->rig;
-    return &rig->walls[source.performer->actor - rig->script->cast.actors.items];
+    return rig->walls[source.performer->actor - rig->script->cast.actors.items];
 }
 
 // Constraints on the performer's own joint move its box too, as when it rides the ground.
-static kr_affine place_box(kr_gait_source source, const kr_rig *trial, double seconds,
+static kr_affine place_box(kr_performance source, const kr_rig *trial, double seconds,
                            double size) {
     const kr_plan *plan = source.plan;
     uint32_t node = source.performer->node;
     kr_vec3 reach = kr_bounds_reach(plan->box);
     kr_affine box = {kr_mat3_diagonal(size * reach.x, reach.y, size * reach.z),
                      kr_bounds_centre(plan->box)};
-    kr_affine carriage = kr_plan_carriage(source, seconds);
+    kr_affine carriage = kr_performer_carriage(source, seconds);
     if (trial->scene->nodes.items[node].binding.constraint_count > 0) {
         kr_affine free = kr_affine_compose(plan->home, kr_rig_sample(trial, node, seconds));
         if (!kr_mat3_is_singular(free.linear)) {
@@ -65,7 +111,7 @@ static kr_affine place_box(kr_gait_source source, const kr_rig *trial, double se
 }
 
 // `size` scales the box's width and depth.
-static bool touches(kr_gait_source source, kr_placement at, double seconds, double size) {
+static bool touches(kr_performance source, kr_placement at, double seconds, double size) {
     const kr_surfaces *walls = walls_of(source);
     kr_rig trial = *source.sampler->rig;
     trial.tried = source.plan;
@@ -81,69 +127,77 @@ static bool touches(kr_gait_source source, kr_placement at, double seconds, doub
         if (!is_own && kr_rig_shows(&trial, node, seconds) &&
             !kr_mat3_is_singular(frames[i].linear)) {
             kr_affine local = kr_affine_compose(kr_affine_inverse(frames[i]), box);
-            crosses = kr_collider_crosses_box(&walls->colliders[i], &local);
+            crosses = kr_collider_crosses_box(walls->colliders.items[i], &local);
         }
     }
     free(frames);
     return crosses;
 }
 
-bool kr_walls_touch(kr_gait_source source, kr_placement at, double seconds) {
+bool kr_walls_touch(kr_performance source, kr_placement at, double seconds) {
     return walls_of(source)->nodes.count > 0 && touches(source, at, seconds, 1);
 }
 
-static bool touches_at(kr_gait_source source, const kr_take *take, double seconds, double size) {
-    return touches(source, kr_take_placement(source, take, seconds), seconds, size);
+static bool touches_at(kr_performance source, const kr_strip *strip, double seconds, double size) {
+    return touches(source, kr_strip_placement(source, strip, seconds), seconds, size);
 }
 
 // A box that a wall has come into is made as much smaller, so that it can leave but go no deeper.
-static double find_clear_size(kr_gait_source source, const kr_take *take) {
-    double clear = touches_at(source, take, take->start, 1) ? 0 : 1;
+static double find_clear_size(kr_performance source, const kr_strip *strip) {
+    double clear = touches_at(source, strip, strip->start, 1) ? 0 : 1;
     double blocked = 1;
     for (int halving = 0; clear < 1 && halving < HALVINGS / 3; halving++) {
         double middle = (clear + blocked) / 2;
-        *(touches_at(source, take, take->start, middle) ? &blocked : &clear) = middle;
+        if (touches_at(source, strip, strip->start, middle)) {
+blocked = middle;
+} else {
+clear = middle;
+}
     }
     return clear;
 }
 
 // Often enough that the box overlaps its last place, so that no wall is stepped over.
-static double count_looks(kr_gait_source source, const kr_take *take, double size) {
+static double count_looks(kr_performance source, const kr_strip *strip, double size) {
     enum { GUESSES = 16 };
     kr_vec3 reach = kr_bounds_reach(source.plan->box);
     double longest = 0;
-    kr_placement last = take->from;
+    kr_placement last = strip->from;
     for (int i = 1; i <= GUESSES; i++) {
         kr_placement next =
-            kr_take_placement(source, take, take->start + take->length * i / GUESSES);
+            kr_strip_placement(source, strip, strip->start + strip->length * i / GUESSES);
         longest = kr_max(longest, hypot(next.x - last.x, next.z - last.z));
         last = next;
     }
-    double for_time = kr_clamp(LOOKS_A_SECOND * take->length, GUESSES, MOST_TIMED_LOOKS);
+    double for_time = kr_clamp(LOOKS_A_SECOND * strip->length, GUESSES, MOST_TIMED_LOOKS);
     return ceil(
         kr_clamp(GUESSES * longest / (size * kr_min(reach.x, reach.z)), for_time, MOST_LOOKS));
 }
 
-double kr_walls_find_contact(kr_gait_source source, const kr_take *take) {
-    if (take->way == KR_WAY_STAY || walls_of(source)->nodes.count == 0 ||
+double kr_walls_find_contact(kr_performance source, const kr_strip *strip) {
+    if (strip->way == KR_WAY_STAY || walls_of(source)->nodes.count == 0 ||
         kr_bounds_is_empty(source.plan->box)) {
         return INFINITY;
     }
-    double size = find_clear_size(source, take);
+    double size = find_clear_size(source, strip);
     bool was_clear = size > 0;
     size = was_clear ? size : 1; // astride a wall, it may go either way
-    int looks = (int)count_looks(source, take, size);
+    int looks = (int)count_looks(source, strip, size);
     for (int i = 1; i <= looks; i++) {
-        double blocked = take->start + take->length * i / looks;
-        bool is_clear = !touches_at(source, take, blocked, size);
+        double blocked = strip->start + strip->length * i / looks;
+        bool is_clear = !touches_at(source, strip, blocked, size);
         if (was_clear && !is_clear) {
-            double clear = take->start + take->length * (i - 1) / looks;
-            double hair = 1e-6 * (blocked - clear); // so that the next take starts clear
+            double clear = strip->start + strip->length * (i - 1) / looks;
+            double hair = 1e-6 * (blocked - clear); // so that the next strip starts clear
             for (int halving = 0; halving < HALVINGS; halving++) {
                 double middle = (clear + blocked) / 2;
-                *(touches_at(source, take, middle, size) ? &blocked : &clear) = middle;
+                if (touches_at(source, strip, middle, size)) {
+blocked = middle;
+} else {
+clear = middle;
+}
             }
-            return kr_max(take->start, clear - hair);
+            return kr_max(strip->start, clear - hair);
         }
         was_clear = is_clear;
     }

@@ -2,15 +2,19 @@
 #ifndef KR_ACTORS_WALLS_H
 #define KR_ACTORS_WALLS_H
 
-#include "anim/takes.h"
+#include "anim/lanes.h"
+#include "anim/rig.h"
 
-// Sets the box in the plans of this actor's performers.
-void kr_walls_measure_boxes(const kr_rig *rig, const kr_actor *actor, kr_plan *plans);
+// From the plan's world to the film's, as what the performer hangs on has moved by then.
+kr_affine kr_performer_carriage(kr_performance source, double seconds);
 
-bool kr_walls_touch(kr_gait_source source, kr_placement at, double seconds);
+// Sets the box in the plan of each performer that has walls.
+void kr_walls_measure_boxes(const kr_rig *rig, kr_plan *plans);
 
-// The last time at which the take is still clear, or INFINITY if it meets no wall. One that
+bool kr_walls_touch(kr_performance source, kr_placement at, double seconds);
+
+// The last time at which the strip is still clear, or INFINITY if it meets no wall. One that
 // starts in a wall may leave it, but goes no deeper.
-double kr_walls_find_contact(kr_gait_source source, const kr_take *take);
+double kr_walls_find_contact(kr_performance source, const kr_strip *strip);
 
 #endif

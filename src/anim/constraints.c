@@ -6,18 +6,18 @@ typedef struct {
     const kr_rig *rig;
     double seconds;
     kr_affine *world;
-    double *lifts; // by tie: how far the ground raised its joint
-    const kr_bound_constraint *tie;
+    double *lifts; // by bound constraint: how far the ground raised its joint
+    const kr_bound_constraint *bound;
     const kr_rig_constraint *prepared;
     double weight;
-} solving;
+} solver;
 
-static kr_vec3 origin(const solving *s, uint32_t node) {
+static kr_vec3 origin(const solver *s, uint32_t node) {
     return s->world[node].translation;
 }
 
 // Turns the node, with all that hangs on it, about `pivot`, and then shifts it.
-static void move(const solving *s, uint32_t node, kr_vec3 turn, kr_vec3 pivot, kr_vec3 shift) {
+static void move(const solver *s, uint32_t node, kr_vec3 turn, kr_vec3 pivot, kr_vec3 shift) {
     kr_affine change = {.linear = kr_quat_to_matrix(kr_quat_exp(turn))};
     change.translation =
         kr_vec3_subtract(kr_vec3_add(pivot, shift), kr_mat3_apply(&change.linear, pivot));
@@ -26,7 +26,7 @@ static void move(const solving *s, uint32_t node, kr_vec3 turn, kr_vec3 pivot, k
     }
 }
 
-static void turn(const solving *s, uint32_t node, kr_vec3 axis_times_angle) {
+static void turn(const solver *s, uint32_t node, kr_vec3 axis_times_angle) {
     move(s, node, axis_times_angle, origin(s, node), kr_vec3_splat(0));
 }
 
@@ -39,9 +39,9 @@ static kr_vec3 turn_between(kr_vec3 from, kr_vec3 to) {
                          angle);
 }
 
-static kr_vec3 find_target(const solving *s) {
-    kr_vec3 point = kr_rig_read(s->rig, s->tie->constraint->point, s->seconds, 0);
-    return kr_affine_apply(&s->world[s->tie->target], point);
+static kr_vec3 find_target(const solver *s) {
+    kr_vec3 point = kr_rig_read(s->rig, s->bound->constraint->point, s->seconds, 0);
+    return kr_affine_apply(&s->world[s->bound->target], point);
 }
 
 // Its columns are a direction, and the sideways and upward that go with it.
@@ -53,13 +53,13 @@ static kr_mat3 make_frame(kr_vec3 ahead, kr_vec3 up) {
 }
 
 // What points along its own y, as a limb does, takes the shortest turn. Anything else ends upright.
-static void aim(const solving *s, kr_vec3 wanted) {
-    uint32_t node = s->tie->node;
+static void aim(const solver *s, kr_vec3 wanted) {
+    uint32_t node = s->bound->node;
     const kr_mat3 *own = &s->world[node].linear;
-    kr_vec3 ahead = kr_mat3_apply(own, s->tie->constraint->axis);
+    kr_vec3 ahead = kr_mat3_apply(own, s->bound->constraint->axis);
     kr_vec3 up = kr_vec3_make(0, 1, 0);
     kr_vec3 whole = turn_between(ahead, wanted);
-    if (fabs(s->tie->constraint->axis.y) < 0.7 &&
+    if (fabs(s->bound->constraint->axis.y) < 0.7 &&
         kr_vec3_largest(ahead) * kr_vec3_largest(wanted) > 0) {
         kr_mat3 from = make_frame(ahead, kr_mat3_apply(own, up));
         whole = kr_quat_log(
@@ -67,24 +67,24 @@ static void aim(const solving *s, kr_vec3 wanted) {
     }
     // Past its limit a look lets go by degrees, or it would flip as the target passes behind.
     double angle = kr_vec3_length(whole);
-    double limit = s->tie->constraint->limit;
+    double limit = s->bound->constraint->limit;
     double allowed =
         angle <= limit ? 1 : limit / angle * kr_min(1, 2 * (KR_PI - angle) / (KR_PI - limit));
     turn(s, node, kr_vec3_scale(whole, s->weight * allowed));
 }
 
-static void look_at(const solving *s) {
-    aim(s, kr_vec3_subtract(find_target(s), origin(s, s->tie->node)));
+static void look_at(const solver *s) {
+    aim(s, kr_vec3_subtract(find_target(s), origin(s, s->bound->node)));
 }
 
-// By the law of cosines. The end keeps the way that it was turned.
-static void reach(const solving *s, kr_vec3 target) {
-    const kr_bound_constraint *tie = s->tie;
-    kr_vec3 base = origin(s, tie->base);
-    kr_vec3 upper = kr_vec3_subtract(origin(s, tie->middle), base);
-    kr_vec3 limb = kr_vec3_subtract(origin(s, tie->node), base);
+// Two-bone inverse kinematics, by the law of cosines. The end keeps the way that it was turned.
+static void reach(const solver *s, kr_vec3 target) {
+    const kr_bound_constraint *bound = s->bound;
+    kr_vec3 base = origin(s, bound->base);
+    kr_vec3 upper = kr_vec3_subtract(origin(s, bound->middle), base);
+    kr_vec3 limb = kr_vec3_subtract(origin(s, bound->node), base);
     kr_vec3 wanted =
-        kr_vec3_add_scaled(limb, kr_vec3_subtract(target, origin(s, tie->node)), s->weight);
+        kr_vec3_add_scaled(limb, kr_vec3_subtract(target, origin(s, bound->node)), s->weight);
     double a = kr_vec3_length(upper);
     double b = kr_vec3_distance(limb, upper);
     double c = kr_clamp(kr_vec3_length(wanted), fabs(a - b), a + b);
@@ -93,7 +93,7 @@ static void reach(const solving *s, kr_vec3 target) {
     }
     // The limb bends on in the plane that it is in, and the hint decides only while it is straight.
     kr_vec3 along = kr_vec3_unit(limb);
-    kr_vec3 hint = kr_vec3_unit(kr_mat3_apply(&s->world[tie->base].linear, tie->constraint->axis));
+    kr_vec3 hint = kr_vec3_unit(kr_mat3_apply(&s->world[bound->base].linear, bound->constraint->axis));
     kr_vec3 out = kr_vec3_add_scaled(upper, along, -kr_vec3_dot(upper, along));
     double straightness = kr_max(0, 1 - 20 * kr_vec3_length(out) / a);
     out = kr_vec3_add_scaled(out, hint, straightness * a / 5);
@@ -103,34 +103,34 @@ static void reach(const solving *s, kr_vec3 target) {
     kr_vec3 bent = kr_vec3_add_scaled(kr_vec3_scale(along, reach_of_upper), out,
                                       sqrt(a * a - reach_of_upper * reach_of_upper));
     kr_vec3 turns[3] = {turn_between(upper, bent)};
-    turn(s, tie->base, turns[0]);
-    turns[1] = turn_between(kr_vec3_subtract(origin(s, tie->node), origin(s, tie->middle)),
+    turn(s, bound->base, turns[0]);
+    turns[1] = turn_between(kr_vec3_subtract(origin(s, bound->node), origin(s, bound->middle)),
                             kr_vec3_subtract(kr_vec3_scale(along, c), bent));
-    turn(s, tie->middle, turns[1]);
+    turn(s, bound->middle, turns[1]);
     turns[2] = turn_between(along, wanted);
-    turn(s, tie->base, turns[2]);
+    turn(s, bound->base, turns[2]);
     for (int i = 3; i-- > 0;) {
-        turn(s, tie->node, kr_vec3_scale(turns[i], -1));
+        turn(s, bound->node, kr_vec3_scale(turns[i], -1));
     }
 }
 
-static void reach_target(const solving *s) {
+static void reach_target(const solver *s) {
     reach(s, find_target(s));
 }
 
-static void follow_path(const solving *s) {
-    uint32_t node = s->tie->node;
-    double share = kr_rig_read(s->rig, s->tie->constraint->along, s->seconds, 0).x;
+static void follow_path(const solver *s) {
+    uint32_t node = s->bound->node;
+    double share = kr_rig_read(s->rig, s->bound->constraint->along, s->seconds, 0).x;
     const kr_path *path = &s->prepared->path;
     share = path->curve.period > 0 ? share - floor(share) : share;
     // The path stands for the joint's origin at rest, so that its own keys still move it.
     const kr_node *own = &s->rig->scene->nodes.items[node];
     kr_vec3 socket = kr_affine_apply(&s->world[own->parent], own->offset.translation);
     kr_affine rest = kr_affine_compose(s->world[own->parent], own->offset);
-    kr_vec3 ahead = kr_vec3_unit(kr_mat3_apply(&rest.linear, s->tie->constraint->axis));
+    kr_vec3 ahead = kr_vec3_unit(kr_mat3_apply(&rest.linear, s->bound->constraint->axis));
     kr_vec3 heading = kr_path_heading(path, share);
     if (kr_vec3_largest(ahead) > 0) {
-        double yaw = remainder(atan2(heading.x, heading.z) - atan2(ahead.x, ahead.z), 2 * KR_PI);
+        double yaw = kr_shortest_turn(atan2(heading.x, heading.z) - atan2(ahead.x, ahead.z));
         kr_mat3 swing = kr_quat_to_matrix(kr_quat_exp(kr_vec3_make(0, yaw, 0)));
         move(s, node, kr_vec3_make(0, yaw * s->weight, 0), socket, kr_vec3_splat(0));
         move(s, node, kr_vec3_scale(turn_between(kr_mat3_apply(&swing, ahead), heading), s->weight),
@@ -141,24 +141,24 @@ static void follow_path(const solving *s) {
 }
 
 // Of the highest surface over or under the point, but for the joint's own; 0 if there is none.
-static double ground_height(const solving *s, kr_vec3 point) {
-    const kr_surfaces *ground = &s->prepared->ground;
+static double ground_height(const solver *s, kr_vec3 point) {
+    const kr_surfaces *ground = s->prepared->ground;
     kr_csg_scratch scratch = kr_surfaces_make_scratch(ground, s->rig->scene);
     double height = -INFINITY;
     for (size_t i = 0; i < ground->nodes.count; i++) {
         uint32_t node = ground->nodes.items[i];
         const kr_affine *frame = &s->world[node];
-        bool is_own = node >= s->tie->node && node < s->rig->scene->nodes.items[s->tie->node].end;
+        bool is_own = node >= s->bound->node && node < s->rig->scene->nodes.items[s->bound->node].end;
         if (is_own || kr_mat3_is_singular(frame->linear)) {
             continue;
         }
-        kr_bounds bounds = kr_bounds_transform(frame, ground->colliders[i].bounds);
+        kr_bounds bounds = kr_bounds_transform(frame, ground->colliders.items[i]->bounds);
         double margin = kr_bounds_radius(bounds) / 100;
         kr_ray down = {kr_vec3_make(point.x, bounds.high.y + margin, point.z),
                        kr_vec3_make(0, bounds.low.y - bounds.high.y - 2 * margin, 0)};
         kr_affine inverse = kr_affine_inverse(*frame);
         kr_hit hit = {.share = 1};
-        if (kr_collider_sweep(&ground->colliders[i], kr_ray_transform(&inverse, down), NULL,
+        if (kr_collider_sweep(ground->colliders.items[i], kr_ray_transform(&inverse, down), NULL,
                               &scratch, &hit)) {
             height = kr_max(height, kr_ray_at(down, hit.share).y);
         }
@@ -168,9 +168,9 @@ static double ground_height(const solving *s, kr_vec3 point) {
 }
 
 // With a footprint, the joint rests on the plane that best fits the ground at its corners.
-static void ride_ground(const solving *s) {
-    const kr_constraint *constraint = s->tie->constraint;
-    uint32_t node = s->tie->node;
+static void ride_ground(const solver *s) {
+    const kr_constraint *constraint = s->bound->constraint;
+    uint32_t node = s->bound->node;
     kr_vec3 foot = origin(s, node);
     foot.y = 0;
     kr_vec3 ahead = kr_mat3_apply(&s->world[node].linear, constraint->axis);
@@ -191,34 +191,34 @@ static void ride_ground(const solving *s) {
                 kr_vec3_add_scaled(kr_vec3_add_scaled(normal, side, -part / x), ahead, -part / z);
         }
     }
-    s->lifts[s->tie - s->rig->script->cast.bound_constraints.items] = height * s->weight;
+    s->lifts[s->bound - s->rig->script->cast.bound_constraints.items] = height * s->weight;
     move(s, node, kr_vec3_scale(turn_between(kr_vec3_make(0, 1, 0), normal), s->weight), foot,
          kr_vec3_make(0, height * s->weight, 0));
 }
 
 // The foot is as far above the ground as its keys have it above a level floor.
-static void plant_foot(const solving *s) {
-    kr_vec3 target = origin(s, s->tie->node);
+static void plant_foot(const solver *s) {
+    kr_vec3 target = origin(s, s->bound->node);
     target.y +=
-        ground_height(s, target) - (s->tie->carrier == KR_NONE ? 0 : s->lifts[s->tie->carrier]);
+        ground_height(s, target) - (s->bound->carrier == KR_NONE ? 0 : s->lifts[s->bound->carrier]);
     reach(s, target);
 }
 
-void kr_rig_constrain(const kr_rig *rig, double seconds, kr_affine *world) {
-    static void (*const solvers[KR_CONSTRAINT_KINDS])(const solving *) = {
+void kr_rig_constrain(const kr_rig *rig, const uint32_t *chosen, size_t count, double seconds, kr_affine *world) {
+    static void (*const solvers[KR_CONSTRAINT_KINDS])(const solver *) = {
         [KR_LOOK_AT] = look_at,
         [KR_REACH] = reach_target,
         [KR_FOLLOW_PATH] = follow_path,
         [KR_RIDE_GROUND] = ride_ground,
         [KR_PLANT_FOOT] = plant_foot};
     const kr_cast *cast = &rig->script->cast;
-    solving s = {rig, seconds, world, .lifts = KR_NEW(double, cast->bound_constraints.count)};
-    for (size_t i = 0; i < cast->bound_constraints.count; i++) {
-        s.tie = &cast->bound_constraints.items[i];
-        s.prepared = &rig->constraints[s.tie->constraint - cast->constraints.items];
-        s.weight = kr_rig_read(rig, s.tie->constraint->weight, seconds, 1).x;
+    solver s = {rig, seconds, world, .lifts = KR_NEW(double, cast->bound_constraints.count)};
+    for (size_t i = 0; i < count; i++) {
+        s.bound = &cast->bound_constraints.items[chosen ? chosen[i] : i];
+        s.prepared = &rig->constraints[s.bound->constraint - cast->constraints.items];
+        s.weight = kr_rig_read(rig, s.bound->constraint->weight, seconds, 1).x;
         if (s.weight > 0) {
-            solvers[s.tie->constraint->kind](&s);
+            solvers[s.bound->constraint->kind](&s);
         }
     }
     free(s.lifts);

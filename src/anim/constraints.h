@@ -2,9 +2,11 @@
 #ifndef KR_ANIM_CONSTRAINTS_H
 #define KR_ANIM_CONSTRAINTS_H
 
-#include "anim/rig.h"
+#include "anim/rig_data.h"
 
-// Applies the cast's bound_constraints in order to `world`, which is by node.
-void kr_rig_constrain(const kr_rig *rig, double seconds, kr_affine *world);
+// Applies `count` of the cast's bound constraints to `world`, which is by node. `chosen` has their
+// indices, rising; NULL means the first `count`.
+void kr_rig_constrain(const kr_rig *rig, const uint32_t *chosen, size_t count, double seconds,
+                      kr_affine *world);
 
 #endif

@@ -111,8 +111,7 @@ static form encode_quaternion(kr_quat rotation, KR_UNUSED kr_euler_order order) 
 }
 
 static form align_quaternion(form rotation, form reference, KR_UNUSED kr_euler_order order) {
-    kr_quat q = to_quaternion(rotation);
-    return from_quaternion(kr_quat_scale(q, kr_quat_dot(q, to_quaternion(reference)) < 0 ? -1 : 1));
+    return from_quaternion(kr_quat_align(to_quaternion(rotation), to_quaternion(reference)));
 }
 
 static kr_mat3 decode_quaternion(form rotation, KR_UNUSED kr_euler_order order) {

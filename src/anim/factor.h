@@ -1,5 +1,9 @@
-// The ways to blend between key matrices. A factor encodes each key once, aligns the keys of a
-// segment with each other, and decodes their blend.
+// The ways to blend between key matrices. A factor splits each matrix into a translation, a stretch
+// and a rotation, and writes the rotation as numbers: Euler angles, say, or a quaternion. A rotation
+// can be written in several ways, so neighbouring keys are first brought to their nearest forms.
+// The numbers are then blended, and turned back into a matrix.
+//
+// K. Shoemake and T. Duff, "Matrix Animation and Polar Decomposition", Graphics Interface 1992.
 #ifndef KR_ANIM_FACTOR_H
 #define KR_ANIM_FACTOR_H
 
@@ -25,7 +29,7 @@ typedef struct {
     kr_wrap wrap;
 } kr_motion_settings;
 
-// What the numbers mean is the factor's affair.
+// A rotation as the factor writes it: 3 angles, 3 numbers of a logarithm, 4 of a quaternion, or 9.
 typedef struct {
     double at[9];
 } kr_rotation_form;

@@ -1,5 +1,5 @@
-// A blend takes the shorter way round, so it would flip where its two ends pass half a turn apart.
-#include "anim/motion.h"
+#include "anim/fade.h"
+
 #include "math/polar.h"
 
 enum { LOOKS_BACK = 8 };
@@ -37,17 +37,17 @@ static kr_quat follow(const kr_sampler *sampler, const void *identity, double ag
     kr_sampler earlier = {.rig = sampler->rig, .probe = &probe};
     kr_quat last = now;
     for (int i = LOOKS_BACK; i-- > 0;) {
-        kr_sampler_sample(&earlier, sampler->node,
+        sampler->pose_joint(&earlier, sampler->node,
                           sampler->seconds - age * (1 - (i + 1e-6) / LOOKS_BACK));
-        last = kr_quat_scale(probe.apart, kr_quat_dot(probe.apart, last) < 0 ? -1 : 1);
+        last = kr_quat_align(probe.apart, last);
     }
     return kr_quat_scale(now, last.w < 0 ? -1 : 1);
 }
 
 kr_affine kr_sampler_fade(kr_sampler *sampler, const void *identity, double age, kr_affine a,
                           kr_affine b, double share) {
-    kr_factor factor = sampler->rig->settings.factor;
-    kr_affine blend = kr_rig_blend(sampler->rig, a, b, share);
+    kr_factor factor = kr_rig_fade_factor(sampler->rig, sampler->node);
+    kr_affine blend = kr_rig_blend(sampler->rig, sampler->node, a, b, share);
     if (sampler->probe && sampler->probe->identity == identity) {
         sampler->probe->apart = turn_between(&a, &b);
     }

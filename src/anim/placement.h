@@ -17,6 +17,12 @@ static inline kr_placement kr_placement_compose(kr_placement outer, kr_placement
                           outer.heading + inner.heading};
 }
 
+// Adds a share of `change` to each number.
+static inline kr_placement kr_placement_add(kr_placement at, kr_placement change, double share) {
+    return (kr_placement){at.x + change.x * share, at.z + change.z * share,
+                          at.heading + change.heading * share};
+}
+
 // `to`, as seen from `from`.
 static inline kr_placement kr_placement_between(kr_placement from, kr_placement to) {
     return kr_placement_compose((kr_placement){0, 0, -from.heading},
@@ -37,7 +43,7 @@ static inline kr_affine kr_placement_move(kr_placement from, kr_placement to) {
 
 // The same direction as `heading`, within half a turn of `near`.
 static inline double kr_heading_near(double heading, double near) {
-    return near + remainder(heading - near, 2 * KR_PI);
+    return near + kr_shortest_turn(heading - near);
 }
 
 #endif

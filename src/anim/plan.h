@@ -1,4 +1,5 @@
-// What the cues make a performer do: takes, one after another in each lane. It is worked out before
+// What the cues make a performer do: in each lane, a row of strips, each of which plays one pass of
+// an action, as in a non-linear animation editor. It is worked out before
 // rendering, so that a pose stays a function of time.
 #ifndef KR_ANIM_PLAN_H
 #define KR_ANIM_PLAN_H
@@ -8,6 +9,7 @@
 #include "curve/path.h"
 #include "geom/bounds.h"
 #include "shot/cast.h"
+#include "shot/cues.h"
 
 #include <stdint.h>
 
@@ -18,7 +20,11 @@ typedef struct {
     bool travels_on;    // a cycle whose last key leads to the next lap's first, not back
     kr_placement first; // where its keys start
     kr_placement keyed; // where they end, as seen from there
-    kr_placement whole; // likewise, with the action's own travel
+    kr_placement added; // travel that is not in its top joint's keys
+    kr_placement whole; // the last two together
+
+    bool has_measured_feet;
+    kr_placement stride; // the travel at which its feet do not slide; zero if they never step
 } kr_gait;
 
 typedef enum {
@@ -32,6 +38,7 @@ typedef enum {
 // One step, or one pass of an action.
 typedef struct {
     int32_t action; // KR_NONE for the pose beneath the lane
+    kr_verb verb;   // of the cue that it comes from
     double weight;
     double start, length; // seconds
     double end;           // its start plus its length, unless it was cut short
@@ -39,7 +46,7 @@ typedef struct {
     double slopes[2];     // its pace at either end, over its mean pace
     double last_pace;     // over the action's own speed; 0 if it is no travel
 
-    int32_t under; // the take that it fades in over, or KR_NONE
+    int32_t under; // the strip that it fades in over, or KR_NONE
     bool under_runs_on;
     double fade_start, fade;
     double cued; // when its cue began to play
@@ -50,9 +57,9 @@ typedef struct {
     double shares[2];          // of the path
     double odometer, distance; // gone before it, and in the whole of it; backwards is negative
     double halt;               // when it meets a wall; INFINITY if it never does
-} kr_take;
+} kr_strip;
 
-typedef KR_ARRAY(kr_take) kr_takes; // in order of their starts
+typedef KR_ARRAY(kr_strip) kr_strips; // in order of their starts
 
 // Placements are in the world as it is at time 0; what the performer hangs on carries them along.
 typedef struct kr_plan {
@@ -64,11 +71,23 @@ typedef struct kr_plan {
     kr_placement start;
     kr_bounds box;  // padded, as seen from its placement; if it has walls
     kr_gait *gaits; // by action
-    kr_takes *lanes;
+    kr_strips *lanes;
     KR_ARRAY(kr_path) paths;
 } kr_plan;
 
-// Takes away its takes and paths.
+// How much of the strip has played by then, from 0 to 1.
+double kr_strip_progress(const kr_strip *strip, double seconds);
+// In its action. Past its end a strip stands still, unless it `runs_on`.
+double kr_strip_phase(const kr_strip *strip, double seconds, bool runs_on);
+
+// The last that has started, or KR_NONE. One that opens the film also holds before it.
+int32_t kr_strips_find(const kr_strips *strips, double seconds);
+// Seconds since the action last began, or `otherwise` if it has yet to.
+double kr_strips_age(const kr_strips *strips, int32_t action, double seconds, double otherwise);
+// How far the performer has gone by then.
+double kr_plan_distance(const kr_plan *plan, double seconds);
+
+// Takes away its strips and paths.
 void kr_plan_clear(kr_plan *plan, const kr_cast *cast);
 // One for each of the cast's performers, or NULL.
 void kr_plans_destroy(kr_plan *plans, const kr_cast *cast);

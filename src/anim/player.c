@@ -1,6 +1,6 @@
 #include "anim/player.h"
 
-#include "anim/takes.h"
+#include "anim/plan.h"
 #include "math/quaternion.h"
 
 static kr_mat3 linear_part(const kr_channel *channel, kr_vec3 value) {
@@ -73,7 +73,7 @@ double kr_player_variable(const kr_player *player, const kr_subject *variable, d
             value += kr_plan_distance(plan, film_seconds);
         } else {
             uint32_t lane = player->script->cast.actions.items[settings->action].lane;
-            value = kr_takes_age(&plan->lanes[lane], settings->action, film_seconds, value);
+            value = kr_strips_age(&plan->lanes[lane], settings->action, film_seconds, value);
         }
     }
     value = kr_player_property(player, variable, KR_VALUE, seconds, kr_vec3_splat(value)).x;
@@ -122,11 +122,17 @@ static kr_hinge find_hinge(const kr_player *player, uint32_t channel, double sec
     double start = written->keys.count > 0 ? written->keys.items[0].at.time : 0;
     double clock =
         kr_time_in_lap(read_clock(player, written, seconds), start, written->style.period);
-    size_t index = played->hinges.count - 1;
-    while (index > 0 && played->hinges.items[index].from > clock) {
-        index--;
+    size_t low = 0; // the first hinge holds from the beginning of time
+    size_t high = played->hinges.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (played->hinges.items[middle].from <= clock) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
-    return played->hinges.items[index];
+    return played->hinges.items[low];
 }
 
 kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds, const kr_rest *rest, kr_affine key) {

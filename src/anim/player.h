@@ -21,8 +21,9 @@ typedef struct {
     size_t channel_count;
     const struct kr_plan *plans; // by performer, for their distances; borrowed. May be NULL
 
-    // A copy may play a motion's tracks, whose time is its own. Variables then keep these: the
-    // first for their keys, and the second for plans. NAN for the tracks' time.
+    // An action's tracks are played at the action's own time, but the variables that drive them
+    // follow the film's. Their keys are read at the first of these, and the plans at the second.
+    // Both are NAN while the tracks are played at the film's time too.
     double variable_seconds, film_seconds;
 } kr_player;
 

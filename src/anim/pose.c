@@ -1,92 +1,19 @@
-// A joint's matrix is its clip, under timed clips, layers and lanes; then its tracks and placement.
+// From the joints' keys to the nodes' world matrices.
 #include "anim/constraints.h"
-#include "anim/takes.h"
+#include "anim/joint.h"
+#include "anim/rig.h"
 
-// From this many nodes on, posing them all at once is quicker than walking up from each.
+// From this many nodes on, sharing their ancestors is quicker than walking up from each.
 enum { MANY_NODES = 8 };
-
-static const kr_subject *tracks_of(const kr_rig *rig, kr_binding binding) {
-    return &rig->script->subjects[KR_SUBJECT_JOINT].items[binding.subject];
-}
-
-static double own_clock(const kr_cast *cast, kr_binding binding, double seconds) {
-    return binding.performer == KR_NONE
-               ? seconds
-               : seconds + cast->performers.items[binding.performer].offset;
-}
-
-// `lanes` is NULL in the plan of the scene as a whole, and while plans are being created.
-static kr_gait_source source_of(kr_sampler *sampler, int32_t performer) {
-    static const kr_plan none = {0};
-    const kr_rig *rig = sampler->rig;
-    return (kr_gait_source){sampler, &rig->script->cast.performers.items[performer],
-                            rig->plans ? &rig->plans[performer] : &none, KR_NONE};
-}
-
-static kr_vec3 stance_of(kr_gait_source source, uint32_t node) {
-    return source.plan->stance ? source.plan->stance[node - source.performer->node]
-                               : kr_vec3_splat(0);
-}
-
-static kr_affine perform(kr_sampler *sampler, int32_t index, uint32_t node, double clock,
-                         double seconds, kr_affine key) {
-    kr_gait_source source = source_of(sampler, index);
-    const kr_performer *performer = source.performer;
-    if (performer->outer != KR_NONE) {
-        key = perform(sampler, performer->outer, node, clock, seconds, key);
-    }
-    for (size_t i = 0; i < performer->actor->layers.count; i++) {
-        int32_t track = kr_performer_track(performer, i, node);
-        if (track != KR_NO_TRACK) {
-            key = kr_layer_apply(sampler, &performer->actor->layers.items[i], track, clock, key);
-        }
-    }
-    return source.plan->lanes ? kr_plan_apply(source, node, seconds, key) : key;
-}
-
-kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds) {
-    const kr_rig *rig = sampler->rig;
-    const kr_cast *cast = &rig->script->cast;
-    kr_binding binding = rig->scene->nodes.items[node].binding;
-    double clock = own_clock(cast, binding, seconds);
-    sampler->node = node;
-    sampler->seconds = seconds;
-    sampler->clock = clock;
-    kr_affine key =
-        binding.track == KR_NO_TRACK
-            ? kr_affine_identity()
-            : kr_sampler_read_clip(sampler, binding.clip, binding.track, rig->settings.wrap, clock);
-    if (binding.track == KR_NO_TRACK && binding.performer != KR_NONE) {
-        key.translation = stance_of(source_of(sampler, binding.performer), node);
-    }
-    for (int32_t i = binding.timed; i != KR_NONE; i = cast->timed_tracks.items[i].next) {
-        kr_timed_track timed = cast->timed_tracks.items[i];
-        kr_motion layer = kr_motion_of_timed_clip(rig->scene->clips.items, timed.clip);
-        key = kr_layer_apply(sampler, &layer, timed.track, clock, key);
-    }
-    if (binding.performer != KR_NONE) {
-        key = perform(sampler, binding.performer, node, clock, seconds, key);
-    }
-    sampler->untracked = key;
-    if (binding.subject != KR_NONE) {
-        kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
-        key = kr_player_move_joint(&player, tracks_of(rig, binding), clock, rig->scene->nodes.items[node].rest, key);
-    }
-    for (int32_t i = binding.performer; i != KR_NONE && cast->performers.items[i].node == node;
-         i = cast->performers.items[i].outer) {
-        kr_gait_source source = source_of(sampler, i);
-        key = source.plan->lanes ? kr_plan_place(source, seconds, key) : key;
-    }
-    return key;
-}
 
 kr_affine kr_rig_sample(const kr_rig *rig, uint32_t node, double seconds) {
     return kr_sampler_sample(&(kr_sampler){.rig = rig}, node, seconds);
 }
 
-kr_affine kr_rig_sample_clip(const kr_rig *rig, kr_binding binding, double seconds) {
-    return kr_sampler_read_clip(&(kr_sampler){.rig = rig}, binding.clip, binding.track,
-                                rig->settings.wrap, seconds);
+kr_affine kr_rig_sample_clip(const kr_rig *rig, uint32_t node, kr_wrap wrap, double seconds) {
+    kr_binding binding = rig->scene->nodes.items[node].binding;
+    return kr_sampler_read_clip(&(kr_sampler){.rig = rig}, binding.clip,
+                                (kr_joint_track){node, binding.track}, wrap, seconds);
 }
 
 static kr_affine place_in_parent(kr_sampler *sampler, uint32_t index, double seconds) {
@@ -119,34 +46,109 @@ kr_affine *kr_rig_pose(const kr_rig *rig, double seconds) {
         world[i] = kr_affine_compose(world[scene->nodes.items[i].parent],
                                      place_in_parent(&sampler, i, seconds));
     }
-    kr_rig_constrain(rig, seconds, world);
+    kr_rig_constrain(rig, NULL, rig->script->cast.bound_constraints.count, seconds, world);
     return world;
 }
 
-static bool hides_itself(const kr_rig *rig, uint32_t node, double seconds) {
-    kr_binding binding = rig->scene->nodes.items[node].binding;
-    if (binding.subject == KR_NONE) {
-        return false;
+// As much of the whole pose as some nodes need, with the same numbers.
+typedef struct {
+    kr_sampler sampler;
+    double seconds;
+    kr_affine *world; // by node; set only where `is_posed`
+    bool *is_posed;
+    kr_node_list chain;             // scratch
+    KR_ARRAY(uint32_t) constraints; // bound ones, of the islands so far
+} partial_pose;
+
+static void pose_in_parent(partial_pose *p, uint32_t node) {
+    uint32_t parent = p->sampler.rig->scene->nodes.items[node].parent;
+    p->world[node] =
+        kr_affine_compose(p->world[parent], place_in_parent(&p->sampler, node, p->seconds));
+    p->is_posed[node] = true;
+}
+
+static void require_node(partial_pose *p, uint32_t node) {
+    const kr_node *nodes = p->sampler.rig->scene->nodes.items;
+    const kr_islands *islands = &p->sampler.rig->islands;
+    if (p->is_posed[node]) {
+        return;
     }
-    double clock = own_clock(&rig->script->cast, binding, seconds);
-    kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
-    return !kr_player_shows_joint(&player, tracks_of(rig, binding), clock);
+    uint32_t top = islands->tops ? islands->tops[node] : 0;
+    for (node = top != 0 ? top : node; !p->is_posed[node]; node = nodes[node].parent) {
+        KR_PUSH(p->chain, node);
+    }
+    for (; p->chain.count > 0; p->chain.count--) {
+        pose_in_parent(p, KR_LAST(p->chain));
+    }
+    if (top == 0) {
+        return;
+    }
+    for (node = top + 1; node < nodes[top].end; node++) {
+        pose_in_parent(p, node);
+    }
+    for (int32_t i = islands->first[top]; i != KR_NONE; i = islands->next[i]) {
+        KR_PUSH(p->constraints, (uint32_t)i);
+    }
+}
+
+// The list grows as it is read, when a constraint looks at another island.
+static void require_targets(partial_pose *p) {
+    const kr_rig *rig = p->sampler.rig;
+    const kr_cast *cast = &rig->script->cast;
+    for (size_t i = 0; i < p->constraints.count; i++) {
+        const kr_bound_constraint *bound = &cast->bound_constraints.items[p->constraints.items[i]];
+        const kr_surfaces *ground = rig->constraints[bound->constraint - cast->constraints.items].ground;
+        require_node(p, bound->target);
+        for (size_t k = 0; k < ground->nodes.count; k++) {
+            require_node(p, ground->nodes.items[k]);
+        }
+    }
+}
+
+static int compare_indices(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static void pose_partly(const kr_rig *rig, const uint32_t *nodes, size_t count, double seconds,
+                        kr_affine *world) {
+    size_t node_count = rig->scene->nodes.count;
+    partial_pose p = {.sampler = {.rig = rig},
+                      .seconds = seconds,
+                      .world = kr_reallocate(NULL, node_count, sizeof(kr_affine)),
+                      .is_posed = KR_NEW(bool, node_count)};
+    p.world[0] = kr_affine_identity();
+    p.is_posed[0] = true;
+    for (size_t i = 0; i < count; i++) {
+        require_node(&p, nodes[i]);
+    }
+    require_targets(&p);
+    if (p.constraints.count > 0) {
+        qsort(p.constraints.items, p.constraints.count, sizeof(uint32_t), compare_indices);
+        kr_rig_constrain(rig, p.constraints.items, p.constraints.count, seconds, p.world);
+    }
+    for (size_t i = 0; i < count; i++) {
+        world[i] = p.world[nodes[i]];
+    }
+    free(p.world);
+    free(p.is_posed);
+    free(p.chain.items);
+    free(p.constraints.items);
 }
 
 void kr_rig_pose_nodes(const kr_rig *rig, const uint32_t *nodes, size_t count, double seconds,
                        kr_affine *world) {
-    const kr_node *all = rig->scene->nodes.items;
-    bool needs_all = count >= MANY_NODES;
-    for (size_t i = 0; i < count && !needs_all; i++) {
-        for (uint32_t node = nodes[i]; node != 0; node = all[node].parent) {
-            needs_all |= all[node].binding.constraint_count > 0;
-        }
+    bool is_simple = count < MANY_NODES;
+    for (size_t i = 0; is_simple && rig->islands.tops && i < count; i++) {
+        is_simple = rig->islands.tops[nodes[i]] == 0;
     }
-    kr_affine *whole = needs_all ? kr_rig_pose(rig, seconds) : NULL;
+    if (!is_simple) {
+        pose_partly(rig, nodes, count, seconds, world);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
-        world[i] = whole ? whole[nodes[i]] : pose_chain(rig, nodes[i], seconds);
+        world[i] = pose_chain(rig, nodes[i], seconds);
     }
-    free(whole);
 }
 
 kr_affine kr_rig_pose_node(const kr_rig *rig, uint32_t node, double seconds) {
@@ -156,7 +158,7 @@ kr_affine kr_rig_pose_node(const kr_rig *rig, uint32_t node, double seconds) {
 }
 
 bool kr_rig_shows(const kr_rig *rig, uint32_t node, double seconds) {
-    while (node != 0 && !hides_itself(rig, node, seconds)) {
+    while (node != 0 && !kr_joint_hides_itself(rig, node, seconds)) {
         node = rig->scene->nodes.items[node].parent;
     }
     return node == 0;
@@ -165,7 +167,7 @@ bool kr_rig_shows(const kr_rig *rig, uint32_t node, double seconds) {
 bool *kr_rig_find_hidden(const kr_rig *rig, double seconds) {
     bool *hidden = KR_NEW(bool, rig->scene->nodes.count);
     for (uint32_t i = 1; i < rig->scene->nodes.count; i++) {
-        hidden[i] = hidden[rig->scene->nodes.items[i].parent] || hides_itself(rig, i, seconds);
+        hidden[i] = hidden[rig->scene->nodes.items[i].parent] || kr_joint_hides_itself(rig, i, seconds);
     }
     return hidden;
 }

@@ -2,36 +2,7 @@
 #ifndef KR_ANIM_RIG_H
 #define KR_ANIM_RIG_H
 
-#include "anim/factor.h"
-#include "anim/plan.h"
-#include "anim/player.h"
-#include "anim/surfaces.h"
-
-typedef struct {
-    kr_curve curves[2];    // by kr_wrap
-    double *times;         // of both
-    kr_factored_key *keys; // [track * key count + key]
-} kr_rig_clip;
-
-typedef struct {
-    kr_surfaces ground;
-    kr_path path;
-} kr_rig_constraint;
-
-typedef struct {
-    const kr_scene *scene;   // borrowed
-    const kr_script *script; // likewise
-    kr_motion_settings settings;
-    kr_rig_clip *clips; // as the scene's
-    kr_player player;
-    kr_rig_constraint *constraints; // as the cast's
-    kr_surfaces *walls;             // by actor
-    kr_plan *plans;                 // by performer
-
-    // A copy may put one performer in a place of its choice.
-    const kr_plan *tried;
-    kr_placement trial;
-} kr_rig;
+#include "anim/rig_data.h"
 
 // Call kr_rig_place_actors before posing it.
 kr_rig kr_rig_create(const kr_scene *scene, const kr_script *script, kr_motion_settings settings);
@@ -41,12 +12,20 @@ void kr_rig_release(kr_rig *rig);
 // After the scene's script has changed.
 void kr_rig_reread_script(kr_rig *rig);
 
+// A copy for posing the moments of one frame's shutter. A model's clip that jumps back at its end
+// stays in the lap that holds the frame's own time, so the jump is not blurred. Do not release it.
+static inline kr_rig kr_rig_for_frame(const kr_rig *rig, double frame_seconds) {
+    kr_rig copy = *rig;
+    copy.frame_seconds = frame_seconds;
+    return copy;
+}
+
 // The rest is in pose.c.
 
-// A joint's local matrix, before any constraint.
+// A joint's key: its matrix within its node's offset, before any constraint.
 kr_affine kr_rig_sample(const kr_rig *rig, uint32_t node, double seconds);
 // Likewise, of its looping clip alone.
-kr_affine kr_rig_sample_clip(const kr_rig *rig, kr_binding binding, double seconds);
+kr_affine kr_rig_sample_clip(const kr_rig *rig, uint32_t node, kr_wrap wrap, double seconds);
 
 // The world matrix of each of the scene's nodes. The caller frees them.
 kr_affine *kr_rig_pose(const kr_rig *rig, double seconds);
@@ -60,12 +39,5 @@ kr_affine kr_rig_pose_socket(const kr_rig *rig, uint32_t node, double seconds);
 bool kr_rig_shows(const kr_rig *rig, uint32_t node, double seconds);
 // By node: whether it or a joint above it is hidden. The caller frees it.
 bool *kr_rig_find_hidden(const kr_rig *rig, double seconds);
-
-// `otherwise` if the channel is KR_NONE.
-static inline kr_vec3 kr_rig_read(const kr_rig *rig, int32_t channel, double seconds,
-                                  double otherwise) {
-    return channel == KR_NONE ? kr_vec3_splat(otherwise)
-                              : kr_player_value(&rig->player, (uint32_t)channel, seconds);
-}
 
 #endif

@@ -146,7 +146,7 @@ static void drop_other_placings(kr_script *script, kr_subject *camera, kr_proper
     }
 }
 
-bool kr_override_apply(const kr_override *override, kr_script *script, kr_subject *subject,
+static bool hold_property(const kr_override *override, kr_script *script, kr_subject *subject,
                        kr_log *log) {
     const kr_variable_settings *variable = &subject->variable;
     if (override->kind == KR_SUBJECT_VARIABLE &&
@@ -212,7 +212,7 @@ bool kr_override_apply_to_script(const kr_override *override, kr_script *script,
     if (kind == KR_SUBJECT_CAMERA) {
         bool applied = true;
         for (size_t i = 0; applied && i < subjects->count; i++) {
-            applied = kr_override_apply(override, script, &subjects->items[i], log);
+            applied = hold_property(override, script, &subjects->items[i], log);
         }
         return applied;
     }
@@ -227,7 +227,7 @@ bool kr_override_apply_to_script(const kr_override *override, kr_script *script,
     kr_subject *subject = found == KR_NONE
                               ? kr_subjects_add(subjects, kind, override->name, KR_NOWHERE)
                               : &subjects->items[found];
-    return kr_override_apply(override, script, subject, log);
+    return hold_property(override, script, subject, log);
 }
 
 void kr_override_append_as_key(kr_text *text, const kr_override *override, double seconds) {

@@ -22,10 +22,6 @@ bool kr_override_parse(const char *text, kr_log *log, kr_override *override);
 // the flags' own camera is added, and all others before linking.
 bool kr_override_apply_to_script(const kr_override *override, kr_script *script, kr_log *log);
 
-// Holds the subject's property at the value, in place of its tracks.
-bool kr_override_apply(const kr_override *override, kr_script *script, kr_subject *subject,
-                       kr_log *log);
-
 // One line, as it would stand in a shot file.
 void kr_override_append_as_key(kr_text *text, const kr_override *override, double seconds);
 

@@ -1,12 +1,23 @@
 #include "load/cues.h"
 
 #include "actors/planner.h"
+#include "actors/timeline.h"
 #include "base/limits.h"
 #include "format/cue/reader.h"
 #include "format/encoding.h"
+#include "shot/key_actions.h"
 
 // Seconds past the film's end for which loops go on, so that its last frame's blur has them.
 #define SPARE_SECONDS 1.0
+
+bool kr_shot_make_key_actions(kr_shot *shot, kr_log *log) {
+    const kr_options *options = shot->options;
+    if (options->shot_path || !options->cues_path || options->key_paths.count == 0) {
+        return true;
+    }
+    return kr_script_add_key_actions(&shot->script, (const char *const *)options->key_paths.items,
+                                     options->key_paths.count, options->motion.wrap, log);
+}
 
 // What loops has no length of its own, so it is first planned only up to the last cue.
 static bool plan(const kr_cue_loader *loader) {
@@ -74,7 +85,7 @@ static bool camera_follows_actors(const kr_script *script) {
     const kr_subjects *cameras = &script->subjects[KR_SUBJECT_CAMERA];
     bool follows = false;
     for (size_t i = 0; i < cameras->count; i++) {
-        follows |= cameras->items[i].mount.node != 0 || cameras->items[i].watched.node != 0;
+        follows |= cameras->items[i].camera.mount.node != 0 || cameras->items[i].camera.watched.node != 0;
     }
     return follows;
 }
@@ -99,10 +110,22 @@ static bool aim_cues(const kr_cue_loader *loader, bool is_stale) {
     return !is_stale || plan(loader);
 }
 
-// The shot's own pixels are aimed first, as they were when the replayed cues were yet to be typed.
+static bool time_cuts(const kr_cue_loader *loader) {
+    kr_shot *shot = loader->shot;
+    if (shot->script.event_cuts.count == 0) {
+        return true;
+    }
+    kr_events events;
+    bool timed = kr_rig_list_events(&shot->rig, shot->horizon, loader->log, &events) &&
+                 kr_script_time_cuts(&shot->script, &events, loader->log);
+    free(events.items);
+    return timed;
+}
+
+// The shot's own pixels and cuts come first, as they did when the replayed cues were yet to be typed.
 bool kr_cue_loader_finish(kr_cue_loader *loader) {
     kr_shot *shot = loader->shot;
-    if (!aim_cues(loader, false)) {
+    if (!aim_cues(loader, false) || !time_cuts(loader)) {
         return false;
     }
     if (loader->replayed &&

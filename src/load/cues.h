@@ -4,6 +4,9 @@
 
 #include "load/shot.h"
 
+// With --cues and no shot file, each --key file becomes an action. Before the scene is loaded.
+bool kr_shot_make_key_actions(kr_shot *shot, kr_log *log);
+
 typedef struct {
     kr_shot *shot;
     double shown_until;        // seconds; as in kr_shot_request

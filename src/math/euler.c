@@ -65,13 +65,9 @@ bool kr_euler_is_locked(kr_vec3 angles) {
     return fabs(cos(angles.at[1])) < LOCKED_COSINE;
 }
 
-static double within_half_turn(double angle) {
-    return remainder(angle, 2 * KR_PI);
-}
-
 static kr_vec3 add_whole_turns(kr_vec3 angles, kr_vec3 reference) {
     for (int i = 0; i < 3; i++) {
-        angles.at[i] = reference.at[i] + within_half_turn(angles.at[i] - reference.at[i]);
+        angles.at[i] = reference.at[i] + kr_shortest_turn(angles.at[i] - reference.at[i]);
     }
     return angles;
 }
@@ -80,9 +76,9 @@ static kr_vec3 add_whole_turns(kr_vec3 angles, kr_vec3 reference) {
 static kr_vec3 align_locked(kr_vec3 angles, kr_vec3 reference, kr_euler_order order) {
     double coupling = -handedness(order) * copysign(1, sin(angles.at[1]));
     kr_vec3 apart = kr_vec3_subtract(angles, reference);
-    double change = within_half_turn(apart.at[0] + coupling * apart.at[2]) / 2;
+    double change = kr_shortest_turn(apart.at[0] + coupling * apart.at[2]) / 2;
     return kr_vec3_add(reference,
-                       kr_vec3_make(change, within_half_turn(apart.at[1]), coupling * change));
+                       kr_vec3_make(change, kr_shortest_turn(apart.at[1]), coupling * change));
 }
 
 kr_vec3 kr_euler_align(kr_vec3 angles, kr_vec3 reference, kr_euler_order order) {

@@ -22,6 +22,11 @@ static inline double kr_radians(double degrees) {
     return degrees * (KR_PI / 180);
 }
 
+// The same turn, the shorter way round: from -pi to pi.
+static inline double kr_shortest_turn(double radians) {
+    return remainder(radians, 2 * KR_PI);
+}
+
 // Unlike fmin and fmax these are one instruction; a NaN in `b` is passed over.
 static inline double kr_min(double a, double b) {
     return b < a ? b : a;
@@ -33,6 +38,12 @@ static inline double kr_max(double a, double b) {
 
 static inline double kr_clamp(double value, double low, double high) {
     return kr_min(high, kr_max(low, value));
+}
+
+// From 0 to 1 as `share` goes from 0 to 1, and level at both ends.
+static inline double kr_smoothstep(double share) {
+    share = kr_clamp(share, 0, 1);
+    return share * share * (3 - 2 * share);
 }
 
 static inline kr_vec3 kr_vec3_make(double x, double y, double z) {

@@ -25,13 +25,14 @@ kr_affine kr_trs_to_affine(kr_trs trs) {
     return (kr_affine){linear, trs.translation};
 }
 
-// The last key at or before that time, or else the first.
+// The last key at or before that time, or else the first. Times are compared as floats, so that a
+// frame at 0.1 s is at the key that a file rounds to 0.1.
 static size_t find_key(const kr_clip_channel *channel, double seconds) {
     size_t low = 0;
     size_t high = channel->key_count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        if (channel->times[middle] <= seconds) {
+        if (channel->times[middle] <= (float)seconds) {
             low = middle;
         } else {
             high = middle;

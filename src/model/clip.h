@@ -10,9 +10,6 @@
 #include "base/source.h"
 #include "math/quaternion.h"
 
-// Until convert.c names the fields of its tracks.
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 enum { KR_NO_TRACK = -1 };
 
 #define KR_DEFAULT_FADE 0.25

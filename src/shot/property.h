@@ -16,14 +16,14 @@ typedef enum {
 // As the shot file's keys: "variables", "joints", ...
 extern const char *const kr_subject_plurals[KR_SUBJECT_KINDS];
 
-// Angles are degrees here, as in the file.
+// Angles are degrees here, as in the file. Add new ones at the end: the fingerprint of a bake made
+// under --set holds these numbers.
 typedef enum {
     KR_VALUE,
     KR_TRANSLATE,
     KR_ROTATE,
     KR_SCALE,
     KR_VISIBLE,
-    KR_MORPH_WEIGHT,
     KR_COLOUR,
     KR_AMBIENT,
     KR_DIFFUSE,
@@ -36,8 +36,6 @@ typedef enum {
     KR_CUTOFF,
     KR_DROPOFF,
     KR_RADIUS,
-    KR_WIDTH,
-    KR_HEIGHT,
     KR_TARGET,
     KR_UP,
     KR_FOV,
@@ -47,10 +45,13 @@ typedef enum {
     KR_DISTANCE,
     KR_APERTURE,
     KR_FOCUS,
-    KR_EXPOSURE,
     KR_ALONG,
     KR_WEIGHT, // of a motion or a constraint
     KR_RATE,   // of an emitter
+    KR_MORPH_WEIGHT,
+    KR_WIDTH,
+    KR_HEIGHT,
+    KR_EXPOSURE,
     KR_FIRST_MATERIAL_ROW, // see kr_property_of_material
     KR_PROPERTY_COUNT = KR_FIRST_MATERIAL_ROW + KR_MATERIAL_PROPERTY_COUNT
 } kr_property;

@@ -247,6 +247,24 @@ bool kr_script_bind(kr_scene *scene, kr_script *script, kr_log *log) {
     return log->errors == errors;
 }
 
+// If it names a joint that has keys, a later file has taken that joint and all its others.
+static void warn_of_idle_clip(const kr_scene *scene, const kr_clip *clip, kr_log *log) {
+    for (size_t i = 0; i < clip->track_count; i++) {
+        uint32_t node = kr_scene_find_joint(scene, clip->tracks[i].name);
+        kr_binding binding = scene->nodes.items[node].binding;
+        if (binding.track == KR_NO_TRACK) {
+            continue;
+        }
+        const kr_source *other = scene->clips.items[binding.clip].place.source;
+        kr_log_warning(log, "layer-hides-all", clip->place,
+                       "these keys move no joint of the scene, since %s takes the joints that they "
+                       "name; to play it over them, give it a #START or fewer joints",
+                       other ? other->path : "another file");
+        return;
+    }
+    kr_log_warning(log, "unused-keys", clip->place, "these keys move no joint of the scene");
+}
+
 void kr_scene_warn_of_idle_clips(const kr_scene *scene, const kr_script *script,
                                  const uint32_t *given, size_t count, kr_log *log) {
     bool *used = KR_NEW(bool, scene->clips.count);
@@ -259,8 +277,7 @@ void kr_scene_warn_of_idle_clips(const kr_scene *scene, const kr_script *script,
     }
     for (size_t i = 0; i < count; i++) {
         if (!used[given[i]]) {
-            kr_log_warning(log, "unused-keys", scene->clips.items[given[i]].place,
-                           "these keys move no joint of the scene");
+            warn_of_idle_clip(scene, &scene->clips.items[given[i]], log);
         }
     }
     free(used);

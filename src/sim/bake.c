@@ -73,7 +73,7 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
             kr_log_error(
                 log, "syntax", place,
                 "these springs start with both ends in one place, so they need a \"length\"");
-        } else if (model->surfaces.overflows) {
+        } else if (model->surfaces->overflows) {
             kr_log_error(log, "limit", place,
                          "what this collides with passes the limit of %d shapes",
                          KR_MAX_COLLIDING_SHAPES);

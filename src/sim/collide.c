@@ -178,7 +178,7 @@ bool kr_interval_finds_ground(kr_interval *interval, kr_vec3 point, double depth
                    kr_vec3_make(0, -5 * depth, 0)};
     for (size_t i = 0; i < interval->obstacles.count && !found; i++) {
         const kr_obstacle *obstacle = &interval->obstacles.items[i];
-        uint32_t node = model->surfaces.nodes.items[obstacle->collider - model->surfaces.colliders];
+        uint32_t node = obstacle->node;
         const kr_node *nodes = model->rig->scene->nodes.items;
         bool is_own = node != 0 && ((node >= own && node < nodes[own].end) ||
                                     (own >= node && own < nodes[node].end));

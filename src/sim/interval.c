@@ -18,7 +18,7 @@ kr_instant kr_instant_pose(const kr_prepared_system *model, double seconds) {
 
 kr_interval kr_interval_create(const kr_prepared_system *model) {
     return (kr_interval){model, .attractors = KR_NEW(kr_vec3, model->system->attractors.count),
-                         .scratch = kr_surfaces_make_scratch(&model->surfaces, model->rig->scene)};
+                         .scratch = kr_surfaces_make_scratch(model->surfaces, model->rig->scene)};
 }
 
 void kr_interval_release(kr_interval *interval) {
@@ -37,8 +37,9 @@ kr_affine kr_affine_mix(const kr_affine *a, const kr_affine *b, double share) {
                            share)};
 }
 
-static void add_obstacle(kr_interval *interval, const kr_collider *collider, kr_affine before,
-                         kr_affine after) {
+static void add_obstacle(kr_interval *interval, size_t index, kr_affine before, kr_affine after) {
+    const kr_surfaces *surfaces = interval->model->surfaces;
+    const kr_collider *collider = surfaces->colliders.items[index];
     if (kr_mat3_is_singular(before.linear) || kr_mat3_is_singular(after.linear) ||
         kr_bounds_is_empty(collider->bounds)) {
         return;
@@ -46,7 +47,7 @@ static void add_obstacle(kr_interval *interval, const kr_collider *collider, kr_
     bool moves = kr_mat3_norm(kr_mat3_add_scaled(after.linear, before.linear, -1)) > 0 ||
                  kr_vec3_distance(after.translation, before.translation) > 0;
     KR_PUSH(interval->obstacles,
-            (kr_obstacle){collider, before, after, kr_affine_inverse(before),
+            (kr_obstacle){collider, surfaces->nodes.items[index], before, after, kr_affine_inverse(before),
                           kr_affine_inverse(after), moves,
                           kr_bounds_join(kr_bounds_transform(&before, collider->bounds),
                                          kr_bounds_transform(&after, collider->bounds))});
@@ -73,10 +74,10 @@ void kr_interval_set(kr_interval *interval, const kr_step *step, double first, d
             &mount, kr_rig_read(model->rig, system->attractors.items[i].point, middle, 0));
     }
     interval->obstacles.count = 0;
-    for (size_t i = 0; i < model->surfaces.nodes.count; i++) {
+    for (size_t i = 0; i < model->surfaces->nodes.count; i++) {
         size_t frame = first_collider_frame(model) + i;
         if (kr_mat3_norm(before[frame].linear) > 0 && kr_mat3_norm(after[frame].linear) > 0) {
-            add_obstacle(interval, &model->surfaces.colliders[i],
+            add_obstacle(interval, i,
                          kr_affine_mix(&before[frame], &after[frame], first),
                          kr_affine_mix(&before[frame], &after[frame], last));
         }

@@ -63,19 +63,19 @@ kr_vec3 kr_lattice_normal(const kr_lattice *l, const kr_particle *masses, size_t
 // A mass within a substep.
 typedef struct {
     kr_vec3 at, was;
-    double lightness; // 1 over its mass; 0 if it is pinned
-    kr_vec3 push, normal;
-} node;
+    double inverse_mass; // 0 if it is pinned
+    kr_vec3 acceleration, normal;
+} point_mass;
 
 typedef struct {
-    node *nodes;
+    point_mass *masses;
     double seconds;
     const kr_lattice *lattice;
 } solver;
 
-static void pull(const solver *s, size_t first, size_t second, double rest, double share) {
-    node *a = &s->nodes[first];
-    node *b = &s->nodes[second];
+static void solve_distance(const solver *s, size_t first, size_t second, double rest, double share) {
+    point_mass *a = &s->masses[first];
+    point_mass *b = &s->masses[second];
     kr_vec3 way = kr_vec3_subtract(b->at, a->at);
     double length = kr_vec3_length(way);
     if (length == 0) {
@@ -85,19 +85,19 @@ static void pull(const solver *s, size_t first, size_t second, double rest, doub
     double spring = share * s->lattice->stiffness * s->seconds * s->seconds;
     double damper = share * s->lattice->damping * s->seconds;
     double move = (spring * (length - rest) + damper * opening) /
-                  (1 + (spring + damper) * (a->lightness + b->lightness)) / length;
-    a->at = kr_vec3_add_scaled(a->at, way, move * a->lightness);
-    b->at = kr_vec3_add_scaled(b->at, way, -move * b->lightness);
+                  (1 + (spring + damper) * (a->inverse_mass + b->inverse_mass)) / length;
+    a->at = kr_vec3_add_scaled(a->at, way, move * a->inverse_mass);
+    b->at = kr_vec3_add_scaled(b->at, way, -move * b->inverse_mass);
 }
 
 // A spring from the middle mass to the point halfway between its neighbours.
-static void straighten(const solver *s, node *a, node *middle, node *b) {
+static void solve_bending(const solver *s, point_mass *a, point_mass *middle, point_mass *b) {
     kr_vec3 bow = kr_vec3_add_scaled(middle->at, kr_vec3_add(a->at, b->at), -0.5);
     double spring = s->lattice->bending * s->seconds * s->seconds;
-    double move = spring / (1 + spring * (middle->lightness + (a->lightness + b->lightness) / 4));
-    middle->at = kr_vec3_add_scaled(middle->at, bow, -move * middle->lightness);
-    a->at = kr_vec3_add_scaled(a->at, bow, move * a->lightness / 2);
-    b->at = kr_vec3_add_scaled(b->at, bow, move * b->lightness / 2);
+    double move = spring / (1 + spring * (middle->inverse_mass + (a->inverse_mass + b->inverse_mass) / 4));
+    middle->at = kr_vec3_add_scaled(middle->at, bow, -move * middle->inverse_mass);
+    a->at = kr_vec3_add_scaled(a->at, bow, move * a->inverse_mass / 2);
+    b->at = kr_vec3_add_scaled(b->at, bow, move * b->inverse_mass / 2);
 }
 
 static void solve_springs(const solver *s, const kr_lattice_rest *rest, const kr_affine *mount) {
@@ -105,62 +105,62 @@ static void solve_springs(const solver *s, const kr_lattice_rest *rest, const kr
     size_t width = l->columns;
     double diagonal = hypot(rest->along, rest->across);
     if (l->bending > 0 && width == 1 && !l->end_mount.name) { // a strand grows out of its joint
-        node root = {.at = kr_affine_apply(mount, kr_vec3_add(l->from, rest->root))};
-        straighten(s, &root, &s->nodes[0], &s->nodes[1]);
+        point_mass root = {.at = kr_affine_apply(mount, kr_vec3_add(l->from, rest->root))};
+        solve_bending(s, &root, &s->masses[0], &s->masses[1]);
     }
     for (size_t row = 0, i = 0; row < l->rows; row++) {
         for (size_t column = 0; column < width; column++, i++) {
             if (l->bending > 0 && row > 0 && row + 1 < l->rows) {
-                straighten(s, &s->nodes[i - width], &s->nodes[i], &s->nodes[i + width]);
+                solve_bending(s, &s->masses[i - width], &s->masses[i], &s->masses[i + width]);
             }
             if (l->bending > 0 && column > 0 && column + 1 < width) {
-                straighten(s, &s->nodes[i - 1], &s->nodes[i], &s->nodes[i + 1]);
+                solve_bending(s, &s->masses[i - 1], &s->masses[i], &s->masses[i + 1]);
             }
             if (row + 1 < l->rows && column + 1 < width) {
-                pull(s, i, i + width + 1, diagonal, SHEAR);
-                pull(s, i + 1, i + width, diagonal, SHEAR);
+                solve_distance(s, i, i + width + 1, diagonal, SHEAR);
+                solve_distance(s, i + 1, i + width, diagonal, SHEAR);
             }
             if (column + 1 < width) {
-                pull(s, i, i + 1, rest->across, 1);
+                solve_distance(s, i, i + 1, rest->across, 1);
             }
             if (row + 1 < l->rows) {
-                pull(s, i, i + width, rest->along, 1);
+                solve_distance(s, i, i + width, rest->along, 1);
             }
         }
     }
 }
 
 // A sheet catches the air that meets it face on, which is what makes a flag fly.
-static void coast(const kr_interval *interval, const solver *s, const kr_state *state) {
+static void predict_positions(const kr_interval *interval, const solver *s, const kr_state *state) {
     const kr_system *system = interval->model->system;
     double caught = -expm1(-system->drag / system->mass * s->seconds);
     double brushed = s->lattice->columns > 1 ? caught * SKIN_DRAG : caught;
     for (size_t i = 0; i < state->particles.count; i++) {
         const kr_particle *mass = &state->particles.items[i];
-        node *n = &s->nodes[i];
+        point_mass *n = &s->masses[i];
         kr_vec3 air = kr_vec3_subtract(interval->wind, mass->velocity);
         kr_vec3 velocity =
             kr_vec3_add_scaled(kr_vec3_add_scaled(mass->velocity, air, brushed), n->normal,
                                kr_vec3_dot(air, n->normal) * (caught - brushed));
         n->was = mass->position;
-        n->at = n->lightness > 0
-                    ? kr_vec3_add_scaled(n->was, kr_vec3_add_scaled(velocity, n->push, s->seconds),
+        n->at = n->inverse_mass > 0
+                    ? kr_vec3_add_scaled(n->was, kr_vec3_add_scaled(velocity, n->acceleration, s->seconds),
                                          s->seconds)
                     : place_mass(s->lattice, &interval->mounts[KR_MOUNT_FRAME][1],
                                  &interval->mounts[KR_END_FRAME][1], i);
     }
 }
 
-static void land(kr_interval *interval, const solver *s, kr_state *state) {
+static void collide_and_update(kr_interval *interval, const solver *s, kr_state *state) {
     const kr_prepared_system *model = interval->model;
     const kr_lattice *l = s->lattice;
     kr_flight flight = kr_flight_make(0, s->seconds);
     for (size_t i = 0; i < state->particles.count; i++) {
         kr_particle *mass = &state->particles.items[i];
-        const node *n = &s->nodes[i];
+        const point_mass *n = &s->masses[i];
         size_t row = i / l->columns;
         mass->velocity = kr_vec3_scale(kr_vec3_subtract(n->at, n->was), 1 / s->seconds);
-        if (n->lightness > 0) {
+        if (n->inverse_mass > 0) {
             kr_particle_move(interval, flight, kr_vec3_splat(0),
                              kr_ramp_read(model->ramp.radii, (double)row / (double)(l->rows - 1)),
                              mass);
@@ -175,18 +175,18 @@ void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattic
     const kr_system *system = interval->model->system;
     const kr_lattice *l = &system->lattice;
     int substeps = (int)kr_clamp((double)l->rows / LINKS_A_SUBSTEP, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
-    solver s = {KR_NEW(node, state->particles.count), step->seconds / substeps, l};
+    solver s = {KR_NEW(point_mass, state->particles.count), step->seconds / substeps, l};
     for (int substep = 0; substep < substeps; substep++) {
         kr_interval_set(interval, step, (double)substep / substeps,
                         (double)(substep + 1) / substeps);
         for (size_t i = 0; substep == 0 && i < state->particles.count; i++) {
-            s.nodes[i] = (node){.lightness = is_pinned(l, i) ? 0 : 1 / system->mass,
-                                .push = kr_forces_sum(interval, state->particles.items[i].position),
+            s.masses[i] = (point_mass){.inverse_mass = is_pinned(l, i) ? 0 : 1 / system->mass,
+                                .acceleration = kr_forces_sum(interval, state->particles.items[i].position),
                                 .normal = kr_lattice_normal(l, state->particles.items, i)};
         }
-        coast(interval, &s, state);
+        predict_positions(interval, &s, state);
         solve_springs(&s, rest, &interval->mounts[KR_MOUNT_FRAME][1]);
-        land(interval, &s, state);
+        collide_and_update(interval, &s, state);
     }
-    free(s.nodes);
+    free(s.masses);
 }

@@ -1,5 +1,8 @@
 // Steps a chain or a sheet of springs, by extended position-based dynamics in small substeps, which
 // no stiffness can make unstable.
+//
+// M. Macklin, M. Müller and N. Chentanez, "XPBD: Position-Based Simulation of Compliant Constrained
+// Dynamics", 2016; M. Macklin and others, "Small Steps in Physics Simulation", 2019.
 #ifndef KR_SIM_LATTICE_H
 #define KR_SIM_LATTICE_H
 

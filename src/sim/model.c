@@ -41,8 +41,7 @@ static void fill_ramp(const kr_rig *rig, const kr_look *look, kr_ramp *ramp) {
 kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system) {
     kr_prepared_system model = {
         rig, system, rig->script->physics.seed,
-        .surfaces = kr_surfaces_gather(rig->scene, system->hits_scene ? NULL : &system->obstacles,
-                                       KR_SURFACES_EXACT)};
+        .surfaces = rig->obstacles[system - rig->script->physics.systems.items]};
     for (const char *at = system->name; *at; at++) { // so adding an emitter changes no other
         model.seed = kr_random_bits(model.seed, (unsigned char)*at);
     }
@@ -52,8 +51,8 @@ kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system)
     for (size_t i = 0; i < system->attractors.count; i++) {
         KR_PUSH(model.nodes, system->attractors.items[i].mount.node);
     }
-    for (size_t i = 0; i < model.surfaces.nodes.count; i++) {
-        KR_PUSH(model.nodes, model.surfaces.nodes.items[i]);
+    for (size_t i = 0; i < model.surfaces->nodes.count; i++) {
+        KR_PUSH(model.nodes, model.surfaces->nodes.items[i]);
     }
     fill_ramp(rig, &system->look, &model.ramp);
     model.smallest_radius = INFINITY;
@@ -65,7 +64,6 @@ kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system)
 }
 
 void kr_prepared_system_release(kr_prepared_system *model) {
-    kr_surfaces_release(&model->surfaces);
     free(model->nodes.items);
 }
 

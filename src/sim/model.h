@@ -19,7 +19,7 @@ typedef struct {
     const kr_rig *rig; // borrowed
     const kr_system *system;
     uint64_t seed;
-    kr_surfaces surfaces;
+    const kr_surfaces *surfaces; // the rig's
     KR_ARRAY(uint32_t) nodes; // by frame
     kr_ramp ramp;
     double largest_radius, smallest_radius;

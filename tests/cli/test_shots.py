@@ -124,6 +124,11 @@ class Schema(Case):
                   parts["key"]["properties"]["ease"]["anyOf"][0]["enum"])]
         cases += [({kind: {"a": odd}}, top[kind]["additionalProperties"]["properties"])
                   for kind in ("variables", "lights", "materials", "cameras")]
+        cases += [({"sound": [odd]}, parts["sound"]["properties"]),
+                  ({"cameras": {"a": {}}, "cuts": [[odd, "a"]]}, parts["trigger"]["properties"]),
+                  ({"layers": [odd]}, parts["layer"]["anyOf"][1]["properties"]),
+                  ({"actions": {"a": odd}},
+                   top["actions"]["additionalProperties"]["anyOf"][1]["properties"])]
         for members, names in cases:
             self.write("a.json", json.dumps({"version": 1, **members}))
             said = self.keyrender("check", "--shot", "a.json", status=3).stderr

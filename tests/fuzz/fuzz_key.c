@@ -4,13 +4,14 @@
 #include "fuzz.h"
 
 static void blend(kr_clip *clip, size_t choice) {
-    kr_scene scene = {.clips = {clip, 1, 1}};
+    kr_node joint = {.end = 1};
+    kr_scene scene = {.clips = {clip, 1, 1}, .nodes = {&joint, 1, 1}};
     kr_script script = {0};
     for (kr_factor factor = KR_FACTOR_MATRIX; factor <= KR_FACTOR_SLERP; factor++) {
         kr_rig rig = kr_rig_create(
             &scene, &script,
             (kr_motion_settings){factor, choice % 6, choice / 6 % 6, choice / 36 % 2});
-        kr_affine key = kr_rig_sample_clip(&rig, (kr_binding){0}, 0.37 * clip->duration);
+        kr_affine key = kr_rig_sample_clip(&rig, 0, rig.settings.wrap, 0.37 * clip->duration);
         if (!kr_affine_is_within(&key, 1e40)) {
             abort();
         }

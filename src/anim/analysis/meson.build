@@ -1,4 +1,5 @@
 library_sources += files(
+  'covering.c',
   'deviation.c',
   'readable.c',
   'review.c',

@@ -6,18 +6,19 @@
 
 typedef struct {
     kr_vec3 *values[3]; // by key: translations, degrees about x, y and z, and scales
-    double *times;
-    size_t count;         // under loop, one more than the clip's keys: the first comes round again
+    double *times;      // under loop, the last is the end of the lap
+    size_t count;
     kr_euler_order order; // one that keeps clear of gimbal lock, if any does
     bool shears;          // which these cannot say
 } kr_readable_track;
 
-// The angles run on from key to key, so a steady turn passes 360.
-kr_readable_track kr_readable_track_create(const kr_rig *rig, kr_binding binding);
+// Of the node's looping clip. The angles run on from key to key, so a steady turn passes 360. A clip
+// of channels gets `rate` more keys a second than its own, so that plain curves can follow it.
+kr_readable_track kr_readable_track_of_joint(const kr_rig *rig, uint32_t node, double rate);
 void kr_readable_track_release(kr_readable_track *track);
 
 // The same three of the blend at any time, with angles near those of the key before.
-void kr_readable_track_sample(const kr_readable_track *track, const kr_rig *rig, kr_binding binding,
+void kr_readable_track_sample(const kr_readable_track *track, const kr_rig *rig, uint32_t node,
                               double seconds, kr_vec3 values[3]);
 
 #endif

@@ -1,7 +1,10 @@
 #include "anim/analysis/review.h"
 
+#include "anim/analysis/covering.h"
 #include "base/suggest.h"
 #include "math/polar.h"
+
+#include <string.h>
 
 #define POP_RATIO 2.5 // of the seam's step to the largest other step
 #define LEAST_POP_DEGREES 5.0
@@ -138,44 +141,68 @@ static bool *find_directed_clips(const kr_rig *rig) {
     return is_directed;
 }
 
-static bool is_overridden(const kr_scene *scene, bool *const *used, const char *name) {
+// The names of all the tracks that move a joint.
+static kr_name_index index_used_tracks(const kr_scene *scene, bool *const *used) {
+    kr_name_index names = {0};
     for (size_t c = 0; c < scene->clips.count; c++) {
-        int32_t track = kr_clip_find_track(&scene->clips.items[c], name, true);
-        if (track != KR_NO_TRACK && used[c][track]) {
-            return true;
+        for (size_t t = 0; t < scene->clips.items[c].track_count; t++) {
+            if (used[c][t]) {
+                kr_name_index_add(&names, scene->clips.items[c].tracks[t].name, 0);
+            }
         }
     }
-    return false;
+    return names;
+}
+
+static bool any_is_set(const bool *flags, size_t count) {
+    return count > 0 && memchr(flags, true, count) != NULL;
+}
+
+static void warn_of_unused_tracks(const kr_rig *rig, bool *const *used, kr_log *log) {
+    const kr_scene *scene = rig->scene;
+    const char **still_joints = list_still_joints(scene);
+    bool *is_directed = find_directed_clips(rig);
+    kr_name_index used_names = index_used_tracks(scene, used);
+    size_t unused = 0;
+    for (size_t c = 0; c < scene->clips.count; c++) {
+        const kr_clip *clip = &scene->clips.items[c];
+        if (clip->has_channels && !is_directed[c] && !any_is_set(used[c], clip->track_count)) {
+            continue; // one of a model's clips that nobody chose
+        }
+        for (size_t t = 0; t < clip->track_count; t++) {
+            const kr_track *track = &clip->tracks[t];
+            bool has_joint = is_directed[c] ? kr_scene_find_joint(scene, track->name) != 0
+                                            : kr_name_index_find(&used_names, track->name) >= 0;
+            if (used[c][t] || has_joint) {
+                continue;
+            }
+            char *hint =
+                unused++ < KR_MOST_OF_A_KIND ? kr_suggest(track->name, still_joints, "") : NULL;
+            kr_log_warning(log, "unused-keys", track->place, "no joint uses the keys of '%s'%s",
+                           track->name, hint ? hint : "");
+            free(hint);
+        }
+    }
+    kr_name_index_release(&used_names);
+    free(is_directed);
+    free(still_joints);
 }
 
 void kr_rig_review(const kr_rig *rig, kr_log *log) {
     const kr_scene *scene = rig->scene;
     bool **used = find_used_tracks(scene);
-    const char **still_joints = list_still_joints(scene);
-    bool *is_directed = find_directed_clips(rig);
-    size_t unused = 0;
+    warn_of_unused_tracks(rig, used, log);
     for (size_t c = 0; c < scene->clips.count; c++) {
         const kr_clip *clip = &scene->clips.items[c];
         findings found = {0};
-        for (size_t t = 0; t < clip->track_count; t++) {
-            const kr_track *track = &clip->tracks[t];
+        for (size_t t = 0; !clip->has_channels && t < clip->track_count; t++) {
             if (used[c][t]) {
                 inspect_track(rig, clip, t, &found);
-            } else if (is_directed[c] ? kr_scene_find_joint(scene, track->name) == 0
-                                      : !is_overridden(scene, used, track->name)) {
-                char *hint =
-                    unused++ < KR_MOST_OF_A_KIND ? kr_suggest(track->name, still_joints, "") : NULL;
-                kr_log_warning(log, "unused-keys", track->place, "no joint uses the keys of '%s'%s",
-                               track->name, hint ? hint : "");
-                free(hint);
             }
         }
         report(&rig->settings, found, log);
-    }
-    for (size_t c = 0; c < scene->clips.count; c++) {
         free(used[c]);
     }
     free(used);
-    free(is_directed);
-    free(still_joints);
+    kr_warn_of_covering_layers(scene, rig->script, log);
 }

@@ -22,16 +22,21 @@ typedef struct {
     int32_t channel;
     const kr_subject *subject;
     const kr_readable_track *readable;
-    kr_binding binding;
+    uint32_t node;
     int part;
 } source;
+
+// A morph target's translation is the change in its weight.
+static kr_vec3 to_plotted(const kr_node *joint, kr_vec3 value) {
+    return kr_node_morph(joint) ? kr_vec3_splat(joint->rest->local.translation.x + value.x) : value;
+}
 
 static kr_vec3 value_of(const void *context, double seconds) {
     const source *s = context;
     if (s->readable) {
         kr_vec3 values[3];
-        kr_readable_track_sample(s->readable, s->rig, s->binding, seconds, values);
-        return values[s->part];
+        kr_readable_track_sample(s->readable, s->rig, s->node, seconds, values);
+        return to_plotted(&s->rig->scene->nodes.items[s->node], values[s->part]);
     }
     if (s->channel == KR_NONE) {
         return kr_vec3_splat(kr_player_variable(&s->rig->player, s->subject, seconds));
@@ -128,27 +133,35 @@ static void add_channel(collector *c, const kr_subject *subject, uint32_t index)
                channel->cycle_seconds > 0 ? channel->cycle_seconds : channel->style.period);
 }
 
-static void add_clip_track(collector *c, const kr_node *joint, const char *property) {
-    kr_readable_track readable = kr_readable_track_create(c->rig, joint->binding);
-    const kr_curve *curve = &c->rig->clips[joint->binding.clip].curves[c->rig->settings.wrap];
-    for (int part = 0; part < 3; part++) {
-        const char *own = kr_property_name(KR_TRANSLATE + part);
-        if (property && strcmp(property, own) != 0) {
-            continue;
+static void add_clip_part(collector *c, const source *s, const char *property) {
+    const kr_node *joint = &c->rig->scene->nodes.items[s->node];
+    const kr_clip *clip = &c->rig->scene->clips.items[joint->binding.clip];
+    const kr_readable_track *readable = s->readable;
+    bool loops = c->rig->settings.wrap == KR_WRAP_LOOP;
+    bool jumps_halfway = !clip->has_channels && c->rig->settings.spline == KR_SPLINE_NEAREST;
+    kr_points keys = {0};
+    kr_points joins = {0};
+    for (size_t k = 0; k + loops < readable->count; k++) {
+        kr_point key = {readable->times[k], to_plotted(joint, readable->values[s->part][k])};
+        KR_PUSH(keys, key);
+        if (jumps_halfway && k + 1 < readable->count) {
+            key.time = (key.time + readable->times[k + 1]) / 2;
         }
-        kr_points keys = {0};
-        kr_points joins = {0};
-        for (size_t k = 0; k < curve->key_count; k++) {
-            kr_point key = {readable.times[k], readable.values[part][k]};
-            KR_PUSH(keys, key);
-            if (curve->spline == KR_SPLINE_NEAREST && k + 1 < readable.count) { // it jumps halfway
-                key.time = (key.time + readable.times[k + 1]) / 2;
-            }
-            KR_PUSH(joins, key);
+        KR_PUSH(joins, key);
+    }
+    kr_series series = {kr_text_format("%s.%s", joint->name, property),
+                        .components = kr_node_morph(joint) ? 1 : 3};
+    add_series(c, s, series, keys, joins, loops ? clip->duration : 0);
+}
+
+static void add_clip_track(collector *c, uint32_t node, const char *property) {
+    bool is_morph = kr_node_morph(&c->rig->scene->nodes.items[node]) != NULL;
+    kr_readable_track readable = kr_readable_track_of_joint(c->rig, node, 0);
+    for (int part = 0; part < (is_morph ? 1 : 3); part++) {
+        const char *own = kr_property_name(is_morph ? KR_MORPH_WEIGHT : (kr_property)(KR_TRANSLATE + part));
+        if (!property || strcmp(property, own) == 0) {
+            add_clip_part(c, &(source){c->rig, .readable = &readable, .node = node, .part = part}, own);
         }
-        source s = {c->rig, .readable = &readable, .binding = joint->binding, .part = part};
-        add_series(c, &s, (kr_series){kr_text_format("%s.%s", joint->name, own), .components = 3},
-                   keys, joins, curve->wrap == KR_WRAP_LOOP ? curve->period : 0);
     }
     kr_readable_track_release(&readable);
 }
@@ -157,9 +170,9 @@ static void add_clip_track(collector *c, const kr_node *joint, const char *prope
 static void add_named(collector *c, const char *name, const char *property) {
     const kr_rig *rig = c->rig;
     const kr_scene *scene = rig->scene;
-    const kr_node *joint = &scene->nodes.items[kr_scene_find_joint(scene, name)];
-    if (joint->binding.track != KR_NO_TRACK) {
-        add_clip_track(c, joint, property);
+    uint32_t node = kr_scene_find_joint(scene, name);
+    if (scene->nodes.items[node].binding.track != KR_NO_TRACK) {
+        add_clip_track(c, node, property);
     }
     for (int kind = 0; kind < KR_SUBJECT_KINDS; kind++) {
         int32_t found = kr_subjects_find(&rig->script->subjects[kind], name);

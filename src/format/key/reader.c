@@ -20,7 +20,11 @@ typedef struct {
     kr_place places[HEADER_COUNT]; // of the values; without a source until they are read
     double fade_out;
     KR_ARRAY(kr_track) tracks;
-    KR_ARRAY(double) numbers; // grows with what is there, not with what a header claims
+    KR_ARRAY(kr_affine) keys; // grows with what is there, not with what a header claims
+    size_t number_count;
+    // By kr_matrix_order, as the keys would be if read in that order:
+    bool translates[2];
+    size_t first_skewed[2]; // the first key whose bottom row is wrong, or SIZE_MAX
     kr_place body;
 } key_reader;
 
@@ -154,7 +158,7 @@ static void report_short_body(key_reader *r, size_t keys) {
     if (r->lexer.token.kind != KR_TOKEN_END) {
         kr_log_error(r->log, "syntax", here, "expected a number, not '%.*s'",
                      KR_TOKEN_TEXT(r->lexer.token));
-    } else if (r->numbers.count == keys && keys % MATRIX_NUMBERS != 0) {
+    } else if (r->number_count == keys && keys % MATRIX_NUMBERS != 0) {
         kr_log_error(r->log, "bad-value", r->body,
                      "there is one number for each key, as in the oldest dialect, whose animation "
                      "is not supported; each key must be a matrix of 16 numbers");
@@ -162,22 +166,52 @@ static void report_short_body(key_reader *r, size_t keys) {
         kr_log_error(r->log, "syntax", here,
                      "the file ends after %zu of the %zu numbers that %.0f frames of %zu joint%s "
                      "need, at 16 a key%s",
-                     r->numbers.count, keys * MATRIX_NUMBERS, r->values[FRAMES], r->tracks.count,
+                     r->number_count, keys * MATRIX_NUMBERS, r->values[FRAMES], r->tracks.count,
                      kr_plural(r->tracks.count),
-                     r->numbers.count == keys ? " (the oldest dialect's one number a key is not "
+                     r->number_count == keys ? " (the oldest dialect's one number a key is not "
                                                 "supported)"
                                               : "");
     }
 }
 
+static bool is_zero(kr_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+// The order is known only at the end, and keeping all 16 numbers till then would more than double
+// the memory. So a key is stored by columns, but until one of them translates by columns, it holds
+// the translation that it would have by rows.
+static void add_key(key_reader *r, const double numbers[MATRIX_NUMBERS]) {
+    kr_affine key = kr_matrix_to_affine(numbers, KR_BY_COLUMNS);
+    kr_vec3 by_rows = kr_matrix_to_affine(numbers, KR_BY_ROWS).translation;
+    if (!r->translates[KR_BY_COLUMNS] && !is_zero(key.translation)) {
+        r->translates[KR_BY_COLUMNS] = true;
+        for (size_t i = 0; i < r->keys.count; i++) {
+            r->keys.items[i].translation = kr_vec3_splat(0);
+        }
+    }
+    if (!r->translates[KR_BY_COLUMNS] && !is_zero(by_rows)) {
+        r->translates[KR_BY_ROWS] = true;
+        key.translation = by_rows;
+    }
+    for (int order = 0; order < 2; order++) {
+        if (r->first_skewed[order] == SIZE_MAX && !kr_matrix_is_affine(numbers, (kr_matrix_order)order)) {
+            r->first_skewed[order] = r->keys.count;
+        }
+    }
+    KR_PUSH(r->keys, key);
+}
+
 static bool read_body(key_reader *r, size_t keys) {
     bool good = true;
-    while (r->numbers.count < keys * MATRIX_NUMBERS && kr_lexer_at_number(&r->lexer)) {
-        double number = 0;
-        good &= kr_lexer_take_number(&r->lexer, &number);
-        KR_PUSH(r->numbers, number);
+    double numbers[MATRIX_NUMBERS] = {0};
+    while (r->number_count < keys * MATRIX_NUMBERS && kr_lexer_at_number(&r->lexer)) {
+        good &= kr_lexer_take_number(&r->lexer, &numbers[r->number_count++ % MATRIX_NUMBERS]);
+        if (r->number_count % MATRIX_NUMBERS == 0) {
+            add_key(r, numbers);
+        }
     }
-    if (good && r->numbers.count < keys * MATRIX_NUMBERS) {
+    if (good && r->number_count < keys * MATRIX_NUMBERS) {
         report_short_body(r, keys);
         return false;
     }
@@ -190,40 +224,25 @@ static bool read_body(key_reader *r, size_t keys) {
 }
 
 // The courses' syntax page says rows, and their programs read columns.
-static kr_matrix_order detect_order(const key_reader *r) {
-    bool moves[2] = {false, false};
-    for (size_t i = 0; i < r->numbers.count; i += MATRIX_NUMBERS) {
-        for (int axis = 0; axis < 3; axis++) {
-            moves[KR_BY_ROWS] |= kr_matrix_entry(&r->numbers.items[i], KR_BY_ROWS, axis, 3) != 0;
-            moves[KR_BY_COLUMNS] |=
-                kr_matrix_entry(&r->numbers.items[i], KR_BY_COLUMNS, axis, 3) != 0;
-        }
-    }
-    if (moves[KR_BY_ROWS] && !moves[KR_BY_COLUMNS]) {
+static void settle_order(key_reader *r) {
+    kr_matrix_order order = KR_BY_COLUMNS;
+    if (r->translates[KR_BY_ROWS] && !r->translates[KR_BY_COLUMNS]) {
+        order = KR_BY_ROWS;
         kr_log_warning(r->log, "matrix-by-rows", r->body,
                        "these keys have their translation in numbers 4, 8 and 12, so they are read "
                        "by rows; the courses' programs read keys by columns");
-        return KR_BY_ROWS;
-    }
-    return KR_BY_COLUMNS;
-}
-
-static kr_affine *make_keys(const key_reader *r, size_t count) {
-    kr_matrix_order order = detect_order(r);
-    kr_affine *keys = KR_NEW(kr_affine, count);
-    bool warned = false;
-    for (size_t i = 0; i * MATRIX_NUMBERS < r->numbers.count; i++) {
-        const double *numbers = &r->numbers.items[i * MATRIX_NUMBERS];
-        keys[i] = kr_matrix_to_affine(numbers, order);
-        if (!warned && !kr_matrix_is_affine(numbers, order)) {
-            kr_place place = i ? kr_lexer_find_argument(r->body, i * MATRIX_NUMBERS - 1) : r->body;
-            kr_log_warning(r->log, "bottom-row", place,
-                           "this key's bottom row is not 0 0 0 1; it is made so, "
-                           "here and in any later key");
-            warned = true;
+        for (size_t i = 0; i < r->keys.count; i++) {
+            r->keys.items[i].linear = kr_mat3_transpose(r->keys.items[i].linear);
         }
     }
-    return keys;
+    size_t skewed = r->first_skewed[order];
+    if (skewed != SIZE_MAX) {
+        kr_place place =
+            skewed > 0 ? kr_lexer_find_argument(r->body, skewed * MATRIX_NUMBERS - 1) : r->body;
+        kr_log_warning(r->log, "bottom-row", place,
+                       "this key's bottom row is not 0 0 0 1; it is made so, "
+                       "here and in any later key");
+    }
 }
 
 static void warn_of_repeated_names(const kr_clip *clip, kr_log *log) {
@@ -241,7 +260,8 @@ bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
     key_reader r = {.lexer = kr_lexer_start(source, log),
                     .log = log,
                     .values[FADE] = KR_DEFAULT_FADE,
-                    .fade_out = KR_DEFAULT_FADE};
+                    .fade_out = KR_DEFAULT_FADE,
+ .first_skewed = {SIZE_MAX, SIZE_MAX}};
     bool good = read_headers(&r);
     size_t key_count = good ? (size_t)r.values[FRAMES] : 0;
     good = good && read_body(&r, key_count * r.tracks.count) && log->errors == errors;
@@ -253,14 +273,14 @@ bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
                       .is_timed = r.places[START].source != NULL,
                       .start = r.values[START],
                       .fade_in = r.values[FADE],
-                      .fade_out = r.fade_out};
+                      .fade_out = r.fade_out,
+ .keys = r.keys.items};
     if (good) {
-        clip->keys = make_keys(&r, key_count * r.tracks.count);
+        settle_order(&r);
         kr_clip_index_names(clip);
         warn_of_repeated_names(clip, log);
     } else {
         kr_clip_release(clip);
     }
-    free(r.numbers.items);
     return good;
 }

@@ -52,7 +52,7 @@ static void read_file(const kr_json *json, const kr_finder *finder, const cJSON 
                       kr_timed_sound *sound) {
     if (kr_json_expect(json, file, cJSON_IsString(file), "a sound file's path")) {
         sound->place = kr_json_place(json, file);
-        sound->path = kr_finder_find(finder, file->valuestring, sound->place);
+        sound->path = kr_finder_find_aside(finder, file->valuestring, sound->place);
     }
 }
 
