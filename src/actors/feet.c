@@ -1,4 +1,5 @@
-// A foot is planted while it is near the bottom of its path. The keys stay as they are, and the actor is given the speed at which its planted feet stand still.
+// A foot is planted while it is near the bottom of its path. The keys stay as they are, and the
+// actor is given the speed at which its planted feet stand still.
 #include "actors/feet.h"
 
 #include "anim/rig.h"
@@ -44,7 +45,8 @@ kr_affine *kr_performance_pose(kr_performance p, double phase) {
         kr_affine key = joint.track == KR_NO_TRACK ? standing_key(p, node)
                                                    : kr_performance_sample(p, joint, phase);
         kr_affine socket =
-            node == top ? home : kr_affine_compose(pose[nodes[node].parent - top], nodes[node].offset);
+            node == top ? home
+                        : kr_affine_compose(pose[nodes[node].parent - top], nodes[node].offset);
         pose[node - top] = kr_affine_compose(socket, key);
     }
     return pose;
@@ -148,7 +150,8 @@ static kr_vec3 find_direction(const foot_list *feet) {
     double behind[3] = {0};
     for (size_t i = 0; i < feet->count; i++) {
         for (int k = 0; k < SAMPLES; k++) {
-            kr_vec3 push = is_low(&feet->items[i], k) ? push_of(&feet->items[i], k) : kr_vec3_splat(0);
+            kr_vec3 push =
+                is_low(&feet->items[i], k) ? push_of(&feet->items[i], k) : kr_vec3_splat(0);
             for (int axis = 0; axis < 3; axis++) {
                 sweep[axis] += fabs(push.at[axis]);
                 ahead[axis] += push.at[axis] > 0;

@@ -1,4 +1,5 @@
-// Finds an action's feet, when they are on the floor, and how fast the floor must pass beneath them.
+// Finds an action's feet, when they are on the floor, and how fast the floor must pass beneath
+// them.
 #ifndef KR_ACTORS_FEET_H
 #define KR_ACTORS_FEET_H
 

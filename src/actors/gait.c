@@ -67,13 +67,14 @@ static bool ends_as_it_starts(kr_performance p, const kr_gait *gait) {
             continue;
         }
         kr_joint_track joint = {node, track};
-        kr_affine last = kr_motion_sample(p.sampler, kr_performance_motion(p), joint, KR_WRAP_CLAMP, 1);
+        kr_affine last =
+            kr_motion_sample(p.sampler, kr_performance_motion(p), joint, KR_WRAP_CLAMP, 1);
         if (node == p.performer->node) {
-            last =
-                kr_plan_move_key(p.plan, kr_placement_compose(gait->first, gait->keyed), gait->first, last);
+            last = kr_plan_move_key(p.plan, kr_placement_compose(gait->first, gait->keyed),
+                                    gait->first, last);
         }
-        same =
-            is_same_pose(kr_motion_sample(p.sampler, kr_performance_motion(p), joint, KR_WRAP_CLAMP, 0), last);
+        same = is_same_pose(
+            kr_motion_sample(p.sampler, kr_performance_motion(p), joint, KR_WRAP_CLAMP, 0), last);
     }
     return same;
 }
@@ -108,10 +109,12 @@ static kr_placement measure_drift(kr_performance p) {
     uint32_t top = p.performer->node;
     for (uint32_t node = top + 1; plays_channels(p) && node < p.performer->end; node++) {
         kr_joint_track joint = {node, kr_performer_action_track(p.performer, p.action, node)};
-        kr_vec3 drift = joint.track == KR_NO_TRACK ? kr_vec3_splat(0) : kr_performance_drift(p, joint);
+        kr_vec3 drift =
+            joint.track == KR_NO_TRACK ? kr_vec3_splat(0) : kr_performance_drift(p, joint);
         if (kr_vec3_largest(drift) > 0) {
             kr_affine *pose = kr_performance_pose(p, 0);
-            kr_affine socket = kr_affine_compose(pose[nodes[node].parent - top], nodes[node].offset);
+            kr_affine socket =
+                kr_affine_compose(pose[nodes[node].parent - top], nodes[node].offset);
             free(pose);
             drift = kr_mat3_apply(&socket.linear, drift);
             return (kr_placement){drift.x, drift.z, 0};

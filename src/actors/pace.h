@@ -10,7 +10,7 @@ typedef struct {
     double now;
     kr_placement at;
     const kr_strip *before; // NULL if the lane has been at rest
-    double steps_waiting;  // after this order
+    double steps_waiting;   // after this order
     double way_after; // how far other travel then goes straight on; INFINITY if that is not known
 } kr_situation;
 
@@ -18,8 +18,8 @@ typedef struct {
 // last.
 void kr_pace_step(const kr_actor *actor, double steps_left, kr_situation s, kr_strip *strip);
 
-// A vehicle speeds up, cruises and brakes, in a strip each. It has `way` to go. Returns how far this
-// strip goes.
+// A vehicle speeds up, cruises and brakes, in a strip each. It has `way` to go. Returns how far
+// this strip goes.
 double kr_pace_vehicle(const kr_actor *actor, double way, kr_situation s, kr_strip *strip);
 
 #endif

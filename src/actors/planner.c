@@ -36,8 +36,8 @@ static kr_order *next_order(const lane *l) {
 
 static kr_placement placement_now(const planner *p, const lane *l) {
     return l->strips->count > 0 ? kr_strip_placement(kr_driver_performance(&p->driver, KR_NONE),
-                                                   &KR_LAST(*l->strips), p->now)
-                               : p->driver.plan->start;
+                                                     &KR_LAST(*l->strips), p->now)
+                                : p->driver.plan->start;
 }
 
 // Whether a pass of that action would carry on from the strip with no seam.
@@ -72,11 +72,12 @@ static void add_strip(planner *p, lane *l, kr_strip strip, double fade) {
     strip.fade = fade;
     strip.odometer = kr_plan_distance(p->driver.plan, p->now);
     kr_placement way = kr_placement_between(
-        strip.from, kr_strip_placement(kr_driver_performance(&p->driver, KR_NONE), &strip, strip.end));
+        strip.from,
+        kr_strip_placement(kr_driver_performance(&p->driver, KR_NONE), &strip, strip.end));
     strip.distance = strip.way == KR_WAY_PATH
-                        ? (strip.shares[1] - strip.shares[0]) *
-                              KR_LAST(p->driver.plan->paths.items[strip.path].distances)
-                        : copysign(hypot(way.x, way.z), way.z);
+                         ? (strip.shares[1] - strip.shares[0]) *
+                               KR_LAST(p->driver.plan->paths.items[strip.path].distances)
+                         : copysign(hypot(way.x, way.z), way.z);
     if (last && last->weight == strip.weight && continues(p, last, strip.action) &&
         (strip.action == KR_NONE ||
          (motion_of(p, strip.action)->is_cycle ? l->is_playing : last->end <= strip.start))) {
@@ -93,22 +94,24 @@ static void add_strip(planner *p, lane *l, kr_strip strip, double fade) {
 }
 
 static double fade_out_of_last(const planner *p, const lane *l) {
-    const kr_motion *motion = l->strips->count > 0 ? motion_of(p, KR_LAST(*l->strips).action) : NULL;
+    const kr_motion *motion =
+        l->strips->count > 0 ? motion_of(p, KR_LAST(*l->strips).action) : NULL;
     return motion ? motion->fade_out : 0;
 }
 
 // Steps always end standing, whatever their action says.
 static void put_to_rest(planner *p, lane *l, bool may_hold) {
-    const kr_motion *motion = l->strips->count > 0 ? motion_of(p, KR_LAST(*l->strips).action) : NULL;
+    const kr_motion *motion =
+        l->strips->count > 0 ? motion_of(p, KR_LAST(*l->strips).action) : NULL;
     if (motion && !(may_hold && motion->holds && l->played.verb == KR_CUE_PLAY)) {
         kr_strip rest = {.action = KR_NONE,
-                        .verb = KR_CUE_STOP,
-                        .weight = 1,
-                        .start = p->now,
-                        .length = 1,
-                        .end = p->now,
-                        .from = placement_now(p, l),
-                        .halt = INFINITY};
+                         .verb = KR_CUE_STOP,
+                         .weight = 1,
+                         .start = p->now,
+                         .length = 1,
+                         .end = p->now,
+                         .from = placement_now(p, l),
+                         .halt = INFINITY};
         add_strip(p, l, rest, fade_out_of_last(p, l));
     }
     l->is_playing = false;
@@ -173,7 +176,8 @@ static void meet_wall(planner *p, lane *l) {
     l->played.cue = NULL;
     if (action != KR_NONE) {
         lane *own = &p->lanes[motion_of(p, action)->lane];
-        put_first(own, (kr_order){played.cue, KR_CUE_PLAY, action, .left = motion_of(p, action)->repeats});
+        put_first(own, (kr_order){played.cue, KR_CUE_PLAY, action,
+                                  .left = motion_of(p, action)->repeats});
         ++*p->strip_count;
     }
 }
@@ -323,8 +327,10 @@ bool kr_rig_plan(kr_rig *rig, const kr_cues *cues, double horizon, kr_log *log, 
         for (int32_t i = 0; i < (int32_t)cast->performers.count && log->errors == errors; i++) {
             const kr_performer *performer = &cast->performers.items[i];
             if (rig->plans[i].lanes && depends_on_walls(cast, i) == late) {
-                planner p = {{&sampler, performer, &rig->plans[i], log}, cast,
-                             &by_actor[performer->actor - cast->actors.items], .horizon = horizon,
+                planner p = {{&sampler, performer, &rig->plans[i], log},
+                             cast,
+                             &by_actor[performer->actor - cast->actors.items],
+                             .horizon = horizon,
                              .strip_count = &strip_count};
                 *end = kr_max(*end, plan_performer(p));
             }

@@ -75,7 +75,8 @@ void kr_rig_place_actors(kr_rig *rig) {
 
 static void check_size(const kr_surfaces *surfaces, kr_place place, kr_log *log) {
     if (surfaces->overflows) {
-        kr_log_error(log, "limit", place, "with these surfaces the shot passes the limit of %d shapes and facets",
+        kr_log_error(log, "limit", place,
+                     "with these surfaces the shot passes the limit of %d shapes and facets",
                      KR_MAX_COLLIDING_SHAPES);
     }
 }

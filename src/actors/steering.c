@@ -7,7 +7,7 @@ enum { RETREATS = 16 };
 
 #define TURN_WHILE_WALKING kr_radians(50) // a wider turn is made on the spot first
 #define SHUFFLE 0.4                       // the weight of the step, where it stands in for a turn
-#define CREEP 0.25 // of a stride
+#define CREEP 0.25                        // of a stride
 #define SHORTEST_TURN 0.3                 // seconds
 
 static const kr_motion *motion_of(const kr_driver *d, int32_t action) {
@@ -23,7 +23,8 @@ const kr_gait *kr_driver_gait(const kr_driver *d, int32_t action) {
 }
 
 static bool plays_channels(const kr_driver *d, const kr_motion *motion) {
-    return motion->clip != KR_NONE && d->sampler->rig->scene->clips.items[motion->clip].has_channels;
+    return motion->clip != KR_NONE &&
+           d->sampler->rig->scene->clips.items[motion->clip].has_channels;
 }
 
 // Whether the action is a walk made on the spot, which only its feet can give a stride. A model's
@@ -62,14 +63,14 @@ kr_order kr_order_make(const kr_driver *d, const kr_cue *cue) {
 static kr_strip start_strip(const kr_driver *d, int32_t action, double passes, kr_situation s) {
     const kr_motion *motion = motion_of(d, action);
     kr_strip strip = {.action = action,
-                    .weight = 1,
-                    .start = s.now,
-                    .length = fabs(passes),
-                    .passes = passes,
-                    .slopes = {1, 1},
-                    .from = s.at,
-                    .to = s.at,
-                    .halt = INFINITY};
+                      .weight = 1,
+                      .start = s.now,
+                      .length = fabs(passes),
+                      .passes = passes,
+                      .slopes = {1, 1},
+                      .from = s.at,
+                      .to = s.at,
+                      .halt = INFINITY};
     if (motion) {
         kr_driver_gait(d, action);
         strip.length *= kr_motion_pass_seconds(motion);
@@ -107,10 +108,12 @@ static kr_strip play(const kr_driver *d, kr_order *order, kr_situation s) {
         strip.way = KR_WAY_GAIT;
         strip.last_pace = motion->is_cycle && hypot(whole.x, whole.z) > 0;
     }
-    if (order->verb != KR_CUE_PLAY && plays_channels(d, motion) && walks_on_spot(d, order->action)) {
+    if (order->verb != KR_CUE_PLAY && plays_channels(d, motion) &&
+        walks_on_spot(d, order->action)) {
         kr_placement stride = kr_driver_gait(d, order->action)->stride;
         strip.way = KR_WAY_LINE;
-        strip.to = kr_placement_compose(s.at, kr_placement_add((kr_placement){0}, stride, strip.passes));
+        strip.to =
+            kr_placement_compose(s.at, kr_placement_add((kr_placement){0}, stride, strip.passes));
     }
     if (order->verb != KR_CUE_PLAY) {
         kr_pace_step(d->performer->actor, order->left, s, &strip);
@@ -131,8 +134,8 @@ static void make_room(const kr_driver *d, kr_strip *strip) {
         kr_placement way = ways[i % (int)KR_COUNT(ways)];
         int attempt = i / (int)KR_COUNT(ways);
         double distance = 2 * hypot(reach.x, reach.z) * (attempt + 1) / RETREATS;
-        trial.to =
-            kr_placement_compose(strip->from, (kr_placement){way.x * distance, way.z * distance, 0});
+        trial.to = kr_placement_compose(strip->from,
+                                        (kr_placement){way.x * distance, way.z * distance, 0});
         trial.to.heading = strip->to.heading;
     }
     *strip = trial;
@@ -229,8 +232,8 @@ static kr_strip step_on(const kr_driver *d, kr_order *order, kr_situation s) {
     double length =
         path ? KR_LAST(path->distances) / order->steps : kr_vec3_length(way) / order->left;
     const kr_motion *motion = motion_of(d, order->action);
-    kr_strip strip = start_strip(d, order->action,
-                              motion && motion->is_cycle ? length / find_stride(d, order) : 1, s);
+    kr_strip strip = start_strip(
+        d, order->action, motion && motion->is_cycle ? length / find_stride(d, order) : 1, s);
     double whole = length * order->left;
     double share =
         motion ? 1 / order->left
@@ -245,7 +248,7 @@ static kr_strip step_on(const kr_driver *d, kr_order *order, kr_situation s) {
     } else {
         strip.way = KR_WAY_LINE;
         strip.to = (kr_placement){s.at.x + way.x * share, s.at.z + way.z * share,
-                                 s.at.heading + angle_to(s.at, way)};
+                                  s.at.heading + angle_to(s.at, way)};
     }
     order->left = left;
     if (motion) {

@@ -45,6 +45,6 @@ double kr_order_way_after(const kr_driver *driver, const kr_order *order, const 
 // All but the strip's fade and its halt. False if there is nothing to do, or with an error. The
 // order is done when none of it is left.
 bool kr_order_next_strip(const kr_driver *driver, kr_order *order, kr_situation situation,
-                        kr_strip *strip);
+                         kr_strip *strip);
 
 #endif

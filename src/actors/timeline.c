@@ -92,8 +92,8 @@ static void list_strip_steps(const listing *l, kr_performance p, const kr_footwo
         double first = strip->passes > 0 ? step.down - strip->phase : strip->phase - step.up;
         first -= floor(first + 1e-9);
         for (int lap = 0; first + lap < played - 1e-9 && !is_full(l); lap++) {
-            add_event(l, (kr_event){KR_EVENT_FOOTSTEP, nodes[step.foot].name, p.performer->actor->name,
-                                    find_time(strip, later, first + lap),
+            add_event(l, (kr_event){KR_EVENT_FOOTSTEP, nodes[step.foot].name,
+                                    p.performer->actor->name, find_time(strip, later, first + lap),
                                     find_time(strip, later, first + lap + step.up - step.down)});
         }
     }
@@ -161,7 +161,8 @@ bool kr_rig_list_events(const kr_rig *rig, double film_seconds, kr_log *log, kr_
         list_footsteps(&l, (kr_performance){&sampler, performer, plan, KR_NONE});
     }
     if (is_full(&l)) {
-        kr_log_error(log, "limit", KR_NOWHERE, "the shot passes the limit of %d events", KR_MAX_EVENTS);
+        kr_log_error(log, "limit", KR_NOWHERE, "the shot passes the limit of %d events",
+                     KR_MAX_EVENTS);
         return false;
     }
     if (events->count > 1) {

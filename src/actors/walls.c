@@ -43,7 +43,8 @@ static kr_bounds make_box(const kr_performer *performer, const kr_bounds *bounds
 
 typedef KR_ARRAY(uint32_t) index_list;
 
-// Measures at once all the waiting performers that do not lie within each other. Those within wait on.
+// Measures at once all the waiting performers that do not lie within each other. Those within wait
+// on.
 static void measure_outermost(const kr_rig *rig, index_list *waiting, const bool *hidden,
                               kr_plan *plans) {
     const kr_performer *performers = rig->script->cast.performers.items;
@@ -149,10 +150,10 @@ static double find_clear_size(kr_performance source, const kr_strip *strip) {
     for (int halving = 0; clear < 1 && halving < HALVINGS / 3; halving++) {
         double middle = (clear + blocked) / 2;
         if (touches_at(source, strip, strip->start, middle)) {
-blocked = middle;
-} else {
-clear = middle;
-}
+            blocked = middle;
+        } else {
+            clear = middle;
+        }
     }
     return clear;
 }
@@ -192,10 +193,10 @@ double kr_walls_find_contact(kr_performance source, const kr_strip *strip) {
             for (int halving = 0; halving < HALVINGS; halving++) {
                 double middle = (clear + blocked) / 2;
                 if (touches_at(source, strip, middle, size)) {
-blocked = middle;
-} else {
-clear = middle;
-}
+                    blocked = middle;
+                } else {
+                    clear = middle;
+                }
             }
             return kr_max(strip->start, clear - hair);
         }

@@ -93,7 +93,8 @@ static void reach(const solver *s, kr_vec3 target) {
     }
     // The limb bends on in the plane that it is in, and the hint decides only while it is straight.
     kr_vec3 along = kr_vec3_unit(limb);
-    kr_vec3 hint = kr_vec3_unit(kr_mat3_apply(&s->world[bound->base].linear, bound->constraint->axis));
+    kr_vec3 hint =
+        kr_vec3_unit(kr_mat3_apply(&s->world[bound->base].linear, bound->constraint->axis));
     kr_vec3 out = kr_vec3_add_scaled(upper, along, -kr_vec3_dot(upper, along));
     double straightness = kr_max(0, 1 - 20 * kr_vec3_length(out) / a);
     out = kr_vec3_add_scaled(out, hint, straightness * a / 5);
@@ -148,7 +149,8 @@ static double ground_height(const solver *s, kr_vec3 point) {
     for (size_t i = 0; i < ground->nodes.count; i++) {
         uint32_t node = ground->nodes.items[i];
         const kr_affine *frame = &s->world[node];
-        bool is_own = node >= s->bound->node && node < s->rig->scene->nodes.items[s->bound->node].end;
+        bool is_own =
+            node >= s->bound->node && node < s->rig->scene->nodes.items[s->bound->node].end;
         if (is_own || kr_mat3_is_singular(frame->linear)) {
             continue;
         }
@@ -204,7 +206,8 @@ static void plant_foot(const solver *s) {
     reach(s, target);
 }
 
-void kr_rig_constrain(const kr_rig *rig, const uint32_t *chosen, size_t count, double seconds, kr_affine *world) {
+void kr_rig_constrain(const kr_rig *rig, const uint32_t *chosen, size_t count, double seconds,
+                      kr_affine *world) {
     static void (*const solvers[KR_CONSTRAINT_KINDS])(const solver *) = {
         [KR_LOOK_AT] = look_at,
         [KR_REACH] = reach_target,

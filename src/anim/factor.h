@@ -1,7 +1,7 @@
 // The ways to blend between key matrices. A factor splits each matrix into a translation, a stretch
-// and a rotation, and writes the rotation as numbers: Euler angles, say, or a quaternion. A rotation
-// can be written in several ways, so neighbouring keys are first brought to their nearest forms.
-// The numbers are then blended, and turned back into a matrix.
+// and a rotation, and writes the rotation as numbers: Euler angles, say, or a quaternion. A
+// rotation can be written in several ways, so neighbouring keys are first brought to their nearest
+// forms. The numbers are then blended, and turned back into a matrix.
 //
 // K. Shoemake and T. Duff, "Matrix Animation and Polar Decomposition", Graphics Interface 1992.
 #ifndef KR_ANIM_FACTOR_H

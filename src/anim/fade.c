@@ -38,7 +38,7 @@ static kr_quat follow(const kr_sampler *sampler, const void *identity, double ag
     kr_quat last = now;
     for (int i = LOOKS_BACK; i-- > 0;) {
         sampler->pose_joint(&earlier, sampler->node,
-                          sampler->seconds - age * (1 - (i + 1e-6) / LOOKS_BACK));
+                            sampler->seconds - age * (1 - (i + 1e-6) / LOOKS_BACK));
         last = kr_quat_align(probe.apart, last);
     }
     return kr_quat_scale(now, last.w < 0 ? -1 : 1);

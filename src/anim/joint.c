@@ -82,7 +82,8 @@ kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds) 
     sampler->untracked = key;
     if (binding.subject != KR_NONE) {
         kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
-        key = kr_player_move_joint(&player, tracks_of(rig, binding), clock, rig->scene->nodes.items[node].rest, key);
+        key = kr_player_move_joint(&player, tracks_of(rig, binding), clock,
+                                   rig->scene->nodes.items[node].rest, key);
     }
     for (int32_t i = binding.performer; i != KR_NONE && cast->performers.items[i].node == node;
          i = cast->performers.items[i].outer) {
@@ -101,4 +102,3 @@ bool kr_joint_hides_itself(const kr_rig *rig, uint32_t node, double seconds) {
     kr_player player = kr_player_with_clocks(&rig->player, clock, seconds);
     return !kr_player_shows_joint(&player, tracks_of(rig, binding), clock);
 }
-

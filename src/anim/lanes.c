@@ -101,8 +101,8 @@ kr_affine kr_plan_apply(kr_performance source, uint32_t node, double seconds, kr
             continue;
         }
         kr_affine beneath = under;
-        play_fades(&(lane_pose){source, strips, node, seconds, &beneath}, kr_strips_find(strips, seconds),
-                   false, 0, &under);
+        play_fades(&(lane_pose){source, strips, node, seconds, &beneath},
+                   kr_strips_find(strips, seconds), false, 0, &under);
     }
     return under;
 }

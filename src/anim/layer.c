@@ -23,7 +23,8 @@ static playhead play_from_start(const kr_motion *layer, double seconds) {
     double left = pass * layer->repeats - age;
     double rise = ramp(age, layer->fade_in);
     double fall = layer->holds ? 1 : ramp(left, layer->fade_out);
-    playhead head = {kr_min(age / pass, layer->repeats), kr_motion_wrap(layer), kr_min(rise, fall), 0};
+    playhead head = {kr_min(age / pass, layer->repeats), kr_motion_wrap(layer), kr_min(rise, fall),
+                     0};
     if (!layer->runs_on) {
         head.phase -= kr_max(0, ceil(head.phase) - 1); // a pass ends on its last key
     }
@@ -38,7 +39,8 @@ static playhead play_from_start(const kr_motion *layer, double seconds) {
 static playhead play_for_ever(const kr_sampler *sampler, const kr_motion *layer, int32_t track,
                               double seconds) {
     double pass = kr_motion_pass_seconds(layer);
-    playhead head = {seconds / pass, layer->runs_on ? KR_WRAP_LOOP : sampler->rig->settings.wrap, 1, 0};
+    playhead head = {seconds / pass, layer->runs_on ? KR_WRAP_LOOP : sampler->rig->settings.wrap, 1,
+                     0};
     if (head.wrap == KR_WRAP_LOOP && layer->clip != KR_NONE &&
         kr_sampler_hold_lap(sampler, (uint32_t)layer->clip, track, 1 / pass, &head.phase)) {
         head.wrap = KR_WRAP_CLAMP;

@@ -10,7 +10,8 @@ double kr_strip_progress(const kr_strip *strip, double seconds) {
 }
 
 double kr_strip_phase(const kr_strip *strip, double seconds, bool runs_on) {
-    double beyond = runs_on ? kr_max(0, seconds - strip->end) / strip->length * strip->slopes[1] : 0;
+    double beyond =
+        runs_on ? kr_max(0, seconds - strip->end) / strip->length * strip->slopes[1] : 0;
     return strip->phase + strip->passes * (kr_strip_progress(strip, seconds) + beyond);
 }
 
@@ -31,7 +32,9 @@ int32_t kr_strips_find(const kr_strips *strips, double seconds) {
 double kr_plan_distance(const kr_plan *plan, double seconds) {
     int32_t index = kr_strips_find(&plan->lanes[KR_MAIN_LANE], seconds);
     const kr_strip *strip = index == KR_NONE ? NULL : &plan->lanes[KR_MAIN_LANE].items[index];
-    return strip ? strip->odometer + strip->distance * kr_strip_progress(strip, kr_min(seconds, strip->halt)) : 0;
+    return strip ? strip->odometer +
+                       strip->distance * kr_strip_progress(strip, kr_min(seconds, strip->halt))
+                 : 0;
 }
 
 double kr_strips_age(const kr_strips *strips, int32_t action, double seconds, double otherwise) {

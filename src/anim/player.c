@@ -135,7 +135,8 @@ static kr_hinge find_hinge(const kr_player *player, uint32_t channel, double sec
     return played->hinges.items[low];
 }
 
-kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds, const kr_rest *rest, kr_affine key) {
+kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds,
+                               const kr_rest *rest, kr_affine key) {
     for (size_t i = 0; i < joint->channels.count; i++) {
         uint32_t index = joint->channels.items[i];
         const kr_channel *channel = &player->script->channels.items[index];

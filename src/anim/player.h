@@ -48,7 +48,8 @@ kr_vec3 kr_player_property(const kr_player *player, const kr_subject *subject, k
 
 // A joint's tracks on top of its key: translations add to it, and turns and scales go inside it.
 // A morph target's weight replaces it. `rest` is the joint's, and may be NULL.
-kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds, const kr_rest *rest, kr_affine key);
+kr_affine kr_player_move_joint(const kr_player *player, const kr_subject *joint, double seconds,
+                               const kr_rest *rest, kr_affine key);
 bool kr_player_shows_joint(const kr_player *player, const kr_subject *joint, double seconds);
 
 #endif

@@ -97,7 +97,8 @@ static void require_targets(partial_pose *p) {
     const kr_cast *cast = &rig->script->cast;
     for (size_t i = 0; i < p->constraints.count; i++) {
         const kr_bound_constraint *bound = &cast->bound_constraints.items[p->constraints.items[i]];
-        const kr_surfaces *ground = rig->constraints[bound->constraint - cast->constraints.items].ground;
+        const kr_surfaces *ground =
+            rig->constraints[bound->constraint - cast->constraints.items].ground;
         require_node(p, bound->target);
         for (size_t k = 0; k < ground->nodes.count; k++) {
             require_node(p, ground->nodes.items[k]);
@@ -167,7 +168,8 @@ bool kr_rig_shows(const kr_rig *rig, uint32_t node, double seconds) {
 bool *kr_rig_find_hidden(const kr_rig *rig, double seconds) {
     bool *hidden = KR_NEW(bool, rig->scene->nodes.count);
     for (uint32_t i = 1; i < rig->scene->nodes.count; i++) {
-        hidden[i] = hidden[rig->scene->nodes.items[i].parent] || kr_joint_hides_itself(rig, i, seconds);
+        hidden[i] =
+            hidden[rig->scene->nodes.items[i].parent] || kr_joint_hides_itself(rig, i, seconds);
     }
     return hidden;
 }

@@ -41,8 +41,9 @@ static kr_prepared_clip prepare_channels(const kr_clip *clip) {
         const kr_track *track = &clip->tracks[i];
         prepared.jumps[i] = !kr_track_closes(track, clip->duration);
         if (prepared.jumps[i] && track->channels[KR_CLIP_TRANSLATION].key_count > 0) {
-            prepared.drifts[i] = kr_vec3_subtract(kr_track_sample(track, clip->duration).translation,
-                                                  kr_track_sample(track, 0).translation);
+            prepared.drifts[i] =
+                kr_vec3_subtract(kr_track_sample(track, clip->duration).translation,
+                                 kr_track_sample(track, 0).translation);
         }
     }
     return prepared;

@@ -10,8 +10,8 @@ static bool any_plays_channels(const kr_motions *motions, const kr_clip *clips) 
 }
 
 static bool cast_plays_channels(const kr_cast *cast, const kr_clip *clips) {
-    bool plays =
-        any_plays_channels(&cast->actions, clips) || any_plays_channels(&cast->everyone.layers, clips);
+    bool plays = any_plays_channels(&cast->actions, clips) ||
+                 any_plays_channels(&cast->everyone.layers, clips);
     for (size_t i = 0; !plays && i < cast->actors.count; i++) {
         plays = any_plays_channels(&cast->actors.items[i].layers, clips);
     }
@@ -48,7 +48,8 @@ static void gather_surfaces(kr_rig *rig) {
     }
     rig->walls = KR_NEW(const kr_surfaces *, cast->actors.count);
     for (size_t i = 0; i < cast->actors.count; i++) {
-        rig->walls[i] = kr_surfaces_gather(gatherer, &cast->actors.items[i].walls, KR_SURFACES_WALLS);
+        rig->walls[i] =
+            kr_surfaces_gather(gatherer, &cast->actors.items[i].walls, KR_SURFACES_WALLS);
     }
     rig->obstacles = KR_NEW(const kr_surfaces *, physics->systems.count);
     for (size_t i = 0; i < physics->systems.count; i++) {

@@ -45,8 +45,9 @@ kr_affine kr_root_sample(kr_performance p, double phase) {
     if (key <= last) {
         return own;
     }
-    kr_affine next = kr_plan_move_key(p.plan, gait->first, kr_placement_compose(gait->first, gait->keyed),
-                              *kr_clip_key(clip, (size_t)root.track, 0));
+    kr_affine next =
+        kr_plan_move_key(p.plan, gait->first, kr_placement_compose(gait->first, gait->keyed),
+                         *kr_clip_key(clip, (size_t)root.track, 0));
     return kr_rig_blend(p.sampler->rig, root.node, own, next, key - last);
 }
 
@@ -78,7 +79,8 @@ static kr_affine sample_root_in_place(kr_performance p, double phase) {
     const kr_gait *gait = &p.plan->gaits[p.action];
     phase = motion->is_cycle ? phase - floor(phase) : kr_clamp(phase, 0, 1);
     kr_affine key = kr_root_sample(p, phase);
-    return kr_plan_move_key(p.plan, keyed_placement(p.plan, gait, key, phase), p.plan->keyed_rest, key);
+    return kr_plan_move_key(p.plan, keyed_placement(p.plan, gait, key, phase), p.plan->keyed_rest,
+                            key);
 }
 
 kr_vec3 kr_performance_drift(kr_performance p, kr_joint_track joint) {

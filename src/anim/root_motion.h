@@ -1,5 +1,5 @@
-// Root motion: splits an action's keys for a performer's top joint into travel over the floor, which
-// adds up from pass to pass, and a pose on the spot.
+// Root motion: splits an action's keys for a performer's top joint into travel over the floor,
+// which adds up from pass to pass, and a pose on the spot.
 #ifndef KR_ANIM_ROOT_MOTION_H
 #define KR_ANIM_ROOT_MOTION_H
 

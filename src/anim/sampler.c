@@ -22,7 +22,8 @@ kr_affine kr_sampler_read_clip(kr_sampler *sampler, uint32_t clip, kr_joint_trac
     assert(joint.track != KR_NO_TRACK && (size_t)joint.track < own->track_count);
     if (own->has_channels) {
         double laps = wrap == KR_WRAP_LOOP ? floor(seconds / own->duration) : 0;
-        kr_affine local = kr_track_sample(&own->tracks[joint.track], seconds - laps * own->duration);
+        kr_affine local =
+            kr_track_sample(&own->tracks[joint.track], seconds - laps * own->duration);
         return kr_node_key_of_local(&rig->scene->nodes.items[joint.node], local);
     }
     const kr_prepared_clip *prepared = &rig->clips[clip];

@@ -1,5 +1,5 @@
-// Samples a clip, a layer or an action for one joint. What comes back is the joint's key: its matrix
-// within its node's offset.
+// Samples a clip, a layer or an action for one joint. What comes back is the joint's key: its
+// matrix within its node's offset.
 #ifndef KR_ANIM_SAMPLER_H
 #define KR_ANIM_SAMPLER_H
 

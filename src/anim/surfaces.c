@@ -24,9 +24,9 @@ struct kr_surface_gatherer {
     kr_mesh unit_shapes[KR_SOLID_KINDS];
 
     // By node; NULL until something is gathered.
-    uint32_t *anchors;            // the nearest node at or above it that moves
-    kr_affine *offsets;           // into its anchor's space
-    index_list *solids, *bodies;  // the scene's that hang on it
+    uint32_t *anchors;           // the nearest node at or above it that moves
+    kr_affine *offsets;          // into its anchor's space
+    index_list *solids, *bodies; // the scene's that hang on it
 
     // Of the entry that is being gathered; cleared after each.
     kr_cached_surfaces *entry;
@@ -143,7 +143,8 @@ static bool is_in_tree(const kr_scene *scene, size_t solid, int32_t root) {
     return csg != KR_NO_CSG && scene->csg_roots.items[csg] == root;
 }
 
-// Adds the whole tree that holds the leaf. Leaves that move apart from the first are left out. Returns the solid after the tree.
+// Adds the whole tree that holds the leaf. Leaves that move apart from the first are left out.
+// Returns the solid after the tree.
 static size_t add_tree(gathering *g, size_t leaf) {
     const kr_scene *scene = g->scene;
     const kr_module_solid *solids = scene->solids.items;
@@ -278,7 +279,8 @@ static void fill_entry(gathering *g, const kr_joint_links *names, bool is_facete
 static void join_entries(gathering *g, const kr_joint_links *names, kr_surface_use use,
                          kr_surfaces *joined) {
     for (size_t i = 0; i < names->count; i++) {
-        const kr_surfaces *part = kr_surfaces_gather(g, &(kr_joint_links){&names->items[i], 1, 1}, use);
+        const kr_surfaces *part =
+            kr_surfaces_gather(g, &(kr_joint_links){&names->items[i], 1, 1}, use);
         for (size_t k = 0; k < part->nodes.count; k++) {
             KR_PUSH(joined->nodes, part->nodes.items[k]);
             KR_PUSH(joined->colliders, part->colliders.items[k]);

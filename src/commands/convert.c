@@ -98,7 +98,8 @@ static char *make_readable(const conversion *c, const char *path) {
         if (joint->binding.track == KR_NO_TRACK) {
             continue;
         }
-        kr_readable_track t = kr_readable_track_of_joint(&c->shot->rig, c->joints[j], kr_rate_frames_in(options->rate, 1));
+        kr_readable_track t = kr_readable_track_of_joint(&c->shot->rig, c->joints[j],
+                                                         kr_rate_frames_in(options->rate, 1));
         if (t.shears) {
             kr_log_warning(c->run->log, "left-out", joint->place,
                            "'%s' shears, which readable keys leave out", joint->name);

@@ -59,7 +59,8 @@ static void report_unknown_property(kr_subject_kind kind, const char *name, kr_l
     char *hint = suggest_property(kind, name);
     bool is_guess = kind == KR_SUBJECT_JOINT; // as any unknown property is taken to be
     bool means_camera = is_guess && kind_has(KR_SUBJECT_CAMERA, name);
-    for (kr_subject_kind other = KR_SUBJECT_LIGHT; is_guess && !*hint && other < KR_SUBJECT_CAMERA; other++) {
+    for (kr_subject_kind other = KR_SUBJECT_LIGHT; is_guess && !*hint && other < KR_SUBJECT_CAMERA;
+         other++) {
         free(hint);
         hint = suggest_property(other, name);
     }
@@ -84,9 +85,8 @@ static bool read_value(const char *text, kr_log *log, kr_override *override) {
     kr_property_info info = kr_property_describe(override->property);
     bool is_true = strcmp(text, "true") == 0;
     double number = is_true;
-    override->is_one_number = info.shape == KR_TRUE_OR_FALSE
-                                  ? is_true || strcmp(text, "false") == 0
-                                  : kr_parse_number(text, &number);
+    override->is_one_number = info.shape == KR_TRUE_OR_FALSE ? is_true || strcmp(text, "false") == 0
+                                                             : kr_parse_number(text, &number);
     override->value = kr_vec3_splat(number);
     bool valid = override->is_one_number
                      ? info.shape != KR_THREE_NUMBERS || override->property == KR_ROTATE
@@ -147,7 +147,7 @@ static void drop_other_placings(kr_script *script, kr_subject *camera, kr_proper
 }
 
 static bool hold_property(const kr_override *override, kr_script *script, kr_subject *subject,
-                       kr_log *log) {
+                          kr_log *log) {
     const kr_variable_settings *variable = &subject->variable;
     if (override->kind == KR_SUBJECT_VARIABLE &&
         (override->value.x < variable->least || override->value.x > variable->most)) {

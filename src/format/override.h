@@ -18,8 +18,8 @@ typedef struct {
 // On success the caller frees the name.
 bool kr_override_parse(const char *text, kr_log *log, kr_override *override);
 
-// Holds the property of whatever the override names, or of every camera. Apply those of cameras once
-// the flags' own camera is added, and all others before linking.
+// Holds the property of whatever the override names, or of every camera. Apply those of cameras
+// once the flags' own camera is added, and all others before linking.
 bool kr_override_apply_to_script(const kr_override *override, kr_script *script, kr_log *log);
 
 // One line, as it would stand in a shot file.

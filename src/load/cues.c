@@ -85,7 +85,8 @@ static bool camera_follows_actors(const kr_script *script) {
     const kr_subjects *cameras = &script->subjects[KR_SUBJECT_CAMERA];
     bool follows = false;
     for (size_t i = 0; i < cameras->count; i++) {
-        follows |= cameras->items[i].camera.mount.node != 0 || cameras->items[i].camera.watched.node != 0;
+        follows |=
+            cameras->items[i].camera.mount.node != 0 || cameras->items[i].camera.watched.node != 0;
     }
     return follows;
 }
@@ -122,7 +123,8 @@ static bool time_cuts(const kr_cue_loader *loader) {
     return timed;
 }
 
-// The shot's own pixels and cuts come first, as they did when the replayed cues were yet to be typed.
+// The shot's own pixels and cuts come first, as they did when the replayed cues were yet to be
+// typed.
 bool kr_cue_loader_finish(kr_cue_loader *loader) {
     kr_shot *shot = loader->shot;
     if (!aim_cues(loader, false) || !time_cuts(loader)) {

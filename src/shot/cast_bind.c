@@ -192,8 +192,9 @@ static kr_node_list select_performers(const kr_scene *scene, const kr_cast *cast
                      "the scene has no joint for actions to move");
         return tops;
     }
-    bool spans_scene = actor == &cast->everyone ||
-                       (actor->may_span_scene && find_joint_from(scene, scene->nodes.items[first].end) != 0);
+    bool spans_scene =
+        actor == &cast->everyone ||
+        (actor->may_span_scene && find_joint_from(scene, scene->nodes.items[first].end) != 0);
     KR_PUSH(tops, spans_scene ? 0 : first);
     return tops;
 }

@@ -48,7 +48,8 @@ static int32_t find_carrier(const kr_scene *scene, const int32_t *grounds, uint3
     return latest;
 }
 
-static bool add_bound_constraint(kr_scene *scene, kr_script *script, kr_bound_constraint bound, int32_t *grounds, kr_log *log) {
+static bool add_bound_constraint(kr_scene *scene, kr_script *script, kr_bound_constraint bound,
+                                 int32_t *grounds, kr_log *log) {
     kr_cast *cast = &script->cast;
     kr_constraint_kind kind = bound.constraint->kind;
     if (cast->bound_constraints.count == KR_MAX_CUES) {
@@ -95,7 +96,7 @@ void kr_script_bind_constraints(kr_scene *scene, kr_script *script, kr_log *log)
         for (size_t i = 0; good && i < joints.count; i++) {
             uint32_t node = joints.items[i];
             kr_bound_constraint bound = {constraint, node, choose_target(scene, &targets, node),
-                                       .carrier = KR_NONE};
+                                         .carrier = KR_NONE};
             good = add_bound_constraint(scene, script, bound, grounds, log);
         }
         free(joints.items);

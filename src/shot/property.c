@@ -55,7 +55,6 @@ static const kr_property_info own_properties[KR_FIRST_MATERIAL_ROW] = {
 const char *const kr_subject_plurals[KR_SUBJECT_KINDS] = {"variables", "joints", "lights",
                                                           "materials", "cameras"};
 
-
 // Phong's five colours have properties of their own, since lights share three of them.
 kr_property kr_property_of_material(size_t row) {
     assert(row < KR_MATERIAL_PROPERTY_COUNT);

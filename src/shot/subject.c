@@ -66,4 +66,3 @@ void kr_channel_release(kr_channel *channel) {
     free(channel->keys.items);
     free(channel->pivots.items);
 }
-

@@ -47,8 +47,8 @@ static void add_obstacle(kr_interval *interval, size_t index, kr_affine before, 
     bool moves = kr_mat3_norm(kr_mat3_add_scaled(after.linear, before.linear, -1)) > 0 ||
                  kr_vec3_distance(after.translation, before.translation) > 0;
     KR_PUSH(interval->obstacles,
-            (kr_obstacle){collider, surfaces->nodes.items[index], before, after, kr_affine_inverse(before),
-                          kr_affine_inverse(after), moves,
+            (kr_obstacle){collider, surfaces->nodes.items[index], before, after,
+                          kr_affine_inverse(before), kr_affine_inverse(after), moves,
                           kr_bounds_join(kr_bounds_transform(&before, collider->bounds),
                                          kr_bounds_transform(&after, collider->bounds))});
 }
@@ -77,8 +77,7 @@ void kr_interval_set(kr_interval *interval, const kr_step *step, double first, d
     for (size_t i = 0; i < model->surfaces->nodes.count; i++) {
         size_t frame = first_collider_frame(model) + i;
         if (kr_mat3_norm(before[frame].linear) > 0 && kr_mat3_norm(after[frame].linear) > 0) {
-            add_obstacle(interval, i,
-                         kr_affine_mix(&before[frame], &after[frame], first),
+            add_obstacle(interval, i, kr_affine_mix(&before[frame], &after[frame], first),
                          kr_affine_mix(&before[frame], &after[frame], last));
         }
     }

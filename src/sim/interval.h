@@ -14,7 +14,7 @@ kr_instant kr_instant_pose(const kr_prepared_system *model, double seconds);
 
 typedef struct {
     const kr_collider *collider;
-    uint32_t node; // that it moves with
+    uint32_t node;                                    // that it moves with
     kr_affine before, after, from_before, from_after; // the last two are the inverses
     bool moves;
     kr_bounds bounds; // around all its way

@@ -73,7 +73,8 @@ typedef struct {
     const kr_lattice *lattice;
 } solver;
 
-static void solve_distance(const solver *s, size_t first, size_t second, double rest, double share) {
+static void solve_distance(const solver *s, size_t first, size_t second, double rest,
+                           double share) {
     point_mass *a = &s->masses[first];
     point_mass *b = &s->masses[second];
     kr_vec3 way = kr_vec3_subtract(b->at, a->at);
@@ -94,7 +95,8 @@ static void solve_distance(const solver *s, size_t first, size_t second, double 
 static void solve_bending(const solver *s, point_mass *a, point_mass *middle, point_mass *b) {
     kr_vec3 bow = kr_vec3_add_scaled(middle->at, kr_vec3_add(a->at, b->at), -0.5);
     double spring = s->lattice->bending * s->seconds * s->seconds;
-    double move = spring / (1 + spring * (middle->inverse_mass + (a->inverse_mass + b->inverse_mass) / 4));
+    double move =
+        spring / (1 + spring * (middle->inverse_mass + (a->inverse_mass + b->inverse_mass) / 4));
     middle->at = kr_vec3_add_scaled(middle->at, bow, -move * middle->inverse_mass);
     a->at = kr_vec3_add_scaled(a->at, bow, move * a->inverse_mass / 2);
     b->at = kr_vec3_add_scaled(b->at, bow, move * b->inverse_mass / 2);
@@ -144,7 +146,8 @@ static void predict_positions(const kr_interval *interval, const solver *s, cons
                                kr_vec3_dot(air, n->normal) * (caught - brushed));
         n->was = mass->position;
         n->at = n->inverse_mass > 0
-                    ? kr_vec3_add_scaled(n->was, kr_vec3_add_scaled(velocity, n->acceleration, s->seconds),
+                    ? kr_vec3_add_scaled(n->was,
+                                         kr_vec3_add_scaled(velocity, n->acceleration, s->seconds),
                                          s->seconds)
                     : place_mass(s->lattice, &interval->mounts[KR_MOUNT_FRAME][1],
                                  &interval->mounts[KR_END_FRAME][1], i);
@@ -180,9 +183,10 @@ void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattic
         kr_interval_set(interval, step, (double)substep / substeps,
                         (double)(substep + 1) / substeps);
         for (size_t i = 0; substep == 0 && i < state->particles.count; i++) {
-            s.masses[i] = (point_mass){.inverse_mass = is_pinned(l, i) ? 0 : 1 / system->mass,
-                                .acceleration = kr_forces_sum(interval, state->particles.items[i].position),
-                                .normal = kr_lattice_normal(l, state->particles.items, i)};
+            s.masses[i] = (point_mass){
+                .inverse_mass = is_pinned(l, i) ? 0 : 1 / system->mass,
+                .acceleration = kr_forces_sum(interval, state->particles.items[i].position),
+                .normal = kr_lattice_normal(l, state->particles.items, i)};
         }
         predict_positions(interval, &s, state);
         solve_springs(&s, rest, &interval->mounts[KR_MOUNT_FRAME][1]);

@@ -39,9 +39,9 @@ static void fill_ramp(const kr_rig *rig, const kr_look *look, kr_ramp *ramp) {
 }
 
 kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system) {
-    kr_prepared_system model = {
-        rig, system, rig->script->physics.seed,
-        .surfaces = rig->obstacles[system - rig->script->physics.systems.items]};
+    kr_prepared_system model = {rig, system, rig->script->physics.seed,
+                                .surfaces =
+                                    rig->obstacles[system - rig->script->physics.systems.items]};
     for (const char *at = system->name; *at; at++) { // so adding an emitter changes no other
         model.seed = kr_random_bits(model.seed, (unsigned char)*at);
     }

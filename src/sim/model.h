@@ -20,7 +20,7 @@ typedef struct {
     const kr_system *system;
     uint64_t seed;
     const kr_surfaces *surfaces; // the rig's
-    KR_ARRAY(uint32_t) nodes; // by frame
+    KR_ARRAY(uint32_t) nodes;    // by frame
     kr_ramp ramp;
     double largest_radius, smallest_radius;
 } kr_prepared_system;

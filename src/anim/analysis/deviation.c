@@ -31,7 +31,8 @@ static size_t measure_joint(const kr_rig *rig, const kr_rig *reference, uint32_t
     kr_binding binding = rig->scene->nodes.items[node].binding;
     double step = film_seconds / SEGMENTS_WITHOUT_A_CLIP;
     size_t segments = SEGMENTS_WITHOUT_A_CLIP;
-    const kr_clip *clip = binding.track == KR_NO_TRACK ? NULL : &rig->scene->clips.items[binding.clip];
+    const kr_clip *clip =
+        binding.track == KR_NO_TRACK ? NULL : &rig->scene->clips.items[binding.clip];
     if (clip && !clip->has_channels && clip->key_count > 1) {
         const kr_curve *curve = &rig->clips[binding.clip].curves[rig->settings.wrap];
         step = curve->times[1];

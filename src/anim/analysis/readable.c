@@ -94,8 +94,9 @@ kr_readable_track kr_readable_track_of_joint(const kr_rig *rig, uint32_t node, d
     size_t count = times.count;
     kr_affine *keys = KR_NEW(kr_affine, count);
     for (size_t k = 0; k < count; k++) {
-        keys[k] = clip->has_channels ? kr_rig_sample_clip(rig, node, KR_WRAP_CLAMP, times.items[k])
-                                     : *kr_clip_key(clip, (size_t)binding.track, k % clip->key_count);
+        keys[k] = clip->has_channels
+                      ? kr_rig_sample_clip(rig, node, KR_WRAP_CLAMP, times.items[k])
+                      : *kr_clip_key(clip, (size_t)binding.track, k % clip->key_count);
     }
     kr_readable_track track = {
         .values = {KR_NEW(kr_vec3, count), KR_NEW(kr_vec3, count), KR_NEW(kr_vec3, count)},
@@ -128,5 +129,6 @@ void kr_readable_track_sample(const kr_readable_track *track, const kr_rig *rig,
     kr_vec3 near = track->values[ANGLES][key];
     kr_polar_run run = kr_polar_start_run();
     run.last_rotation = kr_euler_to_matrix(to_turns(near, track->order), track->order);
-    take_apart(kr_rig_sample_clip(rig, node, rig->settings.wrap, seconds), &run, track->order, near, values);
+    take_apart(kr_rig_sample_clip(rig, node, rig->settings.wrap, seconds), &run, track->order, near,
+               values);
 }

@@ -12,8 +12,8 @@ typedef struct {
     bool shears;          // which these cannot say
 } kr_readable_track;
 
-// Of the node's looping clip. The angles run on from key to key, so a steady turn passes 360. A clip
-// of channels gets `rate` more keys a second than its own, so that plain curves can follow it.
+// Of the node's looping clip. The angles run on from key to key, so a steady turn passes 360. A
+// clip of channels gets `rate` more keys a second than its own, so that plain curves can follow it.
 kr_readable_track kr_readable_track_of_joint(const kr_rig *rig, uint32_t node, double rate);
 void kr_readable_track_release(kr_readable_track *track);
 

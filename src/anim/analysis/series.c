@@ -124,9 +124,9 @@ static void add_channel(collector *c, const kr_subject *subject, uint32_t index)
     }
     keys.count = channel->cycle_seconds > 0 ? 0 : keys.count; // the sine passes them by
     kr_value_shape shape = kr_channel_shape(channel);
-    kr_series series = {
-        kr_text_format("%s.%s", subject->name, kr_property_name(channel->property)),
-        .components = shape == KR_THREE_NUMBERS || shape == KR_ONE_OR_THREE ? 3 : 1};
+    kr_series series = {kr_text_format("%s.%s", subject->name, kr_property_name(channel->property)),
+                        .components =
+                            shape == KR_THREE_NUMBERS || shape == KR_ONE_OR_THREE ? 3 : 1};
     source s = {c->rig, channel->property == KR_VALUE ? KR_NONE : (int32_t)index,
                 .subject = subject};
     add_series(c, &s, series, keys, joins,
@@ -158,9 +158,11 @@ static void add_clip_track(collector *c, uint32_t node, const char *property) {
     bool is_morph = kr_node_morph(&c->rig->scene->nodes.items[node]) != NULL;
     kr_readable_track readable = kr_readable_track_of_joint(c->rig, node, 0);
     for (int part = 0; part < (is_morph ? 1 : 3); part++) {
-        const char *own = kr_property_name(is_morph ? KR_MORPH_WEIGHT : (kr_property)(KR_TRANSLATE + part));
+        const char *own =
+            kr_property_name(is_morph ? KR_MORPH_WEIGHT : (kr_property)(KR_TRANSLATE + part));
         if (!property || strcmp(property, own) == 0) {
-            add_clip_part(c, &(source){c->rig, .readable = &readable, .node = node, .part = part}, own);
+            add_clip_part(c, &(source){c->rig, .readable = &readable, .node = node, .part = part},
+                          own);
         }
     }
     kr_readable_track_release(&readable);

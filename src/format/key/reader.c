@@ -169,8 +169,8 @@ static void report_short_body(key_reader *r, size_t keys) {
                      r->number_count, keys * MATRIX_NUMBERS, r->values[FRAMES], r->tracks.count,
                      kr_plural(r->tracks.count),
                      r->number_count == keys ? " (the oldest dialect's one number a key is not "
-                                                "supported)"
-                                              : "");
+                                               "supported)"
+                                             : "");
     }
 }
 
@@ -195,7 +195,8 @@ static void add_key(key_reader *r, const double numbers[MATRIX_NUMBERS]) {
         key.translation = by_rows;
     }
     for (int order = 0; order < 2; order++) {
-        if (r->first_skewed[order] == SIZE_MAX && !kr_matrix_is_affine(numbers, (kr_matrix_order)order)) {
+        if (r->first_skewed[order] == SIZE_MAX &&
+            !kr_matrix_is_affine(numbers, (kr_matrix_order)order)) {
             r->first_skewed[order] = r->keys.count;
         }
     }
@@ -261,7 +262,7 @@ bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
                     .log = log,
                     .values[FADE] = KR_DEFAULT_FADE,
                     .fade_out = KR_DEFAULT_FADE,
- .first_skewed = {SIZE_MAX, SIZE_MAX}};
+                    .first_skewed = {SIZE_MAX, SIZE_MAX}};
     bool good = read_headers(&r);
     size_t key_count = good ? (size_t)r.values[FRAMES] : 0;
     good = good && read_body(&r, key_count * r.tracks.count) && log->errors == errors;
@@ -274,7 +275,7 @@ bool kr_key_read(const kr_source *source, kr_log *log, kr_clip *clip) {
                       .start = r.values[START],
                       .fade_in = r.values[FADE],
                       .fade_out = r.fade_out,
- .keys = r.keys.items};
+                      .keys = r.keys.items};
     if (good) {
         settle_order(&r);
         kr_clip_index_names(clip);

@@ -6,8 +6,8 @@
 
 #define MOST KR_MAX_SHOT_NUMBER
 #define MOTION_KEYS                                                                                \
-    "key", "clip", "joints", "duration", "speed", "repeats", "reverse", "additive", "weight", "mask",      \
-        "fade", "cycle", "hold"
+    "key", "clip", "joints", "duration", "speed", "repeats", "reverse", "additive", "weight",      \
+        "mask", "fade", "cycle", "hold"
 
 // Tracks last until their last key, or for one lap of their longest loop.
 static void measure_tracks(kr_shot_reader *r, const kr_subject *joint, kr_motion *motion) {
@@ -100,7 +100,8 @@ static int32_t read_clip_file(kr_shot_reader *r, const cJSON *object) {
         KR_PUSH(*files, (kr_reference){.name = kr_shot_keep_text(r, ""), .place = clip.place});
     }
     kr_reference *reference = &KR_LAST(*files);
-    reference->name = kr_script_keep(r->script, kr_text_format("%s#%s", reference->name, clip.name));
+    reference->name =
+        kr_script_keep(r->script, kr_text_format("%s#%s", reference->name, clip.name));
     return (int32_t)files->count - 1;
 }
 
@@ -220,7 +221,8 @@ static void read_travel(kr_shot_reader *r, const cJSON *object, kr_motion *actio
 }
 
 static void read_action(kr_shot_reader *r, const cJSON *object) {
-    static const char *const keys[] = {MOTION_KEYS, "lane", "travel", "feet", "turn", "on_contact", NULL};
+    static const char *const keys[] = {MOTION_KEYS, "lane",       "travel", "feet",
+                                       "turn",      "on_contact", NULL};
     kr_motion action = read_motion(r, object, keys);
     action.name = read_word(r, object, KR_CUE_GO);
     action.lane = read_lane(r, object);
@@ -316,7 +318,7 @@ static void read_actor(kr_shot_reader *r, const cJSON *object) {
                                        "walls",       "padding",    NULL};
     kr_json_check_object(&r->json, object, keys);
     kr_actor actor = kr_actor_default(&r->script->cast, read_word(r, object, KR_CUE_STEP),
-                                kr_json_key_place(&r->json, object));
+                                      kr_json_key_place(&r->json, object));
     if (kr_cast_find_action(&r->script->cast, actor.name) != KR_NONE) {
         kr_log_error(r->json.log, "bad-value", actor.joint.place, "'%s' is an action's name too",
                      actor.name);

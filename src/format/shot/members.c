@@ -49,19 +49,21 @@ static bool read_name(kr_shot_reader *r, const cJSON *value, kr_joint_link *link
     return true;
 }
 
-void kr_shot_read_name(kr_shot_reader *r, const cJSON *object, const char *key, kr_written_name *name) {
+void kr_shot_read_name(kr_shot_reader *r, const cJSON *object, const char *key,
+                       kr_written_name *name) {
     kr_joint_link link = {0};
     if (read_name(r, kr_json_member(object, key), &link)) {
         *name = (kr_written_name){link.name, link.place};
     }
 }
 
-void kr_shot_read_joint(kr_shot_reader *r, const cJSON *object, const char *key, kr_joint_link *link) {
+void kr_shot_read_joint(kr_shot_reader *r, const cJSON *object, const char *key,
+                        kr_joint_link *link) {
     read_name(r, kr_json_member(object, key), link);
 }
 
 void kr_shot_read_joints(kr_shot_reader *r, const cJSON *object, const char *key,
-                        kr_joint_links *links) {
+                         kr_joint_links *links) {
     const cJSON *value = kr_json_member(object, key);
     if (!value) {
         return;

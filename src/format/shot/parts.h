@@ -61,10 +61,12 @@ void kr_shot_read_flag(kr_shot_reader *r, const cJSON *object, const char *key, 
 void kr_shot_read_pair(kr_shot_reader *r, const cJSON *object, const char *key, double least,
                        double most, double *first, double *second);
 // The script keeps what these four allocate.
-void kr_shot_read_name(kr_shot_reader *r, const cJSON *object, const char *key, kr_written_name *name);
-void kr_shot_read_joint(kr_shot_reader *r, const cJSON *object, const char *key, kr_joint_link *link);
+void kr_shot_read_name(kr_shot_reader *r, const cJSON *object, const char *key,
+                       kr_written_name *name);
+void kr_shot_read_joint(kr_shot_reader *r, const cJSON *object, const char *key,
+                        kr_joint_link *link);
 void kr_shot_read_joints(kr_shot_reader *r, const cJSON *object, const char *key,
-                        kr_joint_links *links);
+                         kr_joint_links *links);
 char *kr_shot_keep_text(kr_shot_reader *r, const char *text);
 // Adds the track to the script's channels.
 void kr_shot_read_channel(kr_shot_reader *r, const cJSON *object, const char *key,

@@ -153,7 +153,7 @@ static void read_emitter(kr_shot_reader *r, const cJSON *object, kr_system *syst
                       .rate = KR_NONE,
                       .contact_height = 0.01,
                       .radius = shape >= KR_EMIT_DISC ? 0.1 : 0,
-.spread = spreads[shape]};
+                      .spread = spreads[shape]};
     kr_shot_read_vector(r, object, "at", &e->at);
     kr_shot_read_direction(r, object, "direction", &e->direction);
     kr_shot_read_number(r, object, "extent", 0, shape == KR_EMIT_POINT ? 0 : MOST, &e->radius);

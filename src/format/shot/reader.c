@@ -84,9 +84,10 @@ static void read_options(kr_shot_reader *r) {
 bool kr_shot_read(const kr_source *source, const kr_finder *finder, kr_script *script,
                   kr_shot_options *options) {
     static const char *const keys[] = {
-        "version",     "include", "scene",     "keys",    "options",    "variables", "joints", "lights",
-        "materials",   "cameras",   "cuts",    "layers",     "actions",   "actors", "cues",
-        "constraints", "particles", "springs", "simulation", "sound", "$schema",   NULL};
+        "version",    "include", "scene",     "keys",        "options",   "variables",
+        "joints",     "lights",  "materials", "cameras",     "cuts",      "layers",
+        "actions",    "actors",  "cues",      "constraints", "particles", "springs",
+        "simulation", "sound",   "$schema",   NULL};
     size_t errors = finder->log->errors;
     kr_shot_reader r = {.finder = finder, .script = script, .options = options};
     if (kr_shot_open_files(&r, source)) {

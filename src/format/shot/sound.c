@@ -66,7 +66,8 @@ static void read_playing(const kr_json *json, const cJSON *entry, kr_timed_sound
     bool is_pair = cJSON_IsArray(fade) && cJSON_GetArraySize(fade) == 2;
     if (fade &&
         kr_json_expect(json, fade, is_pair || cJSON_IsNumber(fade), "a number, or two in [ ]") &&
-        kr_json_read_number(json, is_pair ? fade->child : fade, 0, KR_MAX_SECONDS, &sound->fade_in)) {
+        kr_json_read_number(json, is_pair ? fade->child : fade, 0, KR_MAX_SECONDS,
+                            &sound->fade_in)) {
         kr_json_read_number(json, is_pair ? fade->child->next : fade, 0, KR_MAX_SECONDS,
                             &sound->fade_out);
     }
@@ -77,8 +78,8 @@ static void read_playing(const kr_json *json, const cJSON *entry, kr_timed_sound
 
 bool kr_sound_cue_read(const kr_json *json, const kr_finder *finder, const cJSON *entry,
                        kr_sound_cue *cue) {
-    static const char *const keys[] = {"file", "start", "duration", "volume", "fade", "loop",
-                                       KR_TRIGGER_KEYS, NULL};
+    static const char *const keys[] = {"file", "start", "duration",      "volume",
+                                       "fade", "loop",  KR_TRIGGER_KEYS, NULL};
     size_t errors = json->log->errors;
     *cue = (kr_sound_cue){.sound = {.duration = INFINITY, .volume = 1}};
     if (cJSON_IsString(entry)) {
