@@ -1,5 +1,5 @@
-// --renderer gl. One thread draws whole frames, since two software contexts would only share the
-// same cores.
+// --renderer gl. A part is one pass over the whole picture. One thread draws them all, since two
+// software contexts would only share the same cores.
 #include "backend/backend.h"
 #include "gl/raster.h"
 
@@ -15,13 +15,25 @@ static void close_gl(void *state) {
     kr_raster_destroy(state);
 }
 
-static size_t count_parts(KR_UNUSED const void *state) {
-    return 1;
+static size_t count_parts(const void *state) {
+    return (size_t)kr_raster_most_passes(state);
 }
 
-static bool draw(void *state, kr_moments moments, KR_UNUSED const void *prepared,
+static void *prepare(KR_UNUSED void *state, kr_moments moments) {
+    kr_raster_frame *progress = KR_NEW(kr_raster_frame, 1);
+    *progress = (kr_raster_frame){.moments = moments.items, .moment_count = moments.count};
+    return progress;
+}
+
+static void release(void *prepared, KR_UNUSED kr_moments moments) {
+    kr_raster_frame_release(prepared);
+    free(prepared);
+}
+
+// Parts are drawn one at a time, so they may keep their progress in what was prepared.
+static bool draw(void *state, KR_UNUSED kr_moments moments, const void *prepared,
                  KR_UNUSED size_t part, kr_frame *frame) {
-    return kr_raster_draw(state, moments.items, moments.count, &frame->picture);
+    return kr_raster_draw_pass(state, (kr_raster_frame *)prepared, &frame->picture);
 }
 
 const kr_backend kr_gl_backend = {.encoding = KR_DISPLAY_BYTES,
@@ -31,4 +43,6 @@ const kr_backend kr_gl_backend = {.encoding = KR_DISPLAY_BYTES,
                                   .open = open_gl,
                                   .close = close_gl,
                                   .count_parts = count_parts,
-                                  .draw = draw};
+                                  .prepare = prepare,
+.release = release,
+.draw = draw};

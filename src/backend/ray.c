@@ -71,6 +71,10 @@ static bool draw(void *state, kr_moments moments, const void *prepared, size_t p
                  kr_frame *frame) {
     ray_state *ray = state;
     kr_rectangle tile = kr_tiling_tile(ray->tiling, part);
+    if (ray->request.draw->passes) {
+        const kr_trace_moment *const *traced = prepared;
+        kr_trace_passes(traced[moments.count / 2], tile, frame);
+    }
     if (!kr_trace_exposure(prepared, moments.count, tile, &frame->picture) &&
         !atomic_exchange(&ray->ran_out_of_rays, true)) {
         kr_log_warning(ray->request.log, "ray-limit", KR_NOWHERE,

@@ -65,7 +65,7 @@ void kr_evaluate_materials(kr_snapshot *snapshot, const kr_rig *rig, double seco
     snapshot->materials =
         kr_duplicate(scene->materials.items, snapshot->material_count, sizeof(kr_material));
     for (size_t i = 0; i < scene->materials.count; i++) {
-        snapshot->film_has_glass |= kr_material_is_glass(&scene->materials.items[i]);
+        snapshot->film_has_glass |= kr_material_is_see_through(&scene->materials.items[i]);
     }
     for (size_t i = 0; i < rig->script->keyed_materials.count; i++) {
         kr_keyed keyed = rig->script->keyed_materials.items[i];

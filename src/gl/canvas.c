@@ -1,5 +1,8 @@
 #include "gl/canvas.h"
 
+// Blending is no bounce, so --depth must not turn it off.
+enum { LEAST_BLENDED_LAYERS = 16 };
+
 kr_canvas kr_canvas_create(const kr_gl *gl, int width, int height, int samples) {
     kr_canvas canvas = {gl,
                         width,
@@ -60,7 +63,6 @@ static void draw_glass(kr_canvas *canvas, kr_painter *painter, kr_gl_pass pass, 
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, canvas->framebuffer);
     gl->BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
-    gl->BlendFuncSeparate(GL_ONE, GL_CONSTANT_COLOR, GL_ONE, GL_ZERO);
     gl->DepthFunc(GL_EQUAL);
     for (size_t layer = count - 1; layer > 0; layer--) {
         gl->NamedFramebufferTexture(canvas->framebuffer, GL_DEPTH_ATTACHMENT,
@@ -90,7 +92,8 @@ void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projec
                                             .cull_back_faces = settings->cull_back_faces});
     if (painter->list->any_flags & KR_DRAW_GLASS) {
         kr_gl_pass glass = {projection, KR_PROGRAM_LIT, .with = KR_DRAW_GLASS, .from_camera = true};
-        draw_glass(canvas, painter, glass, (size_t)settings->depth);
+        bool blends = painter->list->any_flags & KR_DRAW_BLENDED;
+        draw_glass(canvas, painter, glass, (size_t)kr_max(settings->depth, blends ? LEAST_BLENDED_LAYERS : 0));
     }
     if (canvas->resolved) {
         gl->BlitNamedFramebuffer(canvas->framebuffer, canvas->resolved, 0, 0, canvas->width,

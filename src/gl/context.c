@@ -1,8 +1,6 @@
 #include "gl/context.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
-#include <string.h>
 
 typedef struct {
     kr_gl_context_kind kind;
@@ -16,13 +14,6 @@ static const provider providers[] = {
     {KR_GL_EGL, "EGL", "libEGL.so.1", "KEYRENDER_EGL_LIBRARY", "libegl1 and libgl1-mesa-dri",
      kr_gl_open_egl},
 };
-
-kr_gl_function kr_gl_context_symbol(const kr_gl_context *context, const char *name) {
-    void *symbol = dlsym(context->library, name);
-    kr_gl_function function = NULL;
-    memcpy(&function, &symbol, sizeof function);
-    return function;
-}
 
 // Mesa's software driver takes its thread count from the environment alone.
 static void limit_driver_threads(size_t threads) {
@@ -40,9 +31,8 @@ bool kr_gl_context_open(kr_gl_context *context, kr_gl_context_kind kind, size_t 
         if (kind != KR_GL_AUTO && kind != p->kind) {
             continue;
         }
-        const char *chosen = getenv(p->variable);
-        *context = (kr_gl_context){.library = dlopen(chosen ? chosen : p->library, RTLD_LAZY)};
-        const char *fault = context->library ? p->open(context) : dlerror();
+        *context = (kr_gl_context){.library = kr_shared_library_open(p->library, p->variable)};
+        const char *fault = context->library.handle ? p->open(context) : context->library.fault;
         if (!fault) {
             free(reasons.bytes);
             return true;

@@ -4,17 +4,18 @@
 #define KR_GL_CONTEXT_H
 
 #include "base/log.h"
+#include "base/shared_library.h"
 #include "snapshot/settings.h"
-
-typedef void (*kr_gl_function)(void);
 
 typedef struct kr_gl_context kr_gl_context;
 
 struct kr_gl_context {
-    void *library; // never unloaded: drivers leave threads and exit handlers behind
+    kr_shared_library library;
     void *display, *handle;
     unsigned char pixel[4]; // OSMesa insists on a buffer of the caller's
-    kr_gl_function (*find)(const char *name);
+    kr_library_function (*find)(const char *name);
+    // On this thread, or else on none, so that any thread may take it next.
+    bool (*set_current)(kr_gl_context *context, bool current);
     void (*close)(kr_gl_context *context);
 };
 
@@ -26,6 +27,5 @@ void kr_gl_context_close(kr_gl_context *context);
 // For the kinds of context. They are given `library`, and return why they failed, or NULL.
 const char *kr_gl_open_osmesa(kr_gl_context *context);
 const char *kr_gl_open_egl(kr_gl_context *context);
-kr_gl_function kr_gl_context_symbol(const kr_gl_context *context, const char *name);
 
 #endif

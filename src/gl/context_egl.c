@@ -7,8 +7,14 @@
 // The header's declaration gives the type; nothing is linked.
 #define EGL(context, name) ((__typeof__(&(name)))(context)->find(#name))
 
+static bool set_current(kr_gl_context *context, bool current) {
+    return EGL(context, eglBindAPI)(EGL_OPENGL_API) &&
+           EGL(context, eglMakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                                        current ? context->handle : EGL_NO_CONTEXT);
+}
+
 static void close_egl(kr_gl_context *context) {
-    EGL(context, eglMakeCurrent)(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    set_current(context, false);
     if (context->handle) {
         EGL(context, eglDestroyContext)(context->display, context->handle);
     }
@@ -37,7 +43,7 @@ const char *kr_gl_open_egl(kr_gl_context *context) {
                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                         EGL_NONE};
-    context->find = (PFNEGLGETPROCADDRESSPROC)kr_gl_context_symbol(context, "eglGetProcAddress");
+    context->find = (PFNEGLGETPROCADDRESSPROC)kr_shared_library_find(&context->library, "eglGetProcAddress");
     if (!context->find || !context->find("eglGetPlatformDisplay")) {
         return "the library is not EGL 1.5";
     }
@@ -45,12 +51,12 @@ const char *kr_gl_open_egl(kr_gl_context *context) {
         !open_first_device(context)) {
         return "it finds no driver";
     }
+    context->set_current = set_current;
     context->close = close_egl;
     if (EGL(context, eglBindAPI)(EGL_OPENGL_API)) {
         context->handle = EGL(context, eglCreateContext)(context->display, EGL_NO_CONFIG_KHR,
                                                          EGL_NO_CONTEXT, attributes);
     }
-    bool current = context->handle && EGL(context, eglMakeCurrent)(context->display, EGL_NO_SURFACE,
-                                                                   EGL_NO_SURFACE, context->handle);
+    bool current = context->handle && set_current(context, true);
     return current ? NULL : "its driver offers no OpenGL 4.5";
 }

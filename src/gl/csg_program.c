@@ -1,5 +1,7 @@
 #include "gl/csg_program.h"
 
+#include "base/text.h"
+
 // The nodes, and after them the leaves; so a parent always comes before its children.
 typedef struct {
     int32_t parent;
@@ -84,4 +86,26 @@ size_t kr_csg_program_start(const kr_csg_program *program, const kr_snapshot *sn
         root = nodes[root].parent;
     }
     return program->starts[root];
+}
+
+char *kr_csg_program_write_out(const kr_csg_program *program, const kr_snapshot *snapshot,
+                               kr_csg_range tree, size_t most_steps) {
+    const kr_csg_step *steps = &program->steps.items[kr_csg_program_start(program, snapshot, tree)];
+    kr_text text = {0};
+    kr_text_append(&text, "#define LEAF_COUNT %zu\n#define FORMULA", tree.count);
+    for (size_t i = 0; steps[i].code != KR_CSG_END; i++) {
+        if (i == most_steps) {
+            free(text.bytes);
+            return NULL;
+        }
+        if (steps[i].code == KR_CSG_PUSH_LEAF) {
+            size_t leaf = (size_t)steps[i].argument;
+            kr_text_append(&text, " PUSH(%zu, %d)", leaf - tree.first,
+                           (int)snapshot->csg_leaves.items[leaf].solid.kind);
+        } else {
+            kr_text_append(&text, " COMBINE(%d, %d)", steps[i].code, steps[i].argument);
+        }
+    }
+    kr_text_append(&text, "\n");
+    return kr_text_take(&text);
 }

@@ -30,4 +30,9 @@ void kr_csg_program_release(kr_csg_program *program);
 size_t kr_csg_program_start(const kr_csg_program *program, const kr_snapshot *snapshot,
                             kr_csg_range tree);
 
+// The tree's program as the macros FORMULA and LEAF_COUNT, which depend on its shape alone. NULL if
+// it has more than `most_steps`. The caller frees it.
+char *kr_csg_program_write_out(const kr_csg_program *program, const kr_snapshot *snapshot,
+                               kr_csg_range tree, size_t most_steps);
+
 #endif

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     kr_draw_list list;
+    const kr_draw_settings *settings;
     kr_gl_geometry *geometry;
     double aspect, focal_length; // the second in pixels
     KR_ARRAY(part) parts;
@@ -51,9 +52,15 @@ static unsigned add_instance(builder *b, kr_affine frame, kr_vec3 extras, kr_bou
 }
 
 static void add_part(builder *b, const kr_gl_mesh *mesh, kr_gl_range range, unsigned flags) {
-    flags |= kr_material_is_glass(&b->list.snapshot->materials[range.material]) ? KR_DRAW_GLASS : 0;
+    const kr_material *material = &b->list.snapshot->materials[range.material];
+    flags |= kr_material_is_see_through(material) ? KR_DRAW_GLASS : 0;
+    flags |= material->alpha_mode == KR_ALPHA_BLEND ? KR_DRAW_BLENDED : 0;
+    flags |= kr_material_is_one_sided(material, b->settings->two_sided) ? KR_DRAW_ONE_SIDED : 0;
+    if (material->alpha_mode == KR_ALPHA_MASK) { // its far side shows through the holes
+        flags &= ~(unsigned)KR_DRAW_SEEN_FROM_OUTSIDE;
+    }
     b->list.any_flags |= flags;
-    KR_PUSH(b->parts, (part){{mesh, range, flags, b->instances.count - 1, 1}, b->parts.count});
+    KR_PUSH(b->parts, (part){{mesh, range, flags, b->instances.count - 1, .instance_count = 1}, b->parts.count});
 }
 
 // `csg` is the leaf's index and its program's start, or NULL.
@@ -100,20 +107,27 @@ static void add_body(builder *b, const kr_body *body, kr_affine frame) {
     }
 }
 
-static void add_csg_tree(builder *b, kr_csg_range tree, const kr_affine *inward) {
+static void add_csg_tree(builder *b, size_t index, const kr_affine *inward) {
     const kr_snapshot *snapshot = b->list.snapshot;
+    kr_csg_range tree = snapshot->csg_trees.items[index];
     size_t start = kr_csg_program_start(&b->list.csg_program, snapshot, tree);
     bool too_large = tree.count > KR_MOST_GL_CSG_LEAVES;
     b->list.has_uncut_csg |= too_large;
+    kr_gl_small_tree *small = &b->list.small_trees[index];
+    if (tree.count <= KR_MOST_SMALL_TREE_LEAVES) {
+        *small = (kr_gl_small_tree){tree, kr_csg_program_write_out(&b->list.csg_program, snapshot, tree, KR_MOST_SMALL_TREE_STEPS)};
+    }
     for (size_t i = tree.first; i < tree.first + tree.count; i++) {
         kr_solid solid = kr_solid_transform(inward, snapshot->csg_leaves.items[i].solid);
         double margin = LEAF_MARGIN * kr_bounds_radius(kr_solid_bounds(&solid)) +
                         DISTANCE_MARGIN * kr_vec3_length(solid.frame.translation);
         kr_gl_csg_leaf leaf = {
-            .kind = (float)solid.kind, .tube = (float)solid.tube, .margin = (float)margin};
+            .kind = (float)solid.kind, .tube = (float)solid.tube, .margin = (float)margin, .number = (float)(i - tree.first)};
         kr_affine_to_floats(kr_affine_inverse(solid.frame), leaf.inverse);
         KR_PUSH(b->list.csg_leaves, leaf);
         add_solid(b, solid, too_large ? NULL : (size_t[]){i, start});
+        KR_LAST(b->parts).draw.small_tree = small->formula ? small : NULL;
+        KR_LAST(b->parts).draw.leaf = i - tree.first;
     }
 }
 
@@ -136,6 +150,10 @@ static int compare_parts(const void *left, const void *right) {
     return order ? order : (a->order > b->order) - (a->order < b->order);
 }
 
+static bool can_merge(const kr_gl_draw *a, const kr_gl_draw *b) {
+    return compare_draws(a, b) == 0 && !a->small_tree && !b->small_tree;
+}
+
 static void merge_parts(builder *b) {
     kr_draw_list *list = &b->list;
     if (b->parts.count > 1) {
@@ -144,7 +162,7 @@ static void merge_parts(builder *b) {
     for (size_t i = 0; i < b->parts.count; i++) {
         kr_gl_draw draw = b->parts.items[i].draw;
         KR_PUSH(list->instances, b->instances.items[draw.first_instance]);
-        if (list->draws.count > 0 && compare_draws(&KR_LAST(list->draws), &draw) == 0) {
+        if (list->draws.count > 0 && can_merge(&KR_LAST(list->draws), &draw)) {
             KR_LAST(list->draws).instance_count++;
         } else {
             draw.first_instance = i;
@@ -161,10 +179,13 @@ kr_draw_list kr_draw_list_build(const kr_snapshot *snapshot, const kr_draw_setti
     builder b = {.list = {.snapshot = snapshot,
                           .space = space,
                           .camera = camera,
+.tree_count = snapshot->csg_trees.count,
+.small_trees = KR_NEW(kr_gl_small_tree, snapshot->csg_trees.count),
                           .csg_program = kr_csg_program_compile(snapshot),
                           .bounds = kr_bounds_transform(&inward, snapshot->bounds),
                           .focus = kr_bounds_empty()},
-                 .geometry = geometry,
+                 .settings = settings,
+.geometry = geometry,
                  .aspect = (double)settings->width / settings->height,
                  .focal_length = settings->height / (2 * kr_camera_half_height(&camera))};
     kr_gl_geometry_update(geometry, snapshot);
@@ -176,7 +197,7 @@ kr_draw_list kr_draw_list_build(const kr_snapshot *snapshot, const kr_draw_setti
         add_body(&b, body, kr_affine_compose(inward, body->frame));
     }
     for (size_t i = 0; i < snapshot->csg_trees.count; i++) {
-        add_csg_tree(&b, snapshot->csg_trees.items[i], &inward);
+        add_csg_tree(&b, i, &inward);
     }
     merge_parts(&b);
     free(b.parts.items);
@@ -185,6 +206,10 @@ kr_draw_list kr_draw_list_build(const kr_snapshot *snapshot, const kr_draw_setti
 }
 
 void kr_draw_list_release(kr_draw_list *list) {
+    for (size_t i = 0; i < list->tree_count; i++) {
+        free(list->small_trees[i].formula);
+    }
+    free(list->small_trees);
     free(list->draws.items);
     free(list->instances.items);
     free(list->part_bounds.items);

@@ -8,6 +8,9 @@
 // A fragment runs through its whole tree, and drivers cut long loops short.
 enum { KR_MOST_GL_CSG_LEAVES = 4096 };
 
+// Shaders for a larger tree would take longer to compile than they save.
+enum { KR_MOST_SMALL_TREE_LEAVES = 48, KR_MOST_SMALL_TREE_STEPS = 512 };
+
 // The vertex shader's attributes for one instance.
 typedef struct {
     float frame[3][4];
@@ -18,23 +21,34 @@ typedef struct {
 // As shaders/csg.glsl reads it.
 typedef struct {
     float inverse[3][4];
-    float kind, tube, margin, unused;
+    float kind, tube, margin;
+    float number; // among its tree's leaves
 } kr_gl_csg_leaf;
 
 enum {
-    KR_DRAW_GLASS = 1,
+    KR_DRAW_GLASS = 1, // or blended: it is drawn layer by layer
     KR_DRAW_CSG = 2,
     KR_DRAW_MIRRORED = 4,
     KR_DRAW_SEEN_FROM_OUTSIDE = 8, // a closed solid, so its back faces are hidden anyway
     KR_DRAW_IN_FOCUS = 16,
-    KR_DRAW_IN_VIEW = 32
+    KR_DRAW_IN_VIEW = 32,
+    KR_DRAW_ONE_SIDED = 64,
+    KR_DRAW_BLENDED = 128
 };
+
+// A CSG tree that gets shaders of its own.
+typedef struct {
+    kr_csg_range leaves;
+    char *formula; // from kr_csg_program_write_out; NULL if the tree is not small
+} kr_gl_small_tree;
 
 typedef struct {
     const kr_gl_mesh *mesh;
     kr_gl_range range;
     unsigned flags;
     size_t first_instance, instance_count;
+    const kr_gl_small_tree *small_tree; // whose one leaf it draws, or NULL
+    size_t leaf;
 } kr_gl_draw;
 
 typedef struct {
@@ -45,6 +59,8 @@ typedef struct {
     KR_ARRAY(kr_gl_instance) instances;
     KR_ARRAY(kr_bounds) part_bounds;
     KR_ARRAY(kr_gl_csg_leaf) csg_leaves;
+    kr_gl_small_tree *small_trees; // as the snapshot's CSG trees
+    size_t tree_count;
     kr_csg_program csg_program;
     kr_bounds bounds;
     kr_bounds focus;    // what is in view, but for floors and walls: where shadows need detail

@@ -44,6 +44,53 @@ static void upload(const kr_gl *gl, const kr_mesh *mesh, kr_gl_mesh *target) {
     free(sorted);
 }
 
+static bool is_smooth(const kr_mesh *mesh) {
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i].corners;
+        kr_vec3 first = kr_vec3_from_floats(mesh->vertices[corners[0]].normal);
+        for (int k = 1; k < 3; k++) {
+            if (kr_vec3_distance(first, kr_vec3_from_floats(mesh->vertices[corners[k]].normal)) > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A mesh that a scene made, unlike a unit solid's, may have more than its vertices.
+static void upload_with_extras(const kr_gl *gl, const kr_mesh *mesh, kr_gl_mesh *target) {
+    const struct {
+        const void *items;
+        size_t size;
+    } extras[] = {[KR_GL_SECOND_UVS] = {mesh->second_uvs, sizeof *mesh->second_uvs},
+                  [KR_GL_COLOURS] = {mesh->colours, sizeof *mesh->colours},
+                  [KR_GL_TANGENTS] = {mesh->tangents, sizeof *mesh->tangents}};
+    upload(gl, mesh, target);
+    target->is_smooth = is_smooth(mesh);
+    for (size_t i = 0; i < KR_COUNT(extras); i++) {
+        if (extras[i].items) {
+            kr_gl_upload(gl, &target->extras[i], extras[i].items, mesh->vertex_count * extras[i].size);
+        } else if (target->extras[i]) { // it was another mesh's, at an earlier instant
+            gl->DeleteBuffers(1, &target->extras[i]);
+            target->extras[i] = 0;
+        }
+    }
+}
+
+static void upload_deformed(const kr_gl_geometry *geometry, const kr_deformed_mesh *source,
+                            kr_gl_deformed_mesh *target) {
+    const kr_gl *gl = geometry->gl;
+    const kr_mesh *mesh = &source->mesh;
+    target->mesh = geometry->meshes.items[source->rest];
+    target->mesh.extras[KR_GL_REST_VERTICES] = target->mesh.vertices;
+    kr_gl_upload(gl, &target->vertices, mesh->vertices, mesh->vertex_count * sizeof(kr_vertex));
+    target->mesh.vertices = target->vertices;
+    if (mesh->tangents) {
+        kr_gl_upload(gl, &target->tangents, mesh->tangents, mesh->vertex_count * sizeof(float[4]));
+        target->mesh.extras[KR_GL_TANGENTS] = target->tangents;
+    }
+}
+
 static void add_mesh(kr_gl_geometry *geometry) {
     size_t rank = (size_t)KR_SOLID_KINDS * KR_DETAIL_LEVELS + geometry->meshes.count;
     KR_PUSH(geometry->meshes, (kr_gl_mesh){.rank = rank});
@@ -53,7 +100,7 @@ kr_gl_geometry kr_gl_geometry_create(const kr_gl *gl, const kr_assets *assets, i
     kr_gl_geometry geometry = {gl, complexity, .asset_count = assets->meshes.count};
     for (size_t i = 0; i < assets->meshes.count; i++) {
         add_mesh(&geometry);
-        upload(gl, &assets->meshes.items[i], &KR_LAST(geometry.meshes));
+        upload_with_extras(gl, &assets->meshes.items[i], &KR_LAST(geometry.meshes));
     }
     return geometry;
 }
@@ -68,6 +115,7 @@ void kr_gl_geometry_release(kr_gl_geometry *geometry) {
         free(geometry->meshes.items[i].ranges.items);
     }
     free(geometry->meshes.items);
+    free(geometry->deformed.items);
 }
 
 void kr_gl_geometry_update(kr_gl_geometry *geometry, const kr_snapshot *snapshot) {
@@ -76,11 +124,21 @@ void kr_gl_geometry_update(kr_gl_geometry *geometry, const kr_snapshot *snapshot
         if (index == geometry->meshes.count) {
             add_mesh(geometry);
         }
-        upload(geometry->gl, &snapshot->own_meshes.items[i], &geometry->meshes.items[index]);
+        upload_with_extras(geometry->gl, &snapshot->own_meshes.items[i], &geometry->meshes.items[index]);
+    }
+    for (size_t i = 0; i < snapshot->deformed_meshes.count; i++) {
+        if (i == geometry->deformed.count) {
+            KR_PUSH(geometry->deformed, (kr_gl_deformed_mesh){0});
+        }
+        upload_deformed(geometry, &snapshot->deformed_meshes.items[i], &geometry->deformed.items[i]);
+        geometry->deformed.items[i].mesh.rank = SIZE_MAX - i;
     }
 }
 
 const kr_gl_mesh *kr_gl_geometry_of_body(const kr_gl_geometry *geometry, const kr_body *body) {
+    if (body->kind == KR_BODY_DEFORMED_MESH) {
+        return &geometry->deformed.items[body->index].mesh;
+    }
     size_t first = body->kind == KR_BODY_OWN_MESH ? geometry->asset_count : 0;
     return &geometry->meshes.items[first + body->index];
 }

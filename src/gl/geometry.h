@@ -10,14 +10,25 @@ typedef struct {
     size_t first, count; // triangles
 } kr_gl_range;
 
+// The buffers that only some meshes have.
+enum { KR_GL_SECOND_UVS, KR_GL_COLOURS, KR_GL_TANGENTS, KR_GL_REST_VERTICES, KR_GL_EXTRAS };
+
 typedef struct {
     size_t rank; // orders the meshes, whichever was made first
     GLuint vertices, indices;
+    GLuint extras[KR_GL_EXTRAS]; // 0 where it has none
+    bool is_smooth;              // its normals curve a surface over its facets
     KR_ARRAY(kr_gl_range) ranges; // by material
 } kr_gl_mesh;
 
 // A solid's numbers of segments are a ladder that ends at the complexity asked for.
 enum { KR_DETAIL_LEVELS = 14 };
+
+// An asset's triangles, with vertices and tangents of their own.
+typedef struct {
+    kr_gl_mesh mesh; // borrows all but these two buffers
+    GLuint vertices, tangents;
+} kr_gl_deformed_mesh;
 
 typedef struct {
     const kr_gl *gl;
@@ -25,6 +36,7 @@ typedef struct {
     kr_gl_mesh solids[KR_SOLID_KINDS][KR_DETAIL_LEVELS]; // each made at its first use
     KR_ARRAY(kr_gl_mesh) meshes; // the assets', and after them the snapshot's own
     size_t asset_count;
+    KR_ARRAY(kr_gl_deformed_mesh) deformed; // as the snapshot's
 } kr_gl_geometry;
 
 kr_gl_geometry kr_gl_geometry_create(const kr_gl *gl, const kr_assets *assets, int complexity);

@@ -1,6 +1,9 @@
 #include "gl/gl.h"
 
+#include "base/memory.h"
 #include "math/vector.h"
+
+#include <string.h>
 
 void kr_gl_load(kr_gl *gl, const kr_gl_context *context) {
 #define FIND(name) gl->name = (__typeof__(gl->name))context->find("gl" #name);
@@ -39,14 +42,25 @@ GLuint kr_gl_create_framebuffer(const kr_gl *gl, GLuint colour) {
     return framebuffer;
 }
 
+// The caller frees them.
+static uint8_t *interleave_alpha(const kr_picture *picture) {
+    uint8_t *rgba = KR_NEW(uint8_t, 4 * kr_picture_pixel_count(picture));
+    for (size_t i = 0; i < kr_picture_pixel_count(picture); i++) {
+        memcpy(&rgba[4 * i], &picture->pixels[3 * i], 3);
+        rgba[4 * i + 3] = picture->alpha[i];
+    }
+    return rgba;
+}
+
 GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture) {
     GLuint texture = 0;
     GLsizei levels = 1 + ilogb(kr_max(picture->width, picture->height));
     gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
     gl->TextureStorage2D(texture, levels, GL_RGBA8, picture->width, picture->height);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height, GL_RGB,
-                          GL_UNSIGNED_BYTE, picture->pixels);
+    uint8_t *rgba = picture->alpha ? interleave_alpha(picture) : NULL;
+    gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height, rgba ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, rgba ? rgba : picture->pixels);
+    free(rgba);
     gl->GenerateTextureMipmap(texture);
     kr_gl_set_filter(gl, texture, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
     return texture;

@@ -1,4 +1,4 @@
-// The OpenGL functions that the renderer calls, found through the context. Objects are never
+// The OpenGL functions that the renderer calls, found through the context. Objects need not be
 // deleted one by one: they go with the context.
 #ifndef KR_GL_GL_H
 #define KR_GL_GL_H
@@ -14,7 +14,8 @@
     F(AttachShader) F(BeginQuery) F(BindBufferBase) F(BindFramebuffer) F(BindTextureUnit) \
     F(BindVertexArray) F(BlendColor) F(BlendEquationSeparate) F(BlendFuncSeparate) \
     F(BlitNamedFramebuffer) F(Clear) F(ClearColor) F(ClearDepth) F(ClipControl) F(ColorMask) \
-    F(CompileShader) \
+    F(CompileShader) F(BindSampler) F(CreateSamplers) F(SamplerParameteri) \
+    F(DeleteBuffers) F(DisableVertexArrayAttrib) \
     F(CreateBuffers) F(CreateFramebuffers) F(CreateProgram) F(CreateQueries) F(CreateShader) \
     F(CreateTextures) F(CreateVertexArrays) F(DepthFunc) F(DepthMask) F(Disable) \
     F(DrawArraysInstanced) F(DrawElementsInstancedBaseInstance) F(Enable) F(EnableVertexArrayAttrib) F(EndQuery) \

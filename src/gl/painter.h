@@ -3,14 +3,16 @@
 #define KR_GL_PAINTER_H
 
 #include "gl/draw_list.h"
-#include "gl/programs.h"
+#include "gl/material.h"
 #include "gl/projection.h"
 
 typedef struct {
     const kr_gl *gl;
+    const kr_draw_settings *settings;
     kr_programs programs;
     GLuint layout, instances, csg_leaves, csg_steps;
-    GLuint *textures; // as the assets'
+    bool extras_enabled; // some of a mesh's extra attributes are, in the layout
+    kr_gl_textures textures;
     const kr_draw_list *list;
 } kr_painter;
 
@@ -20,11 +22,11 @@ typedef struct {
     unsigned with, without; // the flags of the draws to make
     bool from_camera;       // so that hidden back faces may be skipped
     bool cull_back_faces;
-    bool see_through; // sets the blend colour to each material's transparency
+    bool see_through; // blends by each material's transparency
 } kr_gl_pass;
 
-// Takes over the programs.
-kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets, kr_programs programs);
+// Borrows the assets and the settings, and takes over the programs.
+kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets, const kr_draw_settings *settings, kr_programs programs);
 void kr_painter_release(kr_painter *painter);
 
 // Borrows the list for the passes that follow.

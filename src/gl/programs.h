@@ -6,19 +6,24 @@
 #include "gl/gl.h"
 #include "snapshot/snapshot.h"
 
-// With none of the first three, a program writes depth alone.
-enum {
-    KR_PROGRAM_LIT = 1,
-    KR_PROGRAM_PEEL = 2, // keeps what lies between two depth textures
-    KR_PROGRAM_TINT = 4, // writes glass into a shadow map
-    KR_PROGRAM_CSG = 8,
-    KR_PROGRAM_TEXTURED = 16,
-    KR_PROGRAM_SHINY = 32,
-    KR_PROGRAM_VARIANTS = 64
-};
+// The shaders test each by its name. With none of the first three, a program writes depth alone.
+// PEEL keeps what lies between two depth textures, and TINT writes glass into a shadow map.
+// DETAIL comes with every feature after it. SEE_THROUGH gives the share of what is behind.
+// clang-format off
+#define KR_PROGRAM_FEATURES(F) \
+    F(LIT) F(PEEL) F(TINT) F(CSG) F(TEXTURED) F(SHINY) F(UNLIT) F(TWO_SIDED) F(SMOOTH) F(DETAIL) \
+    F(SEE_THROUGH) F(COLOURS) F(TANGENTS) F(NOISE) F(MASKED) F(BLENDED) F(VARIED_FINISH) \
+    F(BASE_MAP) F(OPACITY_MAP) F(METAL_ROUGH_MAP) F(GLOSSINESS_MAP) F(NORMAL_MAP) F(BUMP_MAP) \
+    F(OCCLUSION_MAP) F(EMISSION_MAP) F(TRANSMISSION_MAP)
+// clang-format on
+
+#define KR_PROGRAM_BIT(name) KR_PROGRAM_BIT_##name,
+#define KR_PROGRAM_FLAG(name) KR_PROGRAM_##name = 1 << KR_PROGRAM_BIT_##name,
+enum { KR_PROGRAM_FEATURES(KR_PROGRAM_BIT) };
+enum { KR_PROGRAM_FEATURES(KR_PROGRAM_FLAG) };
 
 // The shaders repeat these.
-enum { KR_UNIFORM_PROJECTION = 0, KR_UNIFORM_MATERIAL = 1 };
+enum { KR_UNIFORM_PROJECTION = 0, KR_UNIFORM_MATERIAL = 1, KR_UNIFORM_DETAIL = 10, KR_UNIFORM_PLACEMENTS = 18, KR_UNIFORM_OWN_LEAF = 36, KR_UNIFORM_LEAVES = 40 };
 enum { KR_BUFFER_LIGHTS, KR_BUFFER_CSG_LEAVES, KR_BUFFER_CSG_STEPS };
 enum {
     KR_UNIT_TEXTURE,
@@ -27,7 +32,8 @@ enum {
     KR_UNIT_NEARER,
     KR_UNIT_FARTHER,
     KR_UNIT_SCREEN, // and the one after it
-    KR_UNIT_PANORAMA = KR_UNIT_SCREEN + 2
+    KR_UNIT_PANORAMA = KR_UNIT_SCREEN + 2,
+    KR_UNIT_MAPS // and one after it for each further map
 };
 
 // Up to this many lights are compiled in one by one, and read from a uniform buffer.
@@ -37,17 +43,18 @@ typedef struct {
     const kr_gl *gl;
     kr_log *log;
     char *definitions; // that hold for the whole film
-    GLuint variants[KR_PROGRAM_VARIANTS];
+    void *variants;    // a search tree
     bool failed;
 } kr_programs;
 
 // The lights' number and kinds are taken to stay as they are in this snapshot, and so is the kind
-// of sky, which is all that `mirrors` show.
-kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot, bool shadows,
-                               bool tinted_shadows, bool mirrors, kr_log *log);
+// of sky, which is all that mirrors show.
+kr_programs kr_programs_create(const kr_gl *gl, const kr_snapshot *snapshot,
+                               const kr_draw_settings *settings, kr_log *log);
 void kr_programs_release(kr_programs *programs);
 
-void kr_programs_use(kr_programs *programs, unsigned variant);
+// The formula is a kr_gl_small_tree's, or empty.
+void kr_programs_use(kr_programs *programs, unsigned features, const char *csg_formula);
 
 typedef struct {
     const char *const *parts;

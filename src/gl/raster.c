@@ -41,6 +41,8 @@ struct kr_raster {
     kr_screen screen;
     kr_gl_sprites sprites;
     GLuint lights;
+    kr_draw_list list;             // of the last pass
+    const kr_raster_frame *loaded; // whose pass that was; it may be gone
     bool told_of_differences, told_of_uncut_csg;
 };
 
@@ -62,12 +64,18 @@ kr_status kr_raster_create(const kr_assets *assets, const kr_draw_settings *sett
         kr_log_warning(log, "not-in-renderer", KR_NOWHERE,
                        "--renderer gl draws no ambient occlusion; the ray tracer does");
     }
+    if (settings->passes) {
+        kr_log_warning(log, "not-in-renderer", KR_NOWHERE,
+                       "--renderer gl draws no passes, so they are black; the ray tracer does");
+    }
     r->geometry = kr_gl_geometry_create(&r->gl, assets, settings->complexity);
+    r->context.set_current(&r->context, false);
     return KR_OK;
 }
 
 void kr_raster_destroy(kr_raster *raster) {
     if (raster) {
+        kr_draw_list_release(&raster->list);
         kr_canvas_release(&raster->canvas);
         kr_painter_release(&raster->painter);
         kr_gl_geometry_release(&raster->geometry);
@@ -80,13 +88,22 @@ static bool has_soft_shadows(const kr_draw_settings *settings) {
     return settings->shadows && settings->softness > 0;
 }
 
+static bool has_masks(const kr_snapshot *snapshot) {
+    for (size_t i = 0; i < snapshot->material_count; i++) {
+        if (snapshot->materials[i].alpha_mode == KR_ALPHA_MASK) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // It looks at nothing that differs between frames, so a frame is the same alone as in a film.
 static void start(kr_raster *r, const kr_snapshot *snapshot) {
     const kr_draw_settings *settings = &r->settings;
     bool has_glass = snapshot->film_has_glass;
-    // Glass and CSG decide fragment by fragment, which multisampling cannot smooth.
+    // Glass, masks and CSG decide fragment by fragment, which multisampling cannot smooth.
     // Blur takes many passes anyway.
-    bool multisampled = settings->samples % MULTISAMPLES == 0 && !has_glass &&
+    bool multisampled = settings->samples % MULTISAMPLES == 0 && !has_glass && !has_masks(snapshot) &&
                         snapshot->assets->csg_nodes.count == 0 && settings->shutter == 0 &&
                         !has_soft_shadows(settings);
     r->canvas = kr_canvas_create(&r->gl, settings->width, settings->height,
@@ -101,7 +118,7 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
     }
     r->painter = kr_painter_create(
         &r->gl, snapshot->assets,
-        kr_programs_create(&r->gl, snapshot, shadows, has_glass, settings->depth > 0, r->log));
+        settings, kr_programs_create(&r->gl, snapshot, settings, r->log));
     r->screen = kr_screen_create(&r->painter.programs);
     r->started = true;
 }
@@ -114,11 +131,11 @@ static void tell_of_differences(kr_raster *r, const kr_draw_list *list) {
         const kr_material *material =
             &list->snapshot->materials[list->draws.items[i].range.material];
         mirrors |= kr_vec3_largest(material->specular) > 0;
-        refraction |= kr_material_is_glass(material) && material->refraction != 1;
+        refraction |= kr_material_bends_light(material);
     }
     for (size_t i = 0;
          r->settings.shadows && r->settings.softness == 0 && i < list->snapshot->light_count; i++) {
-        soft_shadows |= list->snapshot->lights[i].radius > 0;
+        soft_shadows |= kr_light_made_round(list->snapshot->lights[i]).radius > 0;
     }
     const char *missing[4] = {0};
     size_t count = 0;
@@ -173,7 +190,7 @@ static void set_up_lights(kr_raster *r, const kr_draw_list *list, pass now) {
     size_t count = list->snapshot->light_count;
     gl_light *lights = KR_NEW(gl_light, count + 1); // no buffer may be empty
     for (size_t i = 0; i < count; i++) {
-        kr_light light = kr_light_in_space(list->snapshot->lights[i], &list->space);
+        kr_light light = kr_light_in_space(kr_light_made_round(list->snapshot->lights[i]), &list->space);
         if (has_soft_shadows(&r->settings)) {
             int index = (now.index + (int)(i + 1) * (now.count / 3)) % now.count;
             light =
@@ -246,61 +263,105 @@ static void draw_pass(kr_raster *r, const kr_draw_list *list, pass now) {
     kr_canvas_read(&r->canvas);
 }
 
+static int round_up(int count, size_t moments) {
+    return (count + (int)moments - 1) / (int)moments * (int)moments;
+}
+
+int kr_raster_most_passes(const kr_raster *raster) {
+    const kr_draw_settings *settings = &raster->settings;
+    return round_up((int)kr_max(settings->samples, BLURRED_PASSES),
+                    settings->shutter > 0 ? (size_t)settings->moments : 1);
+}
+
 // As many at each moment.
-static int count_passes(const kr_raster *r, const kr_snapshot *snapshot, int moments) {
+static int count_passes(const kr_raster *r, const kr_raster_frame *frame) {
     bool chosen = r->settings.samples != KR_ADAPTIVE_SAMPLES;
     int count = chosen ? r->settings.samples : MULTISAMPLES;
-    if (snapshot->camera.aperture > 0 || has_soft_shadows(&r->settings)) {
+    if (frame->moments->camera.aperture > 0 || has_soft_shadows(&r->settings)) {
         count = chosen ? (int)kr_max(count, LEAST_BLURRED_PASSES) : BLURRED_PASSES;
     } else if (r->canvas.resolved) {
         count /= MULTISAMPLES;
     }
-    return (count + moments - 1) / moments * moments;
+    return round_up(count, frame->moment_count);
 }
 
-// Draws every `stride`th pass from `first` on. `sums` is NULL if there is only one.
-static void draw_moment(kr_raster *r, const kr_snapshot *snapshot, pass first, int stride,
-                        uint32_t *sums) {
-    kr_draw_list list = kr_draw_list_build(snapshot, &r->settings, &r->geometry);
-    tell_of_differences(r, &list);
-    kr_painter_load(&r->painter, &list);
+static void load_moment(kr_raster *r, const kr_raster_frame *frame, const kr_snapshot *snapshot) {
+    kr_draw_list_release(&r->list);
+    r->list = kr_draw_list_build(snapshot, &r->settings, &r->geometry);
+    r->loaded = frame;
+    tell_of_differences(r, &r->list);
+    kr_painter_load(&r->painter, &r->list);
     kr_gl_sprites_load(&r->sprites, &r->canvas, snapshot);
-    size_t bytes = 4 * (size_t)r->canvas.width * (size_t)r->canvas.height;
-    for (pass now = first; now.index < now.count; now.index += stride) {
-        if (now.index == first.index || has_soft_shadows(&r->settings)) {
-            set_up_lights(r, &list, now);
-        }
-        draw_pass(r, &list, now);
-        const uint8_t *restrict pixels = r->canvas.pixels;
-        for (size_t i = 0; sums && i < bytes; i++) {
-            sums[i] += pixels[i];
-        }
-    }
-    kr_draw_list_release(&list);
 }
 
-bool kr_raster_draw(kr_raster *raster, const kr_snapshot *moments, size_t count,
-                    kr_picture *picture) {
-    if (!raster->started) {
-        start(raster, moments);
+// A moment's passes follow each other, so that they can share its draws and shadow maps.
+static void draw_next_pass(kr_raster *r, const kr_raster_frame *frame, int count) {
+    int passes_a_moment = count / (int)frame->moment_count;
+    int moment = frame->passes_drawn / passes_a_moment;
+    int turn = frame->passes_drawn % passes_a_moment;
+    pass now = {moment + turn * (int)frame->moment_count, count};
+    bool is_new = turn == 0 || r->loaded != frame;
+    if (is_new) {
+        load_moment(r, frame, &frame->moments[moment]);
     }
-    int passes = count_passes(raster, moments, (int)count);
-    size_t bytes = 4 * kr_picture_pixel_count(picture);
-    uint32_t *sums = passes > 1 ? KR_NEW(uint32_t, bytes) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        draw_moment(raster, &moments[i], (pass){(int)i, passes}, (int)count, sums);
+    if (is_new || has_soft_shadows(&r->settings)) {
+        set_up_lights(r, &r->list, now);
     }
-    for (size_t i = 0; sums && i < bytes; i++) {
-        raster->canvas.pixels[i] = (uint8_t)((sums[i] + (uint32_t)passes / 2) / (uint32_t)passes);
+    draw_pass(r, &r->list, now);
+}
+
+// Adds the canvas to the sums. After the last pass, it leaves their mean there.
+static void accumulate(const kr_canvas *canvas, kr_raster_frame *frame, uint32_t count) {
+    size_t bytes = 4 * (size_t)canvas->width * (size_t)canvas->height;
+    if (!frame->sums) {
+        frame->sums = KR_NEW(uint32_t, bytes);
     }
-    free(sums);
-    kr_picture_copy_rgba(picture, raster->canvas.pixels);
-    GLenum fault = raster->gl.GetError();
-    if (fault != GL_NO_ERROR && !raster->painter.programs.failed) {
-        kr_log_error(raster->log, "limit", KR_NOWHERE,
+    uint8_t *restrict pixels = canvas->pixels;
+    uint32_t *restrict sums = frame->sums;
+    for (size_t i = 0; i < bytes; i++) {
+        sums[i] += pixels[i];
+    }
+    for (size_t i = 0; (uint32_t)frame->passes_drawn == count && i < bytes; i++) {
+        pixels[i] = (uint8_t)((sums[i] + count / 2) / count);
+    }
+}
+
+void kr_raster_frame_release(kr_raster_frame *frame) {
+    free(frame->sums);
+    frame->sums = NULL;
+}
+
+static bool check_for_faults(kr_raster *r) {
+    GLenum fault = r->gl.GetError();
+    if (fault != GL_NO_ERROR && !r->painter.programs.failed) {
+        kr_log_error(r->log, "limit", KR_NOWHERE,
                      "OpenGL fails with error 0x%04X; the picture, a texture or the scene is "
                      "probably too large for this driver",
                      fault);
     }
-    return fault == GL_NO_ERROR && !raster->painter.programs.failed;
+    return fault == GL_NO_ERROR && !r->painter.programs.failed;
+}
+
+bool kr_raster_draw_pass(kr_raster *raster, kr_raster_frame *frame, kr_picture *picture) {
+    if (frame->passes_drawn > 0 && frame->passes_drawn == count_passes(raster, frame)) {
+        return true;
+    }
+    raster->context.set_current(&raster->context, true);
+    if (!raster->started) {
+        start(raster, frame->moments);
+    }
+    int count = count_passes(raster, frame);
+    draw_next_pass(raster, frame, count);
+    bool sound = check_for_faults(raster);
+    raster->context.set_current(&raster->context, false);
+
+    frame->passes_drawn++;
+    if (count > 1) {
+        accumulate(&raster->canvas, frame, (uint32_t)count);
+    }
+    if (frame->passes_drawn == count) {
+        kr_picture_copy_rgba(picture, raster->canvas.pixels);
+        kr_raster_frame_release(frame);
+    }
+    return sound;
 }

@@ -11,7 +11,7 @@ kr_screen kr_screen_create(kr_programs *programs) {
 }
 
 static GLuint build(kr_programs *programs, kr_screen_program program) {
-    char *start = kr_text_format("#version 450 core\n#define PROGRAM %d\n", (int)program);
+    char *start = kr_text_format("%s#define PROGRAM %d\n", programs->definitions, (int)program);
     const char *vertex[] = {start, "#define VERTEX 1\n", kr_shader_screen, kr_shader_sprites};
     const char *fragment[] = {start, "#define VERTEX 0\n", kr_shader_sky, kr_shader_screen,
                               kr_shader_sprites};

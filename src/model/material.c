@@ -2,11 +2,6 @@
 
 #include "model/light_encoding.h"
 
-// Phong's specular term is also a mirror's weight, so a highlight on a non-metal must stay faint.
-#define MOST_SHINE 0.12
-// A smooth metal keeps half its colour as diffuse, or it would be black with nothing to reflect.
-#define MOST_MIRRORING 0.5
-
 kr_map kr_map_make(int32_t texture) {
     return (kr_map){
         .is_used = true, .texture = texture, .transform = {{1, 0, 0}, {0, 1, 0}}, .strength = 1};
@@ -39,18 +34,26 @@ kr_vec3 kr_material_glass_tint(const kr_material *material) {
     return kr_srgb_encode_colour(tint);
 }
 
+kr_vec3 kr_material_own_shine(const kr_material *material) {
+    kr_vec3 shine;
+    for (int c = 0; c < 3; c++) {
+        shine.at[c] = material->specular_strength * kr_min(1, material->specular_colour.at[c]);
+    }
+    return shine;
+}
+
 kr_phong_weights kr_material_finish(const kr_material *material, double metalness, double roughness,
                                     double transmission) {
     double smoothness = 1 - roughness;
     double coat = material->clearcoat * (1 - material->clearcoat_roughness);
     double polish = kr_max(smoothness, coat);
-    kr_phong_weights finish = {.mirroring = MOST_MIRRORING * metalness * smoothness * smoothness,
+    kr_phong_weights finish = {.mirroring = KR_MOST_MIRRORING * metalness * smoothness * smoothness,
                                .clear = transmission * (1 - metalness),
                                .shininess = 10 + 200 * polish * polish};
     finish.body = (1 - finish.mirroring) * (1 - finish.clear);
+    kr_vec3 own = kr_material_own_shine(material);
     for (int c = 0; c < 3; c++) {
-        double own = material->specular_strength * kr_min(1, material->specular_colour.at[c]);
-        finish.shine.at[c] = MOST_SHINE * kr_max(own * smoothness * smoothness, coat * coat);
+        finish.shine.at[c] = KR_MOST_SHINE * kr_max(own.at[c] * smoothness * smoothness, coat * coat);
     }
     return finish;
 }

@@ -113,6 +113,11 @@ kr_material kr_material_default(void);
 // Sets Phong's terms to look like the physical values, and sets `is_physical`.
 void kr_material_derive_phong(kr_material *material);
 
+// Phong's specular term is also a mirror's weight, so a highlight on a non-metal must stay faint.
+#define KR_MOST_SHINE 0.12
+// A smooth metal keeps half its colour as diffuse, or it would be black with nothing to reflect.
+#define KR_MOST_MIRRORING 0.5
+
 // How kr_material_derive_phong weighs a colour. Renderers work it out again under maps.
 typedef struct {
     double body, mirroring, clear; // the colour's weights in diffuse, specular and transparent
@@ -122,6 +127,8 @@ typedef struct {
 
 kr_phong_weights kr_material_finish(const kr_material *material, double metalness, double roughness,
                                     double transmission);
+// The share of KR_MOST_SHINE that it has when it is polished.
+kr_vec3 kr_material_own_shine(const kr_material *material);
 // The share of light that one surface of the material's glass lets through, as a screen shows it.
 kr_vec3 kr_material_glass_tint(const kr_material *material);
 // Whether maps vary the physical values that Phong's terms come from.
@@ -139,6 +146,25 @@ size_t kr_material_textures(kr_material *material, int32_t *indices[KR_MOST_MATE
 static inline bool kr_material_is_glass(const kr_material *material) {
     kr_vec3 t = material->transparent;
     return t.x > 0 || t.y > 0 || t.z > 0;
+}
+
+// Refraction tells inside from outside by the normal, so it needs both sides as they are.
+static inline bool kr_material_bends_light(const kr_material *material) {
+    return kr_material_is_glass(material) && material->refraction != 1;
+}
+
+// Whether its back is hidden. `none` is for settings that make every material two-sided.
+static inline bool kr_material_is_one_sided(const kr_material *material, bool none) {
+    return !none && material->sides == KR_SIDES_FRONT && !kr_material_bends_light(material);
+}
+
+// Whether its back is lit as a front. `all` is for settings that ask that of every material.
+static inline bool kr_material_is_two_sided(const kr_material *material, bool all) {
+    return (all || material->sides == KR_SIDES_BOTH) && !kr_material_bends_light(material);
+}
+
+static inline bool kr_material_is_see_through(const kr_material *material) {
+    return kr_material_is_glass(material) || material->alpha_mode == KR_ALPHA_BLEND;
 }
 
 // What the material shows with no light but the scene's ambient.

@@ -18,14 +18,13 @@ static void prepare_camera(kr_trace_moment *moment, const kr_camera *camera) {
     kr_vec3_to_floats(kr_vec3_scale(camera->up, -camera->aperture / 2), moment->lens_down);
 }
 
-static kr_trace_cover prepare_cover(const kr_material *source, bool cull_back_faces) {
+static kr_trace_cover prepare_cover(const kr_material *source, const kr_draw_settings *settings) {
     bool is_glass = kr_material_is_glass(source);
-    bool bends_light = is_glass && source->refraction != 1; // so rays must find the way out
     kr_trace_cover cover = {.alpha = (float)kr_material_cover(source, source->alpha),
                             .is_clear = is_glass,
                             .has_holes = source->alpha_mode != KR_ALPHA_OPAQUE,
-                            .hides_back = (cull_back_faces && !is_glass) ||
-                                          (source->sides == KR_SIDES_FRONT && !bends_light)};
+                            .hides_back = (settings->cull_back_faces && !is_glass) ||
+                                          kr_material_is_one_sided(source, settings->two_sided)};
     cover.is_mapped = cover.has_holes || (is_glass && source->maps[KR_MAP_BASE_COLOUR].is_used);
     kr_vec3_to_floats(source->transparent, cover.transmittance);
     return cover;
@@ -72,9 +71,7 @@ static kr_trace_material prepare_material(const kr_trace_moment *moment, const k
     }
     material.is_shiny = kr_vec3_largest(source->specular) > 0;
     material.is_glass = kr_material_is_glass(source);
-    // Refraction tells the inside from the outside by the normal, which must then stay as it is.
-    material.is_two_sided = (source->sides == KR_SIDES_BOTH || moment->settings.two_sided) &&
-                            !(material.is_glass && source->refraction != 1);
+    material.is_two_sided = kr_material_is_two_sided(source, moment->settings.two_sided);
     kr_vec3_to_floats(source->emissive, material.emitted);
     kr_vec3_to_floats(source->ambient, material.ambient);
     kr_vec3_to_floats(source->diffuse, material.diffuse);
@@ -141,7 +138,7 @@ static void prepare_shading(kr_trace_moment *moment) {
         const kr_material *source = &snapshot->materials[i];
         kr_trace_material *material = &moment->materials[i];
         *material = prepare_material(moment, source, brightest);
-        moment->covers[i] = prepare_cover(source, moment->settings.cull_back_faces);
+        moment->covers[i] = prepare_cover(source, &moment->settings);
         moment->has_glass |=
             material->is_glass || (material->has_varied_finish && source->transmission > 0);
         moment->has_detail |= material->has_detail || material->is_two_sided;

@@ -147,4 +147,16 @@ void kr_trace_cloud_release(kr_trace_cloud *cloud);
 kr_trace_kernel kr_kernel_draw_tile_baseline, kr_kernel_draw_tile_avx2;
 kr_trace_pass_kernel kr_kernel_draw_passes_baseline, kr_kernel_draw_passes_avx2;
 
+// The build of kr_kernel_NAME that this CPU runs best.
+#ifdef __x86_64__
+static inline bool kr_trace_uses_avx2(const kr_draw_settings *settings) {
+    return settings->simd == KR_SIMD_AUTO && __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+}
+#define KR_BEST_KERNEL(settings, name) \
+    (kr_trace_uses_avx2(settings) ? kr_kernel_##name##_avx2 : kr_kernel_##name##_baseline)
+#else
+#define KR_BEST_KERNEL(settings, name) kr_kernel_##name##_baseline
+#endif
+
 #endif

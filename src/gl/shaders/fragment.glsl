@@ -1,7 +1,10 @@
-// One fragment, for any pass; see raster/programs.h.
+// One fragment, for any pass; see gl/programs.h.
 #if LIT || CSG
 in vec3 position;
 centroid in vec3 normal;
+#endif
+#if SMOOTH
+in vec4 tangent_planes;
 #endif
 #if TEXTURED
 in vec2 uv;
@@ -15,12 +18,56 @@ layout(binding = 3) uniform sampler2D nearer_depths;
 layout(binding = 4) uniform sampler2D farther_depths;
 #endif
 #if LIT || TINT
-out vec4 colour;
+layout(location = 0) out vec4 colour;
+#endif
+#if SEE_THROUGH
+layout(location = 0, index = 1) out vec4 kept; // of what is behind
 #endif
 
-void main() {
+#if LIT
+vec3 find_colour(Terms terms, Surface at) {
+#if UNLIT
+    vec3 own = terms.diffuse;
+#else
+    vec3 own = light_surface(terms, at);
+#endif
 #if TEXTURED
-    vec3 texel = texture(picture, uv).rgb; // before any neighbour is discarded
+    own *= at.texel;
+#endif
+#if SHINY && (MIRRORED_GRADIENT || MIRRORED_PANORAMA)
+#if MIRRORED_PANORAMA
+    vec3 sky = sky_panorama(at.mirrored);
+#else
+    vec3 sky = clamp(sky_gradient(at.mirrored, HORIZON, ZENITH), 0, 1);
+#endif
+    own += dot(at.mirrored, at.normal) > 0 ? terms.specular * sky : vec3(0);
+#endif
+#if FOG
+    // What shows through glass has had its own fog.
+    float travelled = dot(at.point, view_of(at.point));
+    own = mix(FOG_COLOUR * (1 - terms.transparent), clamp(own, 0, 1), exp2(-travelled * FOG_DENSITY));
+#endif
+    return own;
+}
+
+// A smooth mesh's facets lie under the surface that their normals describe. Where a facet faces
+// away from a light, shadows are looked up this far out, or they would leave a black notch.
+// Hanika, "Hacking the Shadow Terminator" (2021).
+float find_bulge() {
+#if SMOOTH
+    return max(tangent_planes.w - dot(tangent_planes.xyz, position), 0);
+#else
+    return 0;
+#endif
+}
+#endif
+
+// Derivatives are all taken before any neighbour is discarded.
+void main() {
+    Terms terms = find_terms();
+    vec3 texel = vec3(1);
+#if TEXTURED
+    texel = texture(picture, uv).rgb;
 #endif
 #if LIT || CSG
     // Scaled, since a pixel can be so small in the working space that its area underflows.
@@ -31,6 +78,22 @@ void main() {
     vec3 shading = squared > 1e-24 ? normal * inversesqrt(squared)
                                    : gl_FrontFacing == dot(face, view_of(position)) < 0 ? face : -face;
 #endif
+    float side = 1;
+#if CSG
+    side = find_csg_side(leaf_and_program.x, leaf_and_program.y, position, shading);
+    shading *= side;
+#endif
+#if LIT
+    bool behind = dot(face, shading) * dot(face, view_of(position)) > 0;
+    vec3 smooth_normal = shading;
+#if NORMAL_MAP || BUMP_MAP
+    shading = bend_normal(position, face, shading);
+#endif
+#if TWO_SIDED
+    shading *= behind ? -1 : 1;
+#endif
+#endif
+
 #if PEEL
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (gl_FragCoord.z >= texelFetch(nearer_depths, pixel, 0).r ||
@@ -38,33 +101,31 @@ void main() {
         discard;
     }
 #endif
-#if CSG
-    float side = find_csg_side(leaf_and_program.x, leaf_and_program.y, position, shading);
-    if (side == 0) {
+#if CSG || MASKED || BLENDED
+    if (side == 0 || terms.alpha == 0) {
         discard;
     }
-    shading *= side;
 #endif
 #if CSG && LIT
     if (CULL_BACK_FACES && gl_FrontFacing != side > 0) {
         discard;
     }
 #endif
-#if LIT
-    colour = vec4(light_surface(position, shading, face, overshoot), 1);
-#elif TINT
-    colour = vec4(TRANSPARENT, gl_FragCoord.z);
-#endif
-#if TEXTURED
-    colour.rgb *= texel;
-#endif
-#if SHINY && (MIRRORED_GRADIENT || MIRRORED_PANORAMA)
-    vec3 mirrored = reflect(view_of(position), shading);
-#if MIRRORED_PANORAMA
-    vec3 sky = sky_panorama(mirrored);
+
+#if BLENDED
+    vec3 through = mix(vec3(1), terms.transparent, terms.alpha);
 #else
-    vec3 sky = clamp(sky_gradient(mirrored, HORIZON, ZENITH), 0, 1);
+    vec3 through = terms.transparent;
 #endif
-    colour.rgb += dot(mirrored, shading) > 0 ? SPECULAR * sky : vec3(0);
+#if LIT
+    Surface at = Surface(position, shading, face, reflect(view_of(position), shading), smooth_normal,
+                         texel, overshoot, find_bulge());
+    colour = vec4(find_colour(terms, at), 1);
+#elif TINT
+    colour = vec4(through, gl_FragCoord.z);
+#endif
+#if SEE_THROUGH
+    colour.rgb = clamp(colour.rgb, 0, 1) * terms.alpha;
+    kept = vec4(through, min(through.r, min(through.g, through.b)));
 #endif
 }

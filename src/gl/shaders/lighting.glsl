@@ -2,10 +2,13 @@
 #if LIT
 struct Surface {
     vec3 point, normal, face, mirrored;
-    float overshoot;
+    vec3 smooth_normal; // before maps bent it
+    vec3 texel;         // of the courses' texture
+    float overshoot;    // how far a multisampled pixel's centre may lie inside a wall
+    float bulge;
 };
 
-vec3 shine(int i, int kind, Surface at) {
+vec3 shine(int i, int kind, Terms terms, Surface at) {
     vec3 towards = -lights[i].direction;
     float strength = 1;
     if (kind != DIRECTIONAL) {
@@ -20,28 +23,32 @@ vec3 shine(int i, int kind, Surface at) {
         strength = cosine > lights[i].cutoff_cosine ? strength * pow(cosine, lights[i].dropoff) : 0;
     }
     float facing = dot(at.normal, towards);
-    vec3 direct = DIFFUSE * lights[i].diffuse * facing;
+    vec3 direct = terms.diffuse * lights[i].diffuse * facing;
 #if SHINY
     float glint = dot(at.mirrored, towards);
-    direct += SPECULAR * lights[i].specular * (glint > 0 ? pow(glint, SHININESS) : 0);
+    direct += terms.specular * lights[i].specular * (glint > 0 ? pow(glint, terms.shininess) : 0);
 #endif
 #if SHADOWS
-    direct *= find_transmission(i, kind, at.point + towards * at.overshoot,
-                                dot(at.face, towards) < 0 ? -at.face : at.face, towards);
+    vec3 point = at.point + towards * at.overshoot;
+    vec3 face = dot(at.face, towards) < 0 ? -at.face : at.face;
+#if SMOOTH
+    bool is_buried = dot(face, at.smooth_normal) < 0 && dot(at.smooth_normal, towards) > 0;
+    point += is_buried ? at.smooth_normal * at.bulge : vec3(0);
+    face = is_buried ? at.smooth_normal : face;
 #endif
-    return strength * (AMBIENT * lights[i].ambient + (facing > 0 ? direct : vec3(0)));
+    direct *= find_transmission(i, kind, point, face, towards);
+#endif
+    return strength * (terms.ambient * lights[i].ambient + (facing > 0 ? direct : vec3(0)));
 }
 
-// A multisampled pixel is shaded at its centre, which may lie as far as `overshoot` inside a wall.
-vec3 light_surface(vec3 point, vec3 normal, vec3 face, float overshoot) {
-    Surface at = Surface(point, normal, face, reflect(view_of(point), normal), overshoot);
-    vec3 colour = GLOW;
+vec3 light_surface(Terms terms, Surface at) {
+    vec3 colour = terms.glow;
 #if FEW_LIGHTS
-#define ADD_LIGHT(i, kind) colour += shine(i, kind, at);
+#define ADD_LIGHT(i, kind) colour += shine(i, kind, terms, at);
     EACH_LIGHT(ADD_LIGHT)
 #else
     for (int i = 0; i < lights.length() - 1; i++) {
-        colour += shine(i, int(lights[i].kind), at);
+        colour += shine(i, int(lights[i].kind), terms, at);
     }
 #endif
     return colour;

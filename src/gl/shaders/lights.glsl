@@ -1,5 +1,5 @@
 // What the fragment shader is told of the material and the lights.
-layout(location = 1) uniform vec4 material[8];
+layout(location = 1) uniform vec4 material[9];
 #define GLOW material[0].rgb
 #define AMBIENT material[1].rgb
 #define DIFFUSE material[2].rgb
@@ -9,6 +9,8 @@ layout(location = 1) uniform vec4 material[8];
 #define CULL_BACK_FACES (material[4].a > 0)
 #define HORIZON material[6].rgb
 #define ZENITH material[7].rgb
+#define FOG_COLOUR material[8].rgb
+#define FOG_DENSITY material[8].a
 
 // The way the camera looks at a point.
 vec3 view_of(vec3 point) {

@@ -1,4 +1,4 @@
-// The view, and the programs that fill the picture; see raster/screen.h.
+// The view, and the programs that fill the picture; see gl/screen.h.
 #define DEPTHS 0
 #define MULTISAMPLED_DEPTHS 1
 #define VEIL 2

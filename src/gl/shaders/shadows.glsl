@@ -1,4 +1,4 @@
-// Looks a point up in a light's shadow maps; see raster/shadows.h.
+// Looks a point up in a light's shadow maps; see gl/shadows.h.
 #if LIT && SHADOWS
 layout(binding = 1) uniform sampler2DArrayShadow shadow_depths;
 layout(binding = 2) uniform sampler2DArray shadow_tints;

@@ -10,5 +10,5 @@ vec3 sky_panorama(vec3 d) {
     const float TURN = 6.2831853;
     float margin = 0.5 / textureSize(panorama, 0).y;
     float v = clamp(2 * atan(length(d.xz), d.y) / TURN, margin, 1 - margin);
-    return textureLod(panorama, vec2(0.5 + atan(d.x, -d.z) / TURN, v), 0).rgb;
+    return textureLod(panorama, vec2(0.5 + atan(d.x, -d.z) / TURN + SKY_TURN, v), 0).rgb;
 }
