@@ -44,5 +44,5 @@ const kr_backend kr_gl_backend = {.encoding = KR_DISPLAY_BYTES,
                                   .close = close_gl,
                                   .count_parts = count_parts,
                                   .prepare = prepare,
-.release = release,
-.draw = draw};
+                                  .release = release,
+                                  .draw = draw};

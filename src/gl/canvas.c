@@ -93,7 +93,8 @@ void kr_canvas_draw(kr_canvas *canvas, kr_painter *painter, kr_projection projec
     if (painter->list->any_flags & KR_DRAW_GLASS) {
         kr_gl_pass glass = {projection, KR_PROGRAM_LIT, .with = KR_DRAW_GLASS, .from_camera = true};
         bool blends = painter->list->any_flags & KR_DRAW_BLENDED;
-        draw_glass(canvas, painter, glass, (size_t)kr_max(settings->depth, blends ? LEAST_BLENDED_LAYERS : 0));
+        draw_glass(canvas, painter, glass,
+                   (size_t)kr_max(settings->depth, blends ? LEAST_BLENDED_LAYERS : 0));
     }
     if (canvas->resolved) {
         gl->BlitNamedFramebuffer(canvas->framebuffer, canvas->resolved, 0, 0, canvas->width,

@@ -43,7 +43,8 @@ const char *kr_gl_open_egl(kr_gl_context *context) {
                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                                         EGL_NONE};
-    context->find = (PFNEGLGETPROCADDRESSPROC)kr_shared_library_find(&context->library, "eglGetProcAddress");
+    context->find =
+        (PFNEGLGETPROCADDRESSPROC)kr_shared_library_find(&context->library, "eglGetProcAddress");
     if (!context->find || !context->find("eglGetPlatformDisplay")) {
         return "the library is not EGL 1.5";
     }

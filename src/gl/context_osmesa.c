@@ -29,7 +29,8 @@ static bool set_current(kr_gl_context *context, bool current) {
 }
 
 static void close_osmesa(kr_gl_context *context) {
-    ((destroy_function *)kr_shared_library_find(&context->library, "OSMesaDestroyContext"))(context->handle);
+    ((destroy_function *)kr_shared_library_find(&context->library, "OSMesaDestroyContext"))(
+        context->handle);
 }
 
 const char *kr_gl_open_osmesa(kr_gl_context *context) {
@@ -44,7 +45,8 @@ const char *kr_gl_open_osmesa(kr_gl_context *context) {
                                      0};
     create_function *create =
         (create_function *)kr_shared_library_find(&context->library, "OSMesaCreateContextAttribs");
-    context->find = (find_function *)kr_shared_library_find(&context->library, "OSMesaGetProcAddress");
+    context->find =
+        (find_function *)kr_shared_library_find(&context->library, "OSMesaGetProcAddress");
     if (!create || !find_make_current(context) || !context->find) {
         return "the library is not OSMesa";
     }
@@ -54,7 +56,5 @@ const char *kr_gl_open_osmesa(kr_gl_context *context) {
     }
     context->set_current = set_current;
     context->close = close_osmesa;
-    return set_current(context, true)
-               ? NULL
-               : "its context cannot be used";
+    return set_current(context, true) ? NULL : "its context cannot be used";
 }

@@ -60,7 +60,8 @@ static void add_part(builder *b, const kr_gl_mesh *mesh, kr_gl_range range, unsi
         flags &= ~(unsigned)KR_DRAW_SEEN_FROM_OUTSIDE;
     }
     b->list.any_flags |= flags;
-    KR_PUSH(b->parts, (part){{mesh, range, flags, b->instances.count - 1, .instance_count = 1}, b->parts.count});
+    KR_PUSH(b->parts, (part){{mesh, range, flags, b->instances.count - 1, .instance_count = 1},
+                             b->parts.count});
 }
 
 // `csg` is the leaf's index and its program's start, or NULL.
@@ -107,6 +108,17 @@ static void add_body(builder *b, const kr_body *body, kr_affine frame) {
     }
 }
 
+static bool is_opaque(const kr_snapshot *snapshot, kr_csg_range tree) {
+    for (size_t i = tree.first; i < tree.first + tree.count; i++) {
+        const kr_material *material =
+            &snapshot->materials[snapshot->csg_leaves.items[i].solid.material];
+        if (kr_material_is_glass(material) || material->alpha_mode != KR_ALPHA_OPAQUE) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void add_csg_tree(builder *b, size_t index, const kr_affine *inward) {
     const kr_snapshot *snapshot = b->list.snapshot;
     kr_csg_range tree = snapshot->csg_trees.items[index];
@@ -115,19 +127,26 @@ static void add_csg_tree(builder *b, size_t index, const kr_affine *inward) {
     b->list.has_uncut_csg |= too_large;
     kr_gl_small_tree *small = &b->list.small_trees[index];
     if (tree.count <= KR_MOST_SMALL_TREE_LEAVES) {
-        *small = (kr_gl_small_tree){tree, kr_csg_program_write_out(&b->list.csg_program, snapshot, tree, KR_MOST_SMALL_TREE_STEPS)};
+        *small = (kr_gl_small_tree){tree,
+                                    kr_csg_program_write_out(&b->list.csg_program, snapshot, tree,
+                                                             KR_MOST_SMALL_TREE_STEPS),
+                                    is_opaque(snapshot, tree)};
     }
     for (size_t i = tree.first; i < tree.first + tree.count; i++) {
         kr_solid solid = kr_solid_transform(inward, snapshot->csg_leaves.items[i].solid);
         double margin = LEAF_MARGIN * kr_bounds_radius(kr_solid_bounds(&solid)) +
                         DISTANCE_MARGIN * kr_vec3_length(solid.frame.translation);
-        kr_gl_csg_leaf leaf = {
-            .kind = (float)solid.kind, .tube = (float)solid.tube, .margin = (float)margin, .number = (float)(i - tree.first)};
+        kr_gl_csg_leaf leaf = {.kind = (float)solid.kind,
+                               .tube = (float)solid.tube,
+                               .margin = (float)margin,
+                               .number = (float)(i - tree.first)};
         kr_affine_to_floats(kr_affine_inverse(solid.frame), leaf.inverse);
         KR_PUSH(b->list.csg_leaves, leaf);
         add_solid(b, solid, too_large ? NULL : (size_t[]){i, start});
         KR_LAST(b->parts).draw.small_tree = small->formula ? small : NULL;
         KR_LAST(b->parts).draw.leaf = i - tree.first;
+        KR_LAST(b->parts).draw.is_subtracted = kr_csg_is_subtracted(
+            snapshot->assets->csg_nodes.items, snapshot->csg_leaves.items[i].parent);
     }
 }
 
@@ -179,13 +198,13 @@ kr_draw_list kr_draw_list_build(const kr_snapshot *snapshot, const kr_draw_setti
     builder b = {.list = {.snapshot = snapshot,
                           .space = space,
                           .camera = camera,
-.tree_count = snapshot->csg_trees.count,
-.small_trees = KR_NEW(kr_gl_small_tree, snapshot->csg_trees.count),
+                          .tree_count = snapshot->csg_trees.count,
+                          .small_trees = KR_NEW(kr_gl_small_tree, snapshot->csg_trees.count),
                           .csg_program = kr_csg_program_compile(snapshot),
                           .bounds = kr_bounds_transform(&inward, snapshot->bounds),
                           .focus = kr_bounds_empty()},
                  .settings = settings,
-.geometry = geometry,
+                 .geometry = geometry,
                  .aspect = (double)settings->width / settings->height,
                  .focal_length = settings->height / (2 * kr_camera_half_height(&camera))};
     kr_gl_geometry_update(geometry, snapshot);

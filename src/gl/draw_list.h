@@ -40,6 +40,7 @@ enum {
 typedef struct {
     kr_csg_range leaves;
     char *formula; // from kr_csg_program_write_out; NULL if the tree is not small
+    bool is_opaque;
 } kr_gl_small_tree;
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     size_t first_instance, instance_count;
     const kr_gl_small_tree *small_tree; // whose one leaf it draws, or NULL
     size_t leaf;
+    bool is_subtracted; // the tree shows that leaf's inside
 } kr_gl_draw;
 
 typedef struct {

@@ -49,7 +49,8 @@ static bool is_smooth(const kr_mesh *mesh) {
         const uint32_t *corners = mesh->triangles[i].corners;
         kr_vec3 first = kr_vec3_from_floats(mesh->vertices[corners[0]].normal);
         for (int k = 1; k < 3; k++) {
-            if (kr_vec3_distance(first, kr_vec3_from_floats(mesh->vertices[corners[k]].normal)) > 0) {
+            if (kr_vec3_distance(first, kr_vec3_from_floats(mesh->vertices[corners[k]].normal)) >
+                0) {
                 return true;
             }
         }
@@ -69,7 +70,8 @@ static void upload_with_extras(const kr_gl *gl, const kr_mesh *mesh, kr_gl_mesh 
     target->is_smooth = is_smooth(mesh);
     for (size_t i = 0; i < KR_COUNT(extras); i++) {
         if (extras[i].items) {
-            kr_gl_upload(gl, &target->extras[i], extras[i].items, mesh->vertex_count * extras[i].size);
+            kr_gl_upload(gl, &target->extras[i], extras[i].items,
+                         mesh->vertex_count * extras[i].size);
         } else if (target->extras[i]) { // it was another mesh's, at an earlier instant
             gl->DeleteBuffers(1, &target->extras[i]);
             target->extras[i] = 0;
@@ -124,13 +126,15 @@ void kr_gl_geometry_update(kr_gl_geometry *geometry, const kr_snapshot *snapshot
         if (index == geometry->meshes.count) {
             add_mesh(geometry);
         }
-        upload_with_extras(geometry->gl, &snapshot->own_meshes.items[i], &geometry->meshes.items[index]);
+        upload_with_extras(geometry->gl, &snapshot->own_meshes.items[i],
+                           &geometry->meshes.items[index]);
     }
     for (size_t i = 0; i < snapshot->deformed_meshes.count; i++) {
         if (i == geometry->deformed.count) {
             KR_PUSH(geometry->deformed, (kr_gl_deformed_mesh){0});
         }
-        upload_deformed(geometry, &snapshot->deformed_meshes.items[i], &geometry->deformed.items[i]);
+        upload_deformed(geometry, &snapshot->deformed_meshes.items[i],
+                        &geometry->deformed.items[i]);
         geometry->deformed.items[i].mesh.rank = SIZE_MAX - i;
     }
 }

@@ -16,8 +16,8 @@ enum { KR_GL_SECOND_UVS, KR_GL_COLOURS, KR_GL_TANGENTS, KR_GL_REST_VERTICES, KR_
 typedef struct {
     size_t rank; // orders the meshes, whichever was made first
     GLuint vertices, indices;
-    GLuint extras[KR_GL_EXTRAS]; // 0 where it has none
-    bool is_smooth;              // its normals curve a surface over its facets
+    GLuint extras[KR_GL_EXTRAS];  // 0 where it has none
+    bool is_smooth;               // its normals curve a surface over its facets
     KR_ARRAY(kr_gl_range) ranges; // by material
 } kr_gl_mesh;
 

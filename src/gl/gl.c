@@ -59,7 +59,8 @@ GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture) {
     gl->TextureStorage2D(texture, levels, GL_RGBA8, picture->width, picture->height);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     uint8_t *rgba = picture->alpha ? interleave_alpha(picture) : NULL;
-    gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height, rgba ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, rgba ? rgba : picture->pixels);
+    gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height,
+                          rgba ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, rgba ? rgba : picture->pixels);
     free(rgba);
     gl->GenerateTextureMipmap(texture);
     kr_gl_set_filter(gl, texture, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);

@@ -7,9 +7,9 @@
 enum { DETAIL_VECTORS = 8 };
 
 // In the order of their KR_PROGRAM_ features, their texture units and their placements.
-static const kr_map_kind drawn_maps[] = {
-    KR_MAP_BASE_COLOUR, KR_MAP_OPACITY,   KR_MAP_METAL_ROUGH, KR_MAP_GLOSSINESS,  KR_MAP_NORMAL,
-    KR_MAP_BUMP,        KR_MAP_OCCLUSION, KR_MAP_EMISSION,    KR_MAP_TRANSMISSION};
+static const kr_map_kind drawn_maps[] = {KR_MAP_BASE_COLOUR, KR_MAP_OPACITY,  KR_MAP_METAL_ROUGH,
+                                         KR_MAP_GLOSSINESS,  KR_MAP_NORMAL,   KR_MAP_BUMP,
+                                         KR_MAP_OCCLUSION,   KR_MAP_EMISSION, KR_MAP_TRANSMISSION};
 
 kr_gl_textures kr_gl_textures_create(const kr_gl *gl, const kr_assets *assets) {
     return (kr_gl_textures){gl, assets, .pictures = KR_NEW(GLuint, assets->textures.count)};

@@ -9,11 +9,10 @@ static const struct {
     GLint floats;
     GLsizei stride;
     unsigned needed_by; // features
-} extras[KR_GL_EXTRAS] = {
-    [KR_GL_SECOND_UVS] = {2, sizeof(float[2]), KR_PROGRAM_DETAIL},
-    [KR_GL_COLOURS] = {4, sizeof(float[4]), KR_PROGRAM_COLOURS},
-    [KR_GL_TANGENTS] = {4, sizeof(float[4]), KR_PROGRAM_TANGENTS},
-    [KR_GL_REST_VERTICES] = {3, sizeof(kr_vertex), KR_PROGRAM_NOISE}};
+} extras[KR_GL_EXTRAS] = {[KR_GL_SECOND_UVS] = {2, sizeof(float[2]), KR_PROGRAM_DETAIL},
+                          [KR_GL_COLOURS] = {4, sizeof(float[4]), KR_PROGRAM_COLOURS},
+                          [KR_GL_TANGENTS] = {4, sizeof(float[4]), KR_PROGRAM_TANGENTS},
+                          [KR_GL_REST_VERTICES] = {3, sizeof(kr_vertex), KR_PROGRAM_NOISE}};
 
 static void add_attribute(const kr_painter *painter, GLuint index, GLuint binding, GLint floats,
                           size_t offset) {
@@ -35,7 +34,8 @@ kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets,
     }
     gl->VertexArrayBindingDivisor(painter.layout, PER_INSTANCE, 1);
     for (GLuint i = 0; i < KR_GL_EXTRAS; i++) {
-        add_attribute(&painter, FIRST_EXTRA_ATTRIBUTE + i, FIRST_EXTRA_BUFFER + i, extras[i].floats, 0);
+        add_attribute(&painter, FIRST_EXTRA_ATTRIBUTE + i, FIRST_EXTRA_BUFFER + i, extras[i].floats,
+                      0);
     }
     painter.extras_enabled = true;
     return painter;
@@ -176,7 +176,13 @@ static void use_program(kr_painter *painter, const kr_gl_pass *pass, const kr_gl
     }
 }
 
-static void set_culling(const kr_gl *gl, const kr_gl_pass *pass, unsigned flags) {
+static void set_culling(const kr_gl *gl, const kr_gl_pass *pass, const kr_gl_draw *draw) {
+    unsigned flags = draw->flags;
+    if (pass->from_afar && draw->small_tree && draw->small_tree->is_opaque) {
+        gl->Enable(GL_CULL_FACE);
+        gl->FrontFace((bool)(flags & KR_DRAW_MIRRORED) != draw->is_subtracted ? GL_CW : GL_CCW);
+        return;
+    }
     bool hidden_anyway =
         pass->from_camera && flags & KR_DRAW_SEEN_FROM_OUTSIDE && !(flags & KR_DRAW_GLASS);
     bool cull = (hides_back_faces(pass, flags) || hidden_anyway) && !(flags & KR_DRAW_CSG);
@@ -216,7 +222,7 @@ void kr_painter_paint(kr_painter *painter, const kr_gl_pass *pass) {
         unsigned features = find_features(painter, pass, draw);
         use_program(painter, pass, draw, features);
         set_material(painter, pass, draw, features);
-        set_culling(gl, pass, draw->flags);
+        set_culling(gl, pass, draw);
         if (painter->extras_enabled || features & KR_PROGRAM_DETAIL) {
             bind_extras(painter, draw->mesh, features);
         }

@@ -21,12 +21,14 @@ typedef struct {
     unsigned program;       // KR_PROGRAM_LIT, KR_PROGRAM_PEEL, KR_PROGRAM_TINT or 0
     unsigned with, without; // the flags of the draws to make
     bool from_camera;       // so that hidden back faces may be skipped
+    bool from_afar; // outside every shape, so that the far side of a CSG tree may be skipped
     bool cull_back_faces;
     bool see_through; // blends by each material's transparency
 } kr_gl_pass;
 
 // Borrows the assets and the settings, and takes over the programs.
-kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets, const kr_draw_settings *settings, kr_programs programs);
+kr_painter kr_painter_create(const kr_gl *gl, const kr_assets *assets,
+                             const kr_draw_settings *settings, kr_programs programs);
 void kr_painter_release(kr_painter *painter);
 
 // Borrows the list for the passes that follow.

@@ -90,9 +90,9 @@ static GLuint build(kr_programs *programs, const variant *wanted) {
         kr_text_append(&text, "#define %s %u\n", names[i], wanted->features >> i & 1);
     }
     const char *vertex[] = {text.bytes, kr_shader_vertex};
-    const char *fragment[] = {text.bytes,         kr_shader_lights, kr_shader_material, kr_shader_shadows,
-                              kr_shader_lighting, kr_shader_csg,    kr_shader_sky,
-                              kr_shader_fragment};
+    const char *fragment[] = {text.bytes,        kr_shader_lights,   kr_shader_material,
+                              kr_shader_shadows, kr_shader_lighting, kr_shader_csg,
+                              kr_shader_sky,     kr_shader_fragment};
     GLuint program = kr_programs_link(programs, (kr_shader_text){vertex, KR_COUNT(vertex)},
                                       (kr_shader_text){fragment, KR_COUNT(fragment)});
     free(text.bytes);

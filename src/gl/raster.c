@@ -103,9 +103,9 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
     bool has_glass = snapshot->film_has_glass;
     // Glass, masks and CSG decide fragment by fragment, which multisampling cannot smooth.
     // Blur takes many passes anyway.
-    bool multisampled = settings->samples % MULTISAMPLES == 0 && !has_glass && !has_masks(snapshot) &&
-                        snapshot->assets->csg_nodes.count == 0 && settings->shutter == 0 &&
-                        !has_soft_shadows(settings);
+    bool multisampled = settings->samples % MULTISAMPLES == 0 && !has_glass &&
+                        !has_masks(snapshot) && snapshot->assets->csg_nodes.count == 0 &&
+                        settings->shutter == 0 && !has_soft_shadows(settings);
     r->canvas = kr_canvas_create(&r->gl, settings->width, settings->height,
                                  multisampled ? MULTISAMPLES : 1);
     if (snapshot->sky.picture) {
@@ -116,9 +116,8 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
     if (shadows) {
         r->shadow_maps = kr_shadow_maps_create(&r->gl, snapshot->light_count, has_glass);
     }
-    r->painter = kr_painter_create(
-        &r->gl, snapshot->assets,
-        settings, kr_programs_create(&r->gl, snapshot, settings, r->log));
+    r->painter = kr_painter_create(&r->gl, snapshot->assets, settings,
+                                   kr_programs_create(&r->gl, snapshot, settings, r->log));
     r->screen = kr_screen_create(&r->painter.programs);
     r->started = true;
 }
@@ -190,7 +189,8 @@ static void set_up_lights(kr_raster *r, const kr_draw_list *list, pass now) {
     size_t count = list->snapshot->light_count;
     gl_light *lights = KR_NEW(gl_light, count + 1); // no buffer may be empty
     for (size_t i = 0; i < count; i++) {
-        kr_light light = kr_light_in_space(kr_light_made_round(list->snapshot->lights[i]), &list->space);
+        kr_light light =
+            kr_light_in_space(kr_light_made_round(list->snapshot->lights[i]), &list->space);
         if (has_soft_shadows(&r->settings)) {
             int index = (now.index + (int)(i + 1) * (now.count / 3)) % now.count;
             light =

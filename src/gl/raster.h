@@ -1,4 +1,5 @@
-// The OpenGL renderer. Several may be open at once. Any thread may call one, but only one at a time.
+// The OpenGL renderer. Several may be open at once. Any thread may call one, but only one at a
+// time.
 #ifndef KR_GL_RASTER_H
 #define KR_GL_RASTER_H
 

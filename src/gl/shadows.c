@@ -43,11 +43,13 @@ static void start_layer(const kr_shadow_maps *maps, const kr_gl *gl, size_t laye
     gl->Clear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
 }
 
-static void draw_casters(const kr_shadow_maps *maps, kr_painter *painter, kr_projection projection,
+static void draw_casters(const kr_shadow_maps *maps, kr_painter *painter, kr_frustum frustum,
                          unsigned without) {
+    kr_projection projection = kr_frustum_project(frustum);
     const kr_gl *gl = painter->gl;
     gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    kr_painter_paint(painter, &(kr_gl_pass){projection, .without = without | KR_DRAW_GLASS});
+    kr_painter_paint(painter, &(kr_gl_pass){projection, .without = without | KR_DRAW_GLASS,
+                                            .from_afar = !frustum.perspective});
     gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     if (maps->tints) { // colours multiply, and the nearest depth stays
         gl->Enable(GL_BLEND);
@@ -121,7 +123,7 @@ static void draw_cube(const kr_shadow_maps *maps, kr_painter *painter, kr_frustu
         frustum.camera.up = kr_mat3_row(&axes, (axis + 2) % 3);
         frustum.camera.forward = kr_vec3_scale(kr_mat3_row(&axes, axis), face < 3 ? 1 : -1);
         painter->gl->Viewport(axis * size, face / 3 * size, size, size);
-        draw_casters(maps, painter, kr_frustum_project(frustum), without);
+        draw_casters(maps, painter, frustum, without);
     }
     frustum.camera = (kr_camera){.right = kr_mat3_row(&axes, 0),
                                  .up = kr_mat3_row(&axes, 1),
@@ -145,7 +147,7 @@ static bool draw_focus(const kr_shadow_maps *maps, kr_painter *painter, const kr
     }
     lookup->texel_sizes[0] = widen(&frustum, maps->size);
     lookup->focus = kr_frustum_project(frustum);
-    draw_casters(maps, painter, lookup->focus, 0);
+    draw_casters(maps, painter, frustum, 0);
     return fitted;
 }
 
@@ -162,7 +164,7 @@ kr_shadow_lookup kr_shadow_maps_draw(const kr_shadow_maps *maps, kr_painter *pai
         fit_window(&frustum, painter->list->bounds);
         lookup.texel_sizes[1] = widen(&frustum, maps->size);
         lookup.wide = kr_frustum_project(frustum);
-        draw_casters(maps, painter, lookup.wide, without);
+        draw_casters(maps, painter, frustum, without);
     }
     return lookup;
 }

@@ -53,7 +53,8 @@ kr_phong_weights kr_material_finish(const kr_material *material, double metalnes
     finish.body = (1 - finish.mirroring) * (1 - finish.clear);
     kr_vec3 own = kr_material_own_shine(material);
     for (int c = 0; c < 3; c++) {
-        finish.shine.at[c] = KR_MOST_SHINE * kr_max(own.at[c] * smoothness * smoothness, coat * coat);
+        finish.shine.at[c] =
+            KR_MOST_SHINE * kr_max(own.at[c] * smoothness * smoothness, coat * coat);
     }
     return finish;
 }

@@ -153,7 +153,7 @@ static inline bool kr_trace_uses_avx2(const kr_draw_settings *settings) {
     return settings->simd == KR_SIMD_AUTO && __builtin_cpu_supports("avx2") &&
            __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
 }
-#define KR_BEST_KERNEL(settings, name) \
+#define KR_BEST_KERNEL(settings, name)                                                             \
     (kr_trace_uses_avx2(settings) ? kr_kernel_##name##_avx2 : kr_kernel_##name##_baseline)
 #else
 #define KR_BEST_KERNEL(settings, name) kr_kernel_##name##_baseline

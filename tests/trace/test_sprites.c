@@ -42,8 +42,11 @@ static kr_picture draw(const kr_snapshot *snapshot, renderer which) {
     kr_log_open(&log, collect_messages());
     kr_raster *raster = NULL;
     assert_int_equal(kr_raster_create(&no_assets, &settings, 1, &log, &raster), KR_OK);
-    if (!kr_raster_draw(raster, snapshot, 1, &picture)) {
-        fail_msg("%s", said());
+    kr_raster_frame frame = {snapshot, .moment_count = 1};
+    for (int pass = 0; pass < kr_raster_most_passes(raster); pass++) {
+        if (!kr_raster_draw_pass(raster, &frame, &picture)) {
+            fail_msg("%s", said());
+        }
     }
     kr_raster_destroy(raster);
     kr_log_close(&log);
