@@ -15,6 +15,10 @@ typedef struct {
     double volume;            // multiplies the samples
     double fade_in, fade_out; // seconds
     bool loops;
+
+    // A sequence sets these, when it trims a shot.
+    double offset;   // seconds of the file that are skipped
+    double cut_fade; // seconds over which it fades, if its duration cuts it short
 } kr_timed_sound;
 
 typedef KR_ARRAY(kr_timed_sound) kr_timed_sounds;

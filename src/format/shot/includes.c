@@ -15,24 +15,6 @@ typedef struct {
     size_t bytes;
 } opener;
 
-// A later version's keys would only be reported as unknown, so this comes first.
-static bool check_version(const kr_json *json) {
-    const cJSON *version = kr_json_member(json->root, "version");
-    if (!kr_json_expect(json, json->root, version != NULL, "an object with \"version\": 1") ||
-        !version) {
-        return false;
-    }
-    if (cJSON_IsNumber(version) && version->valuedouble > KR_SHOT_VERSION) {
-        kr_log_error(json->log, "later-version", kr_json_place(json, version),
-                     "this file is for a later keyrender; this one reads version %d",
-                     KR_SHOT_VERSION);
-        return false;
-    }
-    return kr_json_expect(json, version,
-                          cJSON_IsNumber(version) && version->valuedouble == KR_SHOT_VERSION,
-                          "the version 1");
-}
-
 static void open_file(opener *o, const kr_source *source);
 
 // A file that two others include is read once.
@@ -87,7 +69,7 @@ static void open_file(opener *o, const kr_source *source) {
     KR_PUSH(o->known, file);
     o->bytes += source->length;
     kr_json json;
-    if (kr_json_open(&json, source, o->reader->finder->log) && check_version(&json)) {
+    if (kr_json_open(&json, source, o->reader->finder->log) && kr_shot_check_version(&json)) {
         const cJSON *names = kr_json_member(json.root, "include");
         size_t errors = json.log->errors;
         if (cJSON_IsArray(names)) {

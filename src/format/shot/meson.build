@@ -1,6 +1,7 @@
 library_sources += files(
   'cast.c',
   'constraints.c',
+  'header.c',
   'includes.c',
   'keys.c',
   'members.c',

@@ -4,33 +4,6 @@
 
 #include <string.h>
 
-static void add_option(kr_shot_reader *r, const char *name, const cJSON *member,
-                       const cJSON *value) {
-    kr_shot_option option = {.is_off = cJSON_IsFalse(value),
-                             .name_place = kr_json_key_place(&r->json, member),
-                             .value_place = kr_json_place(&r->json, value)};
-    if (cJSON_IsString(value)) {
-        option.value = kr_text_format("%s", value->valuestring);
-    } else if (cJSON_IsNumber(value)) {
-        option.value = kr_require_memory(cJSON_PrintUnformatted(value));
-    } else if (!kr_json_expect(&r->json, value, cJSON_IsBool(value),
-                               "text, a number, or true for a switch")) {
-        return;
-    }
-    option.name = kr_text_format("%s", name);
-    KR_PUSH(*r->options, option);
-}
-
-static void add_options(kr_shot_reader *r, const char *name, const cJSON *member) {
-    if (cJSON_IsArray(member)) {
-        KR_JSON_FOR_EACH(value, member) {
-            add_option(r, name, member, value);
-        }
-    } else if (member) {
-        add_option(r, name, member, member);
-    }
-}
-
 // Of the outermost file that has it, to which this turns; or NULL.
 static const cJSON *find_setting(kr_shot_reader *r, const char *key) {
     for (size_t file = r->files.count; file-- > 0;) {
@@ -45,15 +18,15 @@ static const cJSON *find_setting(kr_shot_reader *r, const char *key) {
 static void read_inputs(kr_shot_reader *r) {
     const cJSON *scene = find_setting(r, "scene");
     if (scene && kr_json_expect(&r->json, scene, cJSON_IsString(scene), "a .ray file's path")) {
-        add_option(r, "in", scene, scene);
+        kr_shot_options_add(r->options, &r->json, "in", scene);
     }
     const cJSON *keys = find_setting(r, "keys");
-    add_options(r, "key", keys);
+    kr_shot_options_add(r->options, &r->json, "key", keys);
     r->script->ignores_scene_keys = keys && cJSON_IsArray(keys) && !keys->child;
     for (size_t file = r->files.count; file-- > 0;) {
         const cJSON *cues = kr_shot_enter_member(r, file, "cues");
         if (cJSON_IsString(cues)) {
-            add_option(r, "cues", cues, cues);
+            kr_shot_options_add(r->options, &r->json, "cues", cues);
             return;
         }
     }
@@ -64,7 +37,7 @@ static void read_option(kr_shot_reader *r, const cJSON *member) {
         kr_log_error(r->json.log, "bad-value", kr_json_key_place(&r->json, member),
                      "give \"scene\" and \"keys\" beside \"options\", not in it");
     } else {
-        add_options(r, member->string, member);
+        kr_shot_options_add(r->options, &r->json, member->string, member);
     }
 }
 
@@ -106,12 +79,4 @@ bool kr_shot_read(const kr_source *source, const kr_finder *finder, kr_script *s
     }
     kr_shot_close_files(&r);
     return finder->log->errors == errors;
-}
-
-void kr_shot_options_release(kr_shot_options *options) {
-    for (size_t i = 0; i < options->count; i++) {
-        free(options->items[i].name);
-        free(options->items[i].value);
-    }
-    free(options->items);
 }
