@@ -2,8 +2,9 @@
 //
 //     rays TRIANGLES X Y Z
 //
-// TRIANGLES holds nine floats a triangle. Paths start at the point and bounce at random. Their first
-// segments are left out, since a camera's rays are not traced this way. bench/cycles.py builds it.
+// TRIANGLES holds nine floats a triangle. Paths start at the point and bounce at random. Their
+// first segments are left out, since a camera's rays are not traced this way. bench/cycles.py
+// builds it.
 #include "base/random.h"
 #include "trace/kernel/kernel.h"
 
@@ -58,11 +59,10 @@ static RTCScene give_to_embree(const kr_mesh *mesh) {
 static struct RTCRayHit ask_embree(RTCScene scene, kr_ray ray) {
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    struct RTCRayHit query = {
-        .ray = {(float)ray.origin.x, (float)ray.origin.y, (float)ray.origin.z, 0,
-                (float)ray.direction.x, (float)ray.direction.y, (float)ray.direction.z, 0, FARTHEST,
-                .mask = UINT32_MAX},
-        .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
+    struct RTCRayHit query = {.ray = {(float)ray.origin.x, (float)ray.origin.y, (float)ray.origin.z,
+                                      0, (float)ray.direction.x, (float)ray.direction.y,
+                                      (float)ray.direction.z, 0, FARTHEST, .mask = UINT32_MAX},
+                              .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
     rtcIntersect1(scene, &context, &query);
     return query;
 }
@@ -157,7 +157,10 @@ int main(int count, char **arguments) {
     kr_material material = kr_material_default();
     kr_body body = {KR_BODY_MESH, 0, kr_affine_identity()};
     kr_snapshot snapshot = {
-        &assets, &material, 1, .bodies = {&body, 1},
+        &assets,
+        &material,
+        1,
+        .bodies = {&body, 1},
         .camera = kr_camera_make(kr_vec3_splat(0), kr_vec3_make(0, 0, 1), kr_vec3_make(0, 1, 0), 1),
         .bounds = kr_bounds_around(kr_vec3_splat(0), kr_vec3_splat(0.99))};
     kr_draw_settings settings = {.width = 1, .height = 1};

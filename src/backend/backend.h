@@ -51,7 +51,7 @@ typedef struct {
 } kr_backend;
 
 // A row for each renderer, the default first. backend/NAME.c defines kr_NAME_backend.
-#define KR_BACKENDS(ROW) ROW(ray) ROW(gl)
+#define KR_BACKENDS(ROW) ROW(ray) ROW(gl) ROW(path)
 
 #define KR_DECLARE_BACKEND(name) extern const kr_backend kr_##name##_backend;
 KR_BACKENDS(KR_DECLARE_BACKEND)

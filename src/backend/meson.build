@@ -1,5 +1,6 @@
 library_sources += files(
   'backend.c',
   'gl.c',
+  'path.c',
   'ray.c',
 )

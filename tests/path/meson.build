@@ -1,1 +1,1 @@
-c_tests += []
+c_tests += ['path/test_frames', 'path/test_lights', 'path/test_materials']

@@ -1,0 +1,158 @@
+// Light that comes straight to a surface. Each source offers a sample: every lamp if they are few,
+// and else one from their tree; one from the glowing shapes; and one from the panorama. Shadow rays
+// cost more than samples, so only some are traced, by chances that follow the light at stake.
+#include "trace/path/kernel/kernel.h"
+
+enum { MOST_SOURCES = KR_PATH_FEW_LAMPS + 2 };
+
+// A sample gets its shadow ray for certain if it has one part in this many of the light at stake:
+// where the picture shows the surface, and deeper in a path.
+#define SEEN_PARTS 8.0F
+#define BOUNCED_PARTS 1.0F
+// Less light than this share of white counts as this much, so that little is spent on it.
+#define SEEN_FLOOR 2e-3F
+#define BOUNCED_FLOOR 1e-2F
+
+typedef enum { FROM_LAMP, FROM_LAMP_TREE, FROM_EMITTERS, FROM_PANORAMA } source_kind;
+
+// One source's samples for a bundle.
+typedef struct {
+    source_kind kind;
+    int32_t lamp;
+    shadow_batch shadows;
+    triples light[PACKETS]; // that the paths gain if nothing is in the way
+    floats stake[PACKETS];  // its brightness; 0 if there is none
+} source;
+
+static size_t list_sources(const kr_path_moment *moment, source *sources) {
+    size_t count = 0;
+    if (moment->lamp_tree.count > 0) {
+        sources[count++].kind = FROM_LAMP_TREE;
+    }
+    for (; moment->lamp_tree.count == 0 && count < moment->lamp_count; count++) {
+        sources[count].kind = FROM_LAMP;
+        sources[count].lamp = (int32_t)count;
+    }
+    if (moment->emitter_tree.count > 0) {
+        sources[count++].kind = FROM_EMITTERS;
+    }
+    if (moment->sky.panorama && moment->sky.panorama->samples) {
+        sources[count++].kind = FROM_PANORAMA;
+    }
+    return count;
+}
+
+INLINE bool is_lamp(const source *s) {
+    return s->kind == FROM_LAMP || s->kind == FROM_LAMP_TREE;
+}
+
+INLINE void sample_source(const kr_path_moment *moment, const source *s, const bsdf *b,
+                          const triples *from, fractions random, mask lanes, light_sample *sample) {
+    triples normal = facing_of(b);
+    if (s->kind == FROM_LAMP) {
+        sample_lamps(moment, splat_int(s->lamp), from, random, sample);
+    } else if (s->kind == FROM_LAMP_TREE) {
+        floats chance;
+        ints lamps = choose_light(&moment->lamp_tree, from, &normal, &random.u, &chance);
+        sample_lamps(moment, lamps, from, random, sample);
+        sample->light = scale(sample->light, 1 / chance);
+    } else if (s->kind == FROM_EMITTERS) {
+        sample_emitters(moment, from, &normal, random, lanes, sample);
+    } else {
+        sample_panorama(&moment->sky, random, sample);
+    }
+}
+
+static void offer_samples(const path_state *state, ray_set set, const fractions *random,
+                          source *s) {
+    const path_bundle *bundle = &state->bundle;
+    light_sample samples[PACKETS];
+    FOR_EACH_PACKET(p, set) {
+        triples from = leave_surface(&bundle->met.at[p], bundle->bsdfs[p].true_normal);
+        sample_source(state->moment, s, &bundle->bsdfs[p], &from, random[p], lanes_of(set, p),
+                      &samples[p]);
+    }
+    FOR_EACH_PACKET(p, set) {
+        const paths *own = &bundle->paths[p];
+        const light_sample *sample = &samples[p];
+        scattering scattered;
+        if (is_lamp(s)) {
+            evaluate_for_lamp(&bundle->bsdfs[p], sample, has(own->flags, IS_DIFFUSED), &scattered);
+        } else {
+            evaluate_bsdf(&bundle->bsdfs[p], &sample->direction, &scattered);
+        }
+        s->light[p] = scale(multiply(multiply(own->throughput, scattered.value), sample->light),
+                            mis_weight(sample->pdf, scattered.pdf));
+        floats stake = mean_of(s->light[p]);
+        s->stake[p] = keep(lanes_of(set, p) & (stake > 0) & (stake < 1e30F), stake);
+        s->shadows.packets[p] =
+            (rays){leave_surface(&bundle->met.at[p], sample->direction), sample->direction};
+        s->shadows.distances[p] = minimum(sample->distance, splat(FARTHEST));
+    }
+}
+
+// One fraction serves all the sources, laid end to end, so that as many are traced as is expected.
+static void choose_samples(const path_state *state, size_t p, floats fraction, source *sources,
+                           size_t count) {
+    floats total = splat(0);
+    for (size_t i = 0; i < count; i++) {
+        total += sources[i].stake[p];
+    }
+    mask is_bounced = has(state->bundle.paths[p].flags, IS_DIFFUSED);
+    floats least = pick(is_bounced, splat(BOUNCED_FLOOR), splat(SEEN_FLOOR)) * state->moment->white;
+    floats rate = pick(is_bounced, splat(BOUNCED_PARTS), splat(SEEN_PARTS)) / maximum(total, least);
+    for (size_t i = 0; i < count; i++) {
+        source *s = &sources[i];
+        floats chance = minimum(s->stake[p] * rate, splat(1));
+        mask chosen = fraction < chance;
+        fraction += keep(chosen, splat(1)) - chance;
+        s->light[p] = scale(s->light[p], 1 / chance);
+        s->shadows.set |= set_of(chosen & (chance > 0), p);
+    }
+}
+
+static void cast_shadows(path_state *state, const source *s) {
+    const kr_path_moment *moment = state->moment;
+    const shadow_batch *shadows = &s->shadows;
+    triples shares[PACKETS];
+    bool has_shadows = state->exposure->settings.shadows || !is_lamp(s);
+    if (has_shadows) {
+        state->trace.moment = is_lamp(s) ? moment->geometry : &moment->sealed;
+        find_transmission(&state->trace, shadows->packets, shadows->set, shadows->distances,
+                          shares);
+        state->trace.moment = moment->geometry;
+    }
+    if (has_shadows && is_lamp(s) && moment->geometry->smoke.count > 0) {
+        dim_by_smoke(moment->geometry, shadows, shares);
+    }
+    FOR_EACH_PACKET(p, shadows->set) {
+        paths *own = &state->bundle.paths[p];
+        add_light(state, own, lanes_of(shadows->set, p),
+                  has_shadows ? multiply(s->light[p], shares[p]) : s->light[p],
+                  ((own->flags & BOUNCE_COUNT) + 1) & has(own->flags, IS_DIFFUSED));
+    }
+}
+
+void add_direct_light(path_state *state, ray_set set, const floats *choices) {
+    source sources[MOST_SOURCES];
+    size_t count = list_sources(state->moment, sources);
+    if (count == 0) {
+        return;
+    }
+    fractions random[PACKETS];
+    FOR_EACH_PACKET(p, set) {
+        random[p] = draw(&state->bundle.paths[p].points, state->step, FOR_LIGHT);
+    }
+    for (size_t i = 0; i < count; i++) {
+        offer_samples(state, set, random, &sources[i]);
+        sources[i].shadows.set = 0;
+    }
+    FOR_EACH_PACKET(p, set) {
+        choose_samples(state, p, choices[p], sources, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (sources[i].shadows.set) {
+            cast_shadows(state, &sources[i]);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+// Directional lights, points, spots and rectangles.
+#include "trace/path/kernel/kernel.h"
+
+// The irradiance, over pi, from a lamp at this distance whose light travels at `cosine` to its
+// axis.
+INLINE triples find_strength(const rows *lamps, floats distance, floats cosine) {
+    columns k = COLUMNS(lamps, kr_path_lamp, attenuation);
+    columns shape = COLUMNS(lamps, kr_path_lamp, base); // base, slope, outer cosine, sharpness
+    floats edge = clamp_unit((cosine - shape.xyz.z) * shape.w);
+    floats x = edge * edge / (k.xyz.x + distance * (k.xyz.y + distance * k.xyz.z));
+    if (any(k.w > 0)) {
+        x = pick(k.w > 0, keep(cosine > 0, x * power(cosine, k.w)), x);
+    }
+    return scale(COLUMNS(lamps, kr_path_lamp, colour).xyz,
+                 x * (shape.xyz.x + shape.xyz.y * minimum(x, splat(1))));
+}
+
+// A round lamp is a disc that faces the point. Its strength is that of its middle.
+INLINE triples aim_at_disc(triples middle, floats slope, fractions random) {
+    basis frame = basis_about(middle);
+    triples aside = scale(circle_point(random.v), square_root(random.u) * minimum(slope, splat(1)));
+    aside.z = splat(1);
+    return unit(out_of_basis(&frame, aside));
+}
+
+void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from, fractions random,
+                  light_sample *sample) {
+    rows own = find_rows(moment->lamps, sizeof(kr_path_lamp), lamps);
+    columns position = COLUMNS(&own, kr_path_lamp, position);
+    columns axis = COLUMNS(&own, kr_path_lamp, direction);
+    columns width = COLUMNS(&own, kr_path_lamp, half_width);
+    columns height = COLUMNS(&own, kr_path_lamp, half_height);
+    mask is_directional = (ints)height.w != 0;
+    mask is_rectangle = width.w > 0;
+    triples target = add_scaled(add_scaled(position.xyz, width.xyz, 2 * random.u - 1), height.xyz,
+                                2 * random.v - 1);
+    triples path = pick3(is_directional, negate(axis.xyz), subtract(target, *from));
+    floats distance = square_root(dot(path, path));
+    triples middle = scale(path, 1 / distance);
+    floats cosine = -dot(middle, axis.xyz);
+    floats facing = pick(is_rectangle, maximum(cosine, splat(0)), splat(1));
+    sample->direction = aim_at_disc(middle, axis.w + position.w / distance, random);
+    sample->distance = pick(is_directional, splat(FARTHEST), shadow_limit(distance));
+    sample->light =
+        scale(find_strength(&own, maximum(distance, position.w), cosine), facing / INVERSE_PI);
+    sample->pdf = splat(UNMATCHED_PDF);
+    sample->highlight = COLUMNS(&own, kr_path_lamp, colour).w;
+    if (moment->lamp_tree.count == 0) {
+        floats pdf = minimum(distance * distance / (width.w * facing), splat(UNMATCHED_PDF / 2));
+        sample->pdf = pick(is_rectangle, pdf, sample->pdf);
+    }
+}
+
+// A rectangle hides nothing, and the camera does not see it.
+INLINE void add_rectangle(path_state *state, size_t p, const kr_path_lamp *lamp) {
+    path_bundle *bundle = &state->bundle;
+    paths *own = &bundle->paths[p];
+    const rays *packet = &bundle->packets[p];
+    triples offset = subtract(packet->origin, splat3(lamp->position));
+    floats cosine = -dot(packet->direction, splat3(lamp->direction));
+    floats distance = dot(offset, splat3(lamp->direction)) / cosine;
+    offset = add_scaled(offset, packet->direction, distance);
+    triples width = splat3(lamp->half_width);
+    triples height = splat3(lamp->half_height);
+    mask lanes = lanes_of(bundle->set, p) & ~has(own->flags, MISSES_LAMPS) & (cosine > 0) &
+                 (distance > 0) & (shadow_limit(distance) <= bundle->distances[p]) &
+                 (magnitude(dot(offset, width)) < dot(width, width)) &
+                 (magnitude(dot(offset, height)) < dot(height, height));
+    if (!any(lanes)) {
+        return;
+    }
+    distance += own->gap;
+    rows same = find_rows(lamp, 0, splat_int(0));
+    floats apparent = distance * distance / lamp->area;
+    floats gain = apparent / INVERSE_PI * mis_weight(own->pdf, apparent / cosine);
+    add_light(state, own, lanes,
+              multiply(own->throughput, scale(find_strength(&same, distance, cosine), gain)),
+              own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
+}
+
+void add_rectangles(path_state *state) {
+    const kr_path_moment *moment = state->moment;
+    for (size_t i = 0; moment->lamp_tree.count == 0 && i < moment->lamp_count; i++) {
+        FOR_EACH_PACKET(p, moment->lamps[i].area > 0 ? state->bundle.set : 0) {
+            add_rectangle(state, p, &moment->lamps[i]);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+// From Phong's terms to physical ones. Phong's formula adds levels as a screen shows them, so the
+// terms cannot be converted one by one: they are chosen so that lit and shaded surfaces both come
+// out about as bright as the formula makes them.
+#include "trace/path/prepared.h"
+
+#include "model/light_encoding.h"
+
+// The typical cosine at which a lit surface sees the brightest lamp, and each of the others.
+#define KEY_COSINE 0.75
+#define FILL_COSINE 0.4
+// The share of a lit surface's light that is expected to come straight from lamps and the sky.
+#define UNBOUNCED 0.92
+// Of a lit surface's light, a plain sky may give this share, and lamps give at least this.
+#define MOST_SKY 0.3
+#define LEAST_LAMPS 0.35
+// Phong's formula clips. Levels above this are taken for this, since they were not meant to glare.
+#define BRIGHTEST_LEVEL 1.35
+// A mirror keeps this share of its strength even where the diffuse colour leaves no room for it.
+#define LEAST_MIRROR 0.2
+
+static double mean_of(kr_vec3 colour) {
+    return (colour.x + colour.y + colour.z) / 3;
+}
+
+static kr_vec3 clamp_colour(kr_vec3 colour, double most) {
+    for (int c = 0; c < 3; c++) {
+        colour.at[c] = kr_max(0, kr_min(colour.at[c], most));
+    }
+    return colour;
+}
+
+static bool fades(const kr_light *light) {
+    return light->kind != KR_LIGHT_DIRECTIONAL &&
+           (light->attenuation.y != 0 || light->attenuation.z != 0);
+}
+
+// It gives about the same light everywhere.
+static bool is_steady(const kr_light *light) {
+    return light->kind != KR_LIGHT_SPOT && !fades(light);
+}
+
+static double constant_share(const kr_light *light) {
+    return light->kind == KR_LIGHT_DIRECTIONAL ? 1 : 1 / kr_max(light->attenuation.x, 1e-6);
+}
+
+// The level that the steady lamps give a typical lit surface.
+static kr_vec3 sum_steady_lamps(const kr_snapshot *snapshot) {
+    kr_vec3 sum = kr_vec3_splat(0);
+    double brightest = 0;
+    for (size_t i = 0; i < snapshot->light_count; i++) {
+        const kr_light *light = &snapshot->lights[i];
+        if (!light->is_physical && is_steady(light)) {
+            kr_vec3 level = clamp_colour(kr_vec3_scale(light->diffuse, constant_share(light)), 1e9);
+            sum = kr_vec3_add(sum, level);
+            brightest = kr_max(brightest, mean_of(level));
+        }
+    }
+    double key_share = brightest > 0 ? brightest / mean_of(sum) : 0;
+    return kr_vec3_scale(sum, FILL_COSINE + (KEY_COSINE - FILL_COSINE) * key_share);
+}
+
+static kr_vec3 sum_ambient(const kr_snapshot *snapshot) {
+    kr_vec3 sum = snapshot->ambient;
+    for (size_t i = 0; i < snapshot->light_count; i++) {
+        const kr_light *light = &snapshot->lights[i];
+        // Lamps that reach only part of the scene count for a part.
+        double share = is_steady(light) ? constant_share(light) : 0.3;
+        sum = kr_vec3_add_scaled(sum, light->ambient, light->is_physical ? 0 : share);
+    }
+    return clamp_colour(sum, 1e9);
+}
+
+// How the materials' ambient colours compare with their diffuse ones.
+static double ambient_over_diffuse(const kr_snapshot *snapshot) {
+    double ambient = 0;
+    double diffuse = 0;
+    for (size_t i = 0; i < snapshot->material_count; i++) {
+        const kr_material *material = &snapshot->materials[i];
+        ambient += kr_max(0, kr_min(mean_of(material->ambient), mean_of(material->diffuse)));
+        diffuse += kr_max(0, mean_of(material->diffuse));
+    }
+    return diffuse > 0 ? ambient / diffuse : 0;
+}
+
+// Lamps that are not steady only tell that the scene was not meant to be lit by its sky.
+static double sum_local_lamps(const kr_snapshot *snapshot) {
+    double sum = 0;
+    for (size_t i = 0; i < snapshot->light_count; i++) {
+        const kr_light *light = &snapshot->lights[i];
+        sum += light->is_physical || is_steady(light) ? 0 : kr_max(0, mean_of(light->diffuse));
+    }
+    return sum;
+}
+
+static double find_sky_gain(kr_vec3 sky, kr_vec3 shaded, kr_vec3 lit, double lamps) {
+    double allowed = kr_max(kr_vec3_largest(shaded), MOST_SKY * kr_vec3_largest(lit));
+    double gain = kr_vec3_largest(sky) > allowed ? allowed / kr_vec3_largest(sky) : 1;
+    return 1 + (gain - 1) * kr_min(1, 4 * lamps); // with no lamps, the sky is all that there is
+}
+
+kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool is_panorama) {
+    kr_light_balance balance = {.shown_ambient = sum_ambient(snapshot), .sky_gain = 1};
+    kr_vec3 ambient = kr_vec3_scale(balance.shown_ambient, ambient_over_diffuse(snapshot));
+    kr_vec3 lamps = sum_steady_lamps(snapshot);
+    kr_vec3 level = kr_vec3_add(ambient, lamps);
+    double excess = kr_max(1, kr_vec3_largest(level) / BRIGHTEST_LEVEL);
+    kr_vec3 shaded = kr_srgb_decode_colour(clamp_colour(ambient, 1));
+    kr_vec3 lit = kr_srgb_decode_colour(kr_vec3_scale(level, 1 / sqrt(excess)));
+    if (!is_panorama) {
+        balance.sky_gain =
+            find_sky_gain(sky, shaded, lit, mean_of(lamps) + sum_local_lamps(snapshot));
+    }
+    balance.lit_level = mean_of(ambient) + 0.5 * mean_of(lamps);
+    for (int c = 0; c < 3; c++) {
+        double from_sky = balance.sky_gain * sky.at[c];
+        balance.fill.at[c] = kr_max(from_sky, shaded.at[c]);
+        balance.ambient.at[c] = balance.fill.at[c] - from_sky;
+        double from_lamps = kr_max(UNBOUNCED * (lit.at[c] - balance.fill.at[c]),
+                                   LEAST_LAMPS * (lit.at[c] - shaded.at[c]));
+        balance.steady_gain.at[c] = lamps.at[c] > 0 ? from_lamps / lamps.at[c] : 0;
+    }
+    return balance;
+}
+
+void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balance,
+                           kr_path_lamp *lamp) {
+    kr_vec3 colour = clamp_colour(light->diffuse, 1e9);
+    double peak = kr_vec3_largest(colour);
+    double shine = kr_vec3_largest(clamp_colour(light->specular, 1e9));
+    lamp->highlight = peak > 0 ? (float)kr_min(shine / peak, 2) : 0;
+    if (is_steady(light) || peak == 0) {
+        for (int c = 0; c < 3; c++) {
+            lamp->colour[c] = (float)(colour.at[c] * balance->steady_gain.at[c]);
+        }
+        lamp->base = 1;
+        return;
+    }
+    // Raising a level from b to b + x adds about x * (2 b + x) to its light.
+    for (int c = 0; c < 3; c++) {
+        double share = colour.at[c] / peak;
+        lamp->colour[c] = (float)(share * (0.4 + 0.6 * share));
+        lamp->attenuation[c] /= (float)peak;
+    }
+    lamp->base = (float)(2 * balance->lit_level);
+    lamp->slope = (float)KEY_COSINE;
+}
+
+// `colour` in linear light, scaled so that its largest channel is `peak`.
+static kr_vec3 with_peak(kr_vec3 colour, double peak) {
+    kr_vec3 light = kr_srgb_decode_colour(colour);
+    double largest = kr_vec3_largest(light);
+    return kr_vec3_scale(light, largest > 0 ? peak / largest : 0);
+}
+
+// Ambient light that the material shows beyond what the scene's fill gives it becomes a glow.
+static kr_vec3 find_glow(const kr_material *material, kr_vec3 albedo,
+                         const kr_light_balance *balance) {
+    kr_vec3 glow = kr_srgb_decode_colour(
+        clamp_colour(kr_material_glow(material, balance->shown_ambient), 1e3));
+    for (int c = 0; c < 3; c++) {
+        double own = kr_srgb_decode(kr_max(0, kr_min(material->emissive.at[c], 1e3)));
+        double beyond = kr_min(glow.at[c], 1) - 1.5 * albedo.at[c] * balance->fill.at[c];
+        glow.at[c] = kr_max(own, beyond);
+    }
+    return glow;
+}
+
+static void set_mirror(kr_path_material *physical, const kr_material *material, kr_vec3 albedo) {
+    kr_vec3 specular = clamp_colour(material->specular, 1);
+    double level = kr_vec3_largest(specular);
+    double beneath = kr_srgb_encode(kr_vec3_largest(albedo));
+    double wanted = level * pow(kr_min(1, level + 0.5 * beneath), 1.2);
+    double mirror = kr_min(wanted, kr_max(1 - kr_vec3_largest(albedo), LEAST_MIRROR * wanted));
+    kr_vec3_to_floats(with_peak(specular, mirror), physical->reflectance);
+    kr_vec3_to_floats(clamp_colour(kr_vec3_scale(albedo, 1 / kr_max(1 - mirror, 1e-3)), 1),
+                      physical->colour);
+    physical->grazing_reflectance = (float)kr_min(1, 8 * mirror);
+    // A faint mirror is a polish, as blurred as its highlight is wide. A strong one stays sharp.
+    double shininess = kr_max(material->shininess, 1);
+    physical->roughness = (float)(0.45 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level));
+    physical->shininess = (float)kr_min(1.3 * shininess, 1e5);
+    kr_vec3_to_floats(with_peak(specular, level * (0.6 + 0.9 * level)), physical->highlight);
+}
+
+kr_path_material kr_phong_to_physical(const kr_material *material,
+                                      const kr_light_balance *balance) {
+    kr_path_material physical = {.flags = KR_PATH_IS_PHONG, .ior = 1};
+    kr_vec3 diffuse = clamp_colour(material->diffuse, 1);
+    kr_vec3 clear = clamp_colour(material->transparent, 1);
+    kr_vec3 albedo = kr_srgb_decode_colour(diffuse);
+    double through = kr_vec3_largest(clear);
+    if (through > 0) { // the two share out the light of their summed levels
+        double total = through + kr_vec3_largest(diffuse) * (1 - 0.5 * through);
+        double light = kr_srgb_decode(kr_min(total, 1));
+        double transmission = kr_min(light * through / total, 1);
+        albedo =
+            with_peak(diffuse, transmission < 1 ? (light - transmission) / (1 - transmission) : 0);
+        physical.transmission = (float)transmission;
+        kr_vec3_to_floats(with_peak(clear, 1), physical.tint);
+        physical.ior = (float)material->refraction;
+    }
+    set_mirror(&physical, material, albedo);
+    kr_vec3 shown = kr_vec3_scale(albedo, 1 - physical.transmission);
+    kr_vec3_to_floats(find_glow(material, shown, balance), physical.emission);
+    if (through > 0) {
+        physical.roughness = 0;
+    }
+    if (through > 0 && fabs(material->refraction - 1) < 0.01) { // a pane, which may still shine
+        physical.flags |= KR_PATH_IS_THIN;
+        physical.ior = kr_vec3_largest(material->specular) > 0 ? 1.5F : 1;
+    }
+    return physical;
+}
