@@ -10,6 +10,7 @@ typedef struct {
     kr_camera view; // the scene's
     kr_vec3 centre; // of what there is to see
     double film_seconds;
+    const kr_mounted_camera *model_camera; // gives `view` its pose and lens at each time; or NULL
 } kr_camera_defaults;
 
 typedef struct {

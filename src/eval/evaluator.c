@@ -4,38 +4,11 @@
 #include "eval/particles.h"
 #include "eval/shapes.h"
 
-void kr_evaluator_prepare_cameras(kr_evaluator *evaluator) {
-    const kr_subjects *subjects = &evaluator->rig->script->subjects[KR_SUBJECT_CAMERA];
-    for (size_t i = 0; i < subjects->count; i++) {
-        KR_PUSH(evaluator->cameras,
-                kr_moving_camera_create(evaluator->rig, &subjects->items[i], evaluator->defaults));
-    }
-}
-
 void kr_evaluator_release(kr_evaluator *evaluator) {
     for (size_t i = 0; i < evaluator->cameras.count; i++) {
         kr_moving_camera_release(&evaluator->cameras.items[i]);
     }
     free(evaluator->cameras.items);
-}
-
-// A joint's scale moves the camera, but does not change what it sees.
-static kr_camera model_camera_at(const kr_evaluator *evaluator, double seconds) {
-    const kr_camera *own = &evaluator->model_camera->camera;
-    kr_affine world = kr_rig_pose_node(evaluator->rig, evaluator->model_camera->node, seconds);
-    if (kr_mat3_is_singular(world.linear) || !kr_affine_is_within(&world, KR_MAX_MAGNITUDE)) {
-        return evaluator->defaults.view;
-    }
-    kr_camera view = kr_camera_make(kr_affine_apply(&world, own->position),
-                                    kr_mat3_apply(&world.linear, own->forward),
-                                    kr_mat3_apply(&world.linear, own->up), own->field_of_view);
-    view.size = own->size;
-    view.focus = evaluator->defaults.view.focus;
-    if (!(view.focus > 0)) {
-        view.focus = kr_vec3_distance(evaluator->defaults.centre, view.position);
-    }
-    view.aperture = view.focus > 0 ? evaluator->defaults.view.aperture : 0;
-    return view;
 }
 
 // The last cut at or before that time decides.
@@ -54,16 +27,14 @@ static uint32_t find_shown_camera(const kr_script *script, double seconds) {
 }
 
 static kr_camera camera_at(const kr_evaluator *evaluator, double frame_seconds, double seconds) {
-    if (evaluator->model_camera) {
-        return model_camera_at(evaluator, seconds);
-    }
     if (evaluator->cameras.count == 0) {
         return evaluator->defaults.view;
     }
     uint32_t shown = evaluator->only_camera == KR_NONE
                          ? find_shown_camera(evaluator->rig->script, frame_seconds)
                          : (uint32_t)evaluator->only_camera;
-    return kr_moving_camera_at(&evaluator->cameras.items[shown], evaluator->rig, seconds);
+    kr_rig rig = kr_rig_for_frame(evaluator->rig, frame_seconds);
+    return kr_moving_camera_at(&evaluator->cameras.items[shown], &rig, seconds);
 }
 
 kr_camera kr_evaluate_camera(const kr_evaluator *evaluator, double seconds) {
@@ -105,7 +76,8 @@ static void hide(const kr_scene *scene, const bool *hidden, kr_affine *world) {
 
 kr_snapshot kr_evaluate_moment(const kr_evaluator *evaluator, double frame_seconds,
                                double seconds) {
-    const kr_scene *scene = evaluator->rig->scene;
+    kr_rig rig = kr_rig_for_frame(evaluator->rig, frame_seconds);
+    const kr_scene *scene = rig.scene;
     kr_snapshot snapshot = {.assets = &scene->assets,
                             .camera = camera_at(evaluator, frame_seconds, seconds),
                             .sky = evaluator->sky,
@@ -113,16 +85,16 @@ kr_snapshot kr_evaluate_moment(const kr_evaluator *evaluator, double frame_secon
                             .ambient = scene->setting.ambient,
                             .has_studio_lights = scene->setting.is_studio,
                             .bounds = kr_bounds_empty()};
-    kr_affine *world = kr_rig_pose(evaluator->rig, seconds);
-    bool *hidden = kr_rig_find_hidden(evaluator->rig, seconds);
-    kr_evaluate_lights(&snapshot, evaluator->rig, world, hidden, seconds);
+    kr_affine *world = kr_rig_pose(&rig, seconds);
+    bool *hidden = kr_rig_find_hidden(&rig, seconds);
+    kr_evaluate_lights(&snapshot, &rig, world, hidden, seconds);
     carry_lights(&snapshot, scene, world, hidden);
-    kr_evaluate_materials(&snapshot, evaluator->rig, seconds);
+    kr_evaluate_materials(&snapshot, &rig, seconds);
     hide(scene, hidden, world);
     for (size_t i = 0; evaluator->bake && i < evaluator->bake->count; i++) {
         kr_evaluate_system(&snapshot, &evaluator->bake->systems[i], world, seconds);
     }
-    for (size_t i = evaluator->rig->scene->own_node_count; i < scene->nodes.count; i++) {
+    for (size_t i = scene->own_node_count; i < scene->nodes.count; i++) {
         world[i] = (kr_affine){0};
     }
     free(hidden);

@@ -14,11 +14,8 @@ typedef struct {
     kr_sky sky;
     int32_t only_camera; // among the script's, whatever its cuts; or KR_NONE
     KR_ARRAY(kr_moving_camera) cameras;
-    const kr_mounted_camera *model_camera; // one of the scene's, used in place of those; or NULL
 } kr_evaluator;
 
-// Once the fields before `cameras` are set.
-void kr_evaluator_prepare_cameras(kr_evaluator *evaluator);
 void kr_evaluator_release(kr_evaluator *evaluator);
 
 // Pure functions of the evaluator and the time; any thread may call them.

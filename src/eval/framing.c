@@ -97,8 +97,11 @@ double kr_framing_distance(const kr_camera *view, double radius, double aspect) 
 
 // Where a shot directs the camera, close-ups, entrances and exits are meant.
 static bool is_directed(const kr_evaluator *evaluator) {
-    return evaluator->model_camera || evaluator->only_camera == KR_NONE ||
-           evaluator->cameras.items[evaluator->only_camera].subject->place.source;
+    if (evaluator->only_camera == KR_NONE) {
+        return true;
+    }
+    const kr_moving_camera *camera = &evaluator->cameras.items[evaluator->only_camera];
+    return camera->subject->place.source || camera->defaults.model_camera;
 }
 
 void kr_framing_review(const kr_evaluator *evaluator, double aspect, double start, double end,

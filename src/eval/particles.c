@@ -19,8 +19,8 @@ typedef struct {
 
 static kr_shades add_materials(kr_snapshot *snapshot, const kr_prepared_system *model) {
     const kr_look *look = &model->system->look;
-    if (look->material.name) {
-        return (kr_shades){look->material.node, 1};
+    if (look->material_name.name) {
+        return (kr_shades){look->material_index, 1};
     }
     kr_shades shades = {(uint32_t)snapshot->material_count, SHADES};
     snapshot->material_count += SHADES;

@@ -1,6 +1,7 @@
 #include "eval/strands.h"
 
 #include "base/limits.h"
+#include "geom/grid.h"
 
 enum { SIDES = 12, PARTS_A_LINK = 4, MOST_TO_REFINE = 2500 };
 
@@ -30,21 +31,28 @@ static void set_vertex(grid *g, size_t row, size_t column, kr_vec3 position, kr_
     vertex->uv[1] = (float)column / (float)(g->columns - 1);
 }
 
+static void swap_corners(kr_triangle *triangle, int a, int b) {
+    uint32_t corner = triangle->corners[a];
+    triangle->corners[a] = triangle->corners[b];
+    triangle->corners[b] = corner;
+}
+
 // Takes over the grid. Its front is where the way along the rows crosses that along a row.
 static void add_grid(kr_snapshot *snapshot, grid *g, kr_shades shades) {
     kr_mesh *mesh = &g->mesh;
     uint32_t width = (uint32_t)g->columns;
     mesh->triangles = KR_NEW(kr_triangle, 2 * (g->rows - 1) * (width - 1));
-    uint32_t ahead = g->is_inside_out ? width + 1 : 0; // the ends of each square's diagonal
-    uint32_t behind = width + 1 - ahead;
     bool is_finite = true;
     for (uint32_t row = 0; row + 1 < g->rows; row++) {
         uint32_t material = kr_shade_at(shades, (row + 0.5) / (double)(g->rows - 1));
         for (uint32_t i = row * width; i + 1 < (row + 1) * width; i++) {
-            mesh->triangles[mesh->triangle_count++] =
-                (kr_triangle){{i + ahead, i + width, i + behind}, material};
-            mesh->triangles[mesh->triangle_count++] =
-                (kr_triangle){{i + ahead, i + behind, i + 1}, material};
+            kr_grid_cell cell = kr_grid_cell_at(i, width, material);
+            if (g->is_inside_out) {
+                swap_corners(&cell.lower, 0, 2);
+                swap_corners(&cell.upper, 0, 1);
+            }
+            mesh->triangles[mesh->triangle_count++] = cell.lower;
+            mesh->triangles[mesh->triangle_count++] = cell.upper;
         }
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) {

@@ -59,7 +59,9 @@ char *kr_files_find(const kr_files *files, const char *name, kr_place place, boo
     if (!place.source) { // a path from the command line
         return kr_text_format("%s", name);
     }
-    (void)is_optional;
+    if (is_optional && files->is_lenient) {
+        return kr_finder_find_or_warn(&files->finder, name, place);
+    }
     return kr_finder_find(&files->finder, name, place);
 }
 

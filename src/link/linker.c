@@ -355,7 +355,7 @@ static bool build_scene(linker *l) {
 bool kr_link(kr_link_request request, kr_log *log, kr_scene *scene, kr_script *script) {
     linker l = {.request = request, .scene = scene, .script = script, .log = log};
     l.files = (kr_files){.scene = scene, .log = log, .is_lenient = request.is_lenient};
-    l.models = (kr_models){.files = &l.files, .wrap = request.wrap};
+    l.models = (kr_models){.files = &l.files};
     l.motion = (kr_motion_linker){
         .request = &l.request, .script = script, .reader = {.models = &l.models}};
     bool loaded = read_files(&l) && build_scene(&l);

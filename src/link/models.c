@@ -44,16 +44,12 @@ static uint32_t load_model(void *context, const char *path, kr_place named_at) {
     kr_files *files = models->files;
     const kr_source *source = kr_files_read_bytes(files, path, named_at);
     kr_mesh_file file = {0};
-    if (!source || !kr_mesh_file_read(source, &files->finder, models->wrap, &file)) {
+    if (!source || !kr_mesh_file_read(source, &files->finder, KR_WRAP_LOOP, &file)) {
         kr_mesh_file_release(&file);
         return KR_FAILED;
     }
     for (size_t i = 0; i < file.companions.count; i++) {
         kr_files_read_bytes(files, file.companions.items[i], (kr_place){source, KR_WHOLE_FILE});
-    }
-    if (file.clip.track_count > 0) {
-        KR_PUSH(file.module.clips, file.clip);
-        file.clip = (kr_clip){0};
     }
     kr_model *model = KR_NEW(kr_model, 1);
     *model = (kr_model){.source = source, .module = file.module};

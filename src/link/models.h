@@ -3,7 +3,6 @@
 #ifndef KR_LINK_MODELS_H
 #define KR_LINK_MODELS_H
 
-#include "curve/curve.h"
 #include "link/files.h"
 
 typedef KR_ARRAY(uint32_t) kr_clip_list; // indices among the scene's clips
@@ -17,10 +16,9 @@ typedef struct {
     bool is_directed; // a shot file names a clip of it, and so decides what it plays
 } kr_model;
 
-// Zeroed but for `files` and `wrap`, it is empty.
+// Zeroed but for `files`, it is empty.
 typedef struct {
     kr_files *files;
-    kr_wrap wrap;
     KR_ARRAY(kr_model *) all;
 } kr_models;
 

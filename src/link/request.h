@@ -3,7 +3,6 @@
 #define KR_LINK_REQUEST_H
 
 #include "base/inputs.h"
-#include "curve/curve.h"
 #include "image/picture.h"
 
 typedef struct {
@@ -15,7 +14,6 @@ typedef struct {
     // For height fields; as kr_picture_decode, which link/ may not use.
     bool (*decode_picture)(kr_bytes bytes, const char *path, kr_place named_at, size_t pixels_left,
                            kr_log *log, kr_picture *picture);
-    kr_wrap wrap;      // under which glTF files' animations will play
     kr_inputs *inputs; // is told of each file that is read or looked for. May be NULL
     const char *clip;  // what each model that has such a clip plays; may be NULL
     bool z_is_up;      // in the top-level model

@@ -19,7 +19,7 @@ typedef struct {
     kr_subjects *cameras; // the script's
     size_t own_count;     // of those, from the shot's file
     kr_extent extent;
-    KR_ARRAY(kr_camera) views; // by camera: what it takes for all that its tracks leave unsaid
+    KR_ARRAY(kr_camera_defaults) defaults; // by camera
     kr_log *log;
 } camera_loader;
 
@@ -39,7 +39,7 @@ bool kr_shot_has_flying_camera(const kr_shot *shot) {
     const kr_subjects *cameras = &shot->script.subjects[KR_SUBJECT_CAMERA];
     bool flies = shot->options->camera_path != NULL;
     for (size_t i = 0; i < cameras->count; i++) {
-        flies |= cameras->items[i].path.count > 0;
+        flies |= cameras->items[i].camera.path.count > 0;
     }
     return flies;
 }
@@ -66,10 +66,10 @@ static void frame_whole(kr_shot *shot, kr_subject *camera, kr_bounds subject) {
 }
 
 static bool follow(camera_loader *l, kr_subject *camera) {
-    camera->mount.node = kr_scene_first_actor(&l->shot->scene);
-    camera->keeps_world_axes = true;
-    camera->lag = FOLLOWING_LAG;
-    if (camera->mount.node == 0) {
+    camera->camera.mount.node = kr_scene_first_actor(&l->shot->scene);
+    camera->camera.keeps_world_axes = true;
+    camera->camera.lag = FOLLOWING_LAG;
+    if (camera->camera.mount.node == 0) {
         kr_log_error(l->log, "usage", KR_NOWHERE, "--camera follow needs a joint that moves");
         return false;
     }
@@ -81,11 +81,12 @@ static bool add_built_in(camera_loader *l, int choice) {
     kr_shot *shot = l->shot;
     kr_subject *camera =
         kr_script_add_subject(&shot->script, KR_SUBJECT_CAMERA, "camera", KR_NOWHERE);
-    kr_camera view = shot->evaluator.defaults.view;
+    kr_camera_defaults defaults = shot->evaluator.defaults;
     if (choice == FIT) {
-        view = kr_framing_fit(view, l->extent.action, kr_options_aspect(shot->options));
+        defaults.view =
+            kr_framing_fit(defaults.view, l->extent.action, kr_options_aspect(shot->options));
     }
-    KR_PUSH(l->views, view);
+    KR_PUSH(l->defaults, defaults);
     if (choice == ORBIT) {
         circle(shot, camera);
         frame_whole(shot, camera, l->extent.action);
@@ -93,14 +94,40 @@ static bool add_built_in(camera_loader *l, int choice) {
     return choice != FOLLOW || follow(l, camera);
 }
 
+// Ends with NULL. The caller frees just the list.
+static const char **list_camera_names(const camera_loader *l) {
+    const kr_scene *scene = &l->shot->scene;
+    KR_ARRAY(const char *) names = {0};
+    for (size_t i = 0; i < l->own_count; i++) {
+        KR_PUSH(names, l->cameras->items[i].name);
+    }
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        KR_PUSH(names, scene->cameras.items[i].name);
+    }
+    for (size_t i = 0; i < KR_COUNT(built_in); i++) {
+        KR_PUSH(names, built_in[i]);
+    }
+    return names.items;
+}
+
 static void report_unknown(const camera_loader *l, const char *name) {
-    char *own = kr_subjects_suggest(l->cameras, name);
-    char *hint = kr_suggest(name, built_in, "");
+    const char **names = list_camera_names(l);
+    char *hint = kr_suggest(name, names, "");
     kr_log_error(l->log, "unknown-name", KR_NOWHERE,
-                 "--camera takes scene, fit, follow, orbit or a shot's camera, not '%s'%s", name,
-                 *own ? own : hint);
-    free(own);
+                 "--camera takes scene, fit, follow, orbit or a shot's camera%s, not '%s'%s",
+                 l->shot->scene.cameras.count > 0 ? " or a model's" : "", name, hint);
     free(hint);
+    free(names);
+}
+
+// Where no file of the scene has a #camera, "scene" means the first camera of a model.
+static const kr_mounted_camera *find_model_camera(const kr_scene *scene, const char *name) {
+    int choice = find_built_in(name);
+    if (choice == BUILT_IN_COUNT) {
+        return kr_scene_find_camera(scene, name);
+    }
+    bool takes_first = choice == SCENE && !scene->setting.has_camera && scene->cameras.count > 0;
+    return takes_first ? &scene->cameras.items[0] : NULL;
 }
 
 // The camera's index in the script, or KR_NONE with an error.
@@ -108,6 +135,12 @@ static int32_t find_or_add(camera_loader *l, const char *name) {
     int32_t found = kr_subjects_find(l->cameras, name);
     if (found != KR_NONE && (size_t)found < l->own_count) {
         return found;
+    }
+    const kr_mounted_camera *model_camera = find_model_camera(&l->shot->scene, name);
+    if (model_camera) {
+        add_built_in(l, SCENE);
+        KR_LAST(l->defaults).model_camera = model_camera;
+        return (int32_t)l->cameras->count - 1;
     }
     int choice = find_built_in(name);
     if (choice == BUILT_IN_COUNT) {
@@ -135,8 +168,8 @@ static kr_status choose_shown(camera_loader *l) {
     }
     *shown = (int32_t)l->cameras->count;
     add_built_in(l, SCENE);
-    if (options->camera_path &&
-        !kr_path_file_load(options->camera_path, KR_NOWHERE, l->log, &KR_LAST(*l->cameras).path)) {
+    if (options->camera_path && !kr_path_file_load(options->camera_path, KR_NOWHERE, l->log,
+                                                   &KR_LAST(*l->cameras).camera.path)) {
         return KR_ERROR_INPUT;
     }
     return KR_OK;
@@ -145,11 +178,12 @@ static kr_status choose_shown(camera_loader *l) {
 static bool look_at(const camera_loader *l, kr_subject *camera, const char *what) {
     kr_vec3 point = kr_vec3_splat(0);
     bool is_point = kr_parse_vector(what, &point);
-    free(camera->watched.name);
-    camera->watched = (kr_joint_link){is_point ? NULL : kr_text_format("%s", what), KR_NOWHERE, 0};
+    free(camera->camera.watched.name);
+    camera->camera.watched =
+        (kr_joint_link){is_point ? NULL : kr_text_format("%s", what), KR_NOWHERE, 0};
     kr_subject_drop(&l->shot->script, camera, KR_TARGET);
     hold(l->shot, camera, KR_TARGET, is_point ? point : kr_vec3_splat(0));
-    return kr_scene_link_joint(&l->shot->scene, &camera->watched, l->log);
+    return kr_scene_link_joint(&l->shot->scene, &camera->camera.watched, l->log);
 }
 
 static bool set_defaults(camera_loader *l, bool has_others) {
@@ -189,7 +223,7 @@ static kr_status add_cameras(camera_loader *l, kr_text_list others) {
         return KR_ERROR_INPUT;
     }
     for (size_t i = 0; i < l->own_count; i++) {
-        KR_PUSH(l->views, shot->evaluator.defaults.view);
+        KR_PUSH(l->defaults, shot->evaluator.defaults);
     }
     kr_status status = choose_shown(l);
     if (status != KR_OK) {
@@ -212,13 +246,12 @@ static kr_status add_cameras(camera_loader *l, kr_text_list others) {
 static void prepare_cameras(const camera_loader *l) {
     kr_evaluator *evaluator = &l->shot->evaluator;
     kr_rig_reread_script(&l->shot->rig);
-    for (size_t i = 0; i < l->views.count; i++) {
+    for (size_t i = 0; i < l->defaults.count; i++) {
         const kr_subject *camera = &l->cameras->items[i];
-        kr_camera_defaults defaults = evaluator->defaults;
-        defaults.view = l->views.items[i];
+        kr_camera_defaults defaults = l->defaults.items[i];
         KR_PUSH(evaluator->cameras, kr_moving_camera_create(evaluator->rig, camera, defaults));
-        if (isnan(camera->path_end) && camera->path_start >= defaults.film_seconds &&
-            camera->path_start > 0) {
+        if (isnan(camera->camera.path_end) && camera->camera.path_start >= defaults.film_seconds &&
+            camera->camera.path_start > 0) {
             kr_log_warning(l->log, "idle-track", camera->place,
                            "this camera's path starts after the film ends; give it an \"end\"");
         }
@@ -232,6 +265,6 @@ kr_status kr_shot_load_cameras(kr_shot *shot, kr_text_list others, kr_log *log) 
     if (status == KR_OK) {
         prepare_cameras(&loader);
     }
-    free(loader.views.items);
+    free(loader.defaults.items);
     return status;
 }

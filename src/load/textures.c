@@ -20,14 +20,15 @@ static kr_picture draw_checker(kr_checker checker) {
     return picture;
 }
 
-static bool make_texture(const kr_texture_file *file, size_t pixels_left, kr_log *log,
-                         kr_picture *picture) {
+static bool make_texture(const kr_texture_file *file, bool keeps_alpha, size_t pixels_left,
+                         kr_log *log, kr_picture *picture) {
     if (file->embedded.data) {
-        return kr_picture_decode(file->embedded, file->path, file->place, pixels_left, log,
-                                 picture);
+        return (keeps_alpha ? kr_picture_decode_with_alpha : kr_picture_decode)(
+            file->embedded, file->path, file->place, pixels_left, log, picture);
     }
     if (file->checker.squares == 0) {
-        return kr_picture_load(file->path, file->place, pixels_left, log, picture);
+        return (keeps_alpha ? kr_picture_load_with_alpha
+                            : kr_picture_load)(file->path, file->place, pixels_left, log, picture);
     }
     if (pixels_left < (size_t)CHECKER_SIDE * CHECKER_SIDE) {
         kr_log_error(log, "limit", file->place,
@@ -39,14 +40,31 @@ static bool make_texture(const kr_texture_file *file, size_t pixels_left, kr_log
     return true;
 }
 
+// By texture: whether some material may read its alpha. The courses' textures have none.
+static bool *find_maps(const kr_scene *scene) {
+    bool *is_map = KR_NEW(bool, scene->texture_files.count);
+    for (size_t m = 0; m < scene->materials.count; m++) {
+        const kr_map *maps = scene->materials.items[m].maps;
+        for (size_t i = 0; i < KR_MAP_COUNT; i++) {
+            if (maps[i].is_used) {
+                is_map[maps[i].texture] = true;
+            }
+        }
+    }
+    return is_map;
+}
+
 bool kr_scene_decode_textures(kr_scene *scene, kr_log *log) {
+    bool *is_map = find_maps(scene);
     size_t pixels_left = KR_MAX_TEXTURE_PIXELS;
     bool decoded = true;
     for (size_t i = 0; i < scene->texture_files.count; i++) {
         kr_picture picture = {0};
-        decoded &= make_texture(&scene->texture_files.items[i], pixels_left, log, &picture);
+        decoded &=
+            make_texture(&scene->texture_files.items[i], is_map[i], pixels_left, log, &picture);
         pixels_left -= kr_picture_pixel_count(&picture);
         KR_PUSH(scene->assets.textures, picture);
     }
+    free(is_map);
     return decoded;
 }

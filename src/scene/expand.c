@@ -350,7 +350,9 @@ static void add_file(expansion *e, size_t index) {
     kr_module *module = &e->modules[index];
     kr_scene_file file = {.source = module->source,
                           .instance_count = (size_t)e->plans[index].uses,
-                          .shape_count = module->solids.count + kr_module_triangle_count(module)};
+                          .shape_count = module->solids.count + kr_module_triangle_count(module),
+                          .usage = module->usage};
+    module->usage = (kr_usage){0};
     for (size_t i = 0; i < module->nodes.count; i++) {
         file.joint_count += module->nodes.items[i].kind == KR_NODE_JOINT;
     }

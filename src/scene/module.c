@@ -58,6 +58,7 @@ void kr_module_release(kr_module *module) {
     }
     kr_text_list_release(&module->material_names);
     kr_text_list_release(&module->fonts);
+    kr_usage_release(&module->usage);
     release_references(&module->includes);
     release_references(&module->key_files);
     release_references(&module->textures);

@@ -11,6 +11,7 @@
 #include "scene/binding.h"
 #include "scene/reference.h"
 #include "scene/texture.h"
+#include "scene/usage.h"
 #include "snapshot/snapshot.h"
 
 typedef enum { KR_NODE_ROOT, KR_NODE_JOINT, KR_NODE_INSTANCE } kr_node_kind;
@@ -121,7 +122,8 @@ typedef struct {
     KR_ARRAY(kr_csg_node) csg_nodes;
     kr_references includes, key_files, textures;
     KR_ARRAY(kr_texture_file) own_textures; // numbered after `textures`
-    kr_text_list fonts;                     // the files from which its text was set
+    kr_text_list fonts; // describe those in which its text was set, for the fingerprint
+    kr_usage usage;
 
     // Only models have these.
     KR_ARRAY(kr_module_mesh) meshes;

@@ -36,6 +36,7 @@ void kr_scene_release(kr_scene *scene) {
     kr_name_index_release(&scene->material_index);
     for (size_t i = 0; i < scene->files.count; i++) {
         free(scene->files.items[i].includes.items);
+        kr_usage_release(&scene->files.items[i].usage);
     }
     free(scene->files.items);
     kr_text_list_release(&scene->fonts);

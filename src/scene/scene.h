@@ -45,6 +45,7 @@ typedef struct {
     size_t instance_count;           // in the whole scene
     size_t shape_count, joint_count; // its own, in one instance
     KR_ARRAY(uint32_t) includes;     // the file that each of its #model lines draws, in order
+    kr_usage usage;
 } kr_scene_file;
 
 // A light that a joint carries.
@@ -76,7 +77,7 @@ typedef struct {
     KR_ARRAY(int32_t) csg_roots; // by CSG node
     kr_shape_counts counts;
     KR_ARRAY(kr_scene_file) files; // each after those that it draws, so the top-level one is last
-    kr_text_list fonts;            // from which its text was set; one may come more than once
+    kr_text_list fonts;            // as the modules'; one may come more than once
     KR_ARRAY(kr_mounted_camera) cameras; // of each model's first instance
     KR_ARRAY(kr_light_mount) light_mounts;
 

@@ -1,1 +1,4 @@
-c_tests += []
+python_tests += [
+  'link/test_characters',
+  'link/test_linking',
+]

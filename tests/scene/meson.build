@@ -1,1 +1,4 @@
-c_tests += []
+c_tests += [
+  'scene/test_deform',
+  'scene/test_joint_index',
+]
