@@ -2,7 +2,6 @@
 
 #include "sim/collide.h"
 
-// A pull travels about a link in a substep, so longer chains take more.
 enum { FEWEST_SUBSTEPS = 10, MOST_SUBSTEPS = 500, LINKS_A_SUBSTEP = 3 };
 
 #define SHEAR 0.02    // a sheet's diagonal springs, against its others
@@ -173,11 +172,15 @@ static void collide_and_update(kr_interval *interval, const solver *s, kr_state 
     }
 }
 
+int kr_lattice_count_substeps(const kr_lattice *l) {
+    return (int)kr_clamp((double)l->rows / LINKS_A_SUBSTEP, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
+}
+
 void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattice_rest *rest,
                      kr_state *state) {
     const kr_system *system = interval->model->system;
     const kr_lattice *l = &system->lattice;
-    int substeps = (int)kr_clamp((double)l->rows / LINKS_A_SUBSTEP, FEWEST_SUBSTEPS, MOST_SUBSTEPS);
+    int substeps = kr_lattice_count_substeps(l);
     solver s = {KR_NEW(point_mass, state->particles.count), step->seconds / substeps, l};
     for (int substep = 0; substep < substeps; substep++) {
         kr_interval_set(interval, step, (double)substep / substeps,

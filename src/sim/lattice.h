@@ -19,6 +19,9 @@ kr_lattice_rest kr_lattice_measure(const kr_prepared_system *model, const kr_ins
 // Straight from end to end, and still.
 kr_state kr_lattice_lay_out(const kr_prepared_system *model, const kr_instant *first);
 
+// In each step. A pull travels about a link in a substep, so longer chains take more.
+int kr_lattice_count_substeps(const kr_lattice *lattice);
+
 void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattice_rest *rest,
                      kr_state *state);
 

@@ -1,9 +1,12 @@
 #include "format/key/writer.h"
 
 #include "format/json.h"
+#include "format/lexer.h"
 #include "format/number.h"
-#include "format/shot/reader.h"
+#include "format/shot/header.h"
+#include "shot/property.h"
 
+#include <assert.h>
 #include <string.h>
 
 // The courses' programs read floats.
@@ -14,19 +17,49 @@ static double settle(double value, double scale) {
     return fabs(value) < 1e-9 * scale ? 0 : value;
 }
 
-char *kr_key_write(const kr_clip *clip, kr_log *log) {
+// Whether the reader would take `written`, on a line of its own, for the name.
+static bool reads_back(const char *written, const char *name) {
+    char *printable = kr_text_printable(written, strlen(written));
+    kr_source line = {.text = kr_text_format("%s\n", printable)};
+    line.length = strlen(line.text);
+    kr_lexer lexer = kr_lexer_start(&line, NULL);
+    char *read = kr_lexer_at_argument(&lexer) ? kr_lexer_take_name(&lexer) : NULL;
+    bool is_same = read && strcmp(read, name) == 0;
+    free(read);
+    free(line.text);
+    free(printable);
+    return is_same;
+}
+
+static bool append_name(kr_text *text, const kr_track *track, bool may_quote, kr_log *log) {
+    const char *name = track->name;
+    bool is_plain = !strchr("\"'", *name) && reads_back(name, name);
+    char *written = kr_text_format(is_plain ? "%s" : "\"%s\"", name);
+    bool fits = is_plain || (may_quote && reads_back(written, name));
+    if (fits) {
+        kr_text_append(text, "  %s\n", written);
+    } else {
+        kr_log_error(log, "bad-value", track->place, "a strict key file cannot hold the name '%s'",
+                     name);
+    }
+    free(written);
+    return fits;
+}
+
+static char *write_clip(const kr_clip *clip, bool may_quote, kr_log *log) {
+    assert(!clip->has_channels);
     kr_text text = {0};
     kr_text_append(&text, "#DOFS %zu\n", clip->track_count);
     for (size_t i = 0; i < clip->track_count; i++) {
-        const char *name = clip->tracks[i].name;
-        if (!*name || strpbrk(name, " \t") || strchr("#\"'", *name) || strstr(name, "//") ||
-            strstr(name, "/*")) {
-            kr_log_error(log, "bad-value", clip->tracks[i].place,
-                         "a strict key file cannot hold the name '%s'", name);
+        if (!append_name(&text, &clip->tracks[i], may_quote, log)) {
             free(text.bytes);
             return NULL;
         }
-        kr_text_append(&text, "  %s\n", name);
+    }
+    if (clip->is_timed) {
+        kr_text_append(&text, "#START ");
+        kr_number_append(&text, clip->start, TIME_DIGITS);
+        kr_text_append(&text, "\n");
     }
     kr_text_append(&text, "#DURATION ");
     kr_number_append(&text, clip->duration, TIME_DIGITS);
@@ -41,6 +74,14 @@ char *kr_key_write(const kr_clip *clip, kr_log *log) {
         }
     }
     return kr_text_take(&text);
+}
+
+char *kr_key_write(const kr_clip *clip, kr_log *log) {
+    return write_clip(clip, false, log);
+}
+
+char *kr_key_write_quoting(const kr_clip *clip, kr_log *log) {
+    return write_clip(clip, true, log);
 }
 
 static kr_vec3 settle_vector(kr_vec3 v) {

@@ -8,8 +8,11 @@
 #include "math/euler.h"
 #include "model/clip.h"
 
-// As the courses' programs read it. NULL, with an error, if a name cannot be written.
+// As the courses' programs read it, but for a timed clip's #START. NULL, with an error, if a name
+// cannot be written.
 char *kr_key_write(const kr_clip *clip, kr_log *log);
+// Likewise, with quotes round the names that need them, as a model's bones may.
+char *kr_key_write_quoting(const kr_clip *clip, kr_log *log);
 
 // One joint's keys, as translations, angles in degrees (x, y, z) and scales.
 typedef struct {
