@@ -153,6 +153,10 @@ bool kr_lexer_take_number(kr_lexer *lexer, double *number) {
     return good;
 }
 
+bool kr_lexer_at_quote(const kr_lexer *lexer) {
+    return quote_length(lexer->token.text, true) > 0 || quote_length(lexer->token.text, false) > 0;
+}
+
 // NULL unless the token opens a quote that its line closes.
 static char *take_quoted(kr_lexer *lexer) {
     enum { LONGEST_QUOTE = 4096 };

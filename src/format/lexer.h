@@ -50,6 +50,9 @@ static inline bool kr_lexer_at_argument(const kr_lexer *lexer) {
     return lexer->token.kind != KR_TOKEN_END && lexer->token.kind != KR_TOKEN_DIRECTIVE;
 }
 
+// Whether the next token starts with a quote, straight or curly.
+bool kr_lexer_at_quote(const kr_lexer *lexer);
+
 // Compares ignoring case.
 bool kr_token_is(kr_token token, const char *text);
 

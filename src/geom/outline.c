@@ -111,3 +111,105 @@ kr_outline kr_outline_ellipse(kr_vec3 centre, double x_radius, double y_radius, 
     }
     return outline;
 }
+
+// By the parity of the edges that a ray towards +x crosses.
+static bool encloses(const kr_outline *outline, kr_vec3 point) {
+    bool is_inside = false;
+    for (size_t i = 0; i < outline->count; i++) {
+        kr_vec3 a = outline->items[i];
+        kr_vec3 b = outline->items[(i + 1) % outline->count];
+        is_inside ^= (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0) == (b.y > a.y);
+    }
+    return is_inside;
+}
+
+static size_t find_rightmost(const kr_outline *outline) {
+    size_t best = 0;
+    for (size_t i = 1; i < outline->count; i++) {
+        best = outline->items[i].x > outline->items[best].x ? i : best;
+    }
+    return best;
+}
+
+// A hole belongs to the smallest outer contour around it.
+static bool is_hole_of(const kr_outline *contours, size_t count, size_t hole, size_t outer) {
+    kr_vec3 point = contours[hole].items[find_rightmost(&contours[hole])];
+    if (kr_outline_area(&contours[hole]) >= 0 || !encloses(&contours[outer], point)) {
+        return false;
+    }
+    double outer_area = kr_outline_area(&contours[outer]);
+    for (size_t i = 0; i < count; i++) {
+        double area = kr_outline_area(&contours[i]);
+        if (area > -kr_outline_area(&contours[hole]) && area < outer_area && encloses(&contours[i], point)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Whether a straight cut from the point reaches that corner from inside, crossing no edge.
+static bool sees_corner(const kr_outline *outline, kr_vec3 point, size_t index) {
+    const kr_vec3 *p = outline->items;
+    kr_vec3 before = p[(index + outline->count - 1) % outline->count];
+    kr_vec3 after = p[(index + 1) % outline->count];
+    bool left_of_before = turn(before, p[index], point) > 0;
+    bool left_of_after = turn(p[index], after, point) > 0;
+    bool is_clear = turn(before, p[index], after) > 0 ? left_of_before && left_of_after
+                                                      : left_of_before || left_of_after;
+    for (size_t i = 0; i < outline->count && is_clear; i++) {
+        kr_vec3 end = p[(i + 1) % outline->count];
+        is_clear = !(separates(point, p[index], p[i], end) && separates(p[i], end, point, p[index]));
+    }
+    return is_clear;
+}
+
+// Cuts from the hole's rightmost corner to the nearest corner on its right that it sees.
+static void join_hole(kr_outline *outline, const kr_outline *hole) {
+    size_t start = find_rightmost(hole);
+    kr_vec3 point = hole->items[start];
+    size_t corner = outline->count;
+    double nearest = INFINITY;
+    for (size_t i = 0; i < outline->count; i++) {
+        double distance = kr_vec3_distance(point, outline->items[i]);
+        if (outline->items[i].x > point.x && distance < nearest && sees_corner(outline, point, i)) {
+            corner = i;
+            nearest = distance;
+        }
+    }
+    kr_outline joined = {0};
+    for (size_t i = 0; i < outline->count; i++) {
+        KR_PUSH(joined, outline->items[i]);
+        for (size_t k = 0; i == corner && k <= hole->count + 1; k++) {
+            KR_PUSH(joined, k <= hole->count ? hole->items[(start + k) % hole->count] : outline->items[i]);
+        }
+    }
+    free(outline->items);
+    *outline = joined;
+}
+
+static int compare_from_right(const void *left, const void *right) {
+    const kr_outline *a = left;
+    const kr_outline *b = right;
+    double difference = b->items[find_rightmost(b)].x - a->items[find_rightmost(a)].x;
+    return (difference > 0) - (difference < 0);
+}
+
+// Eberly, "Triangulation by Ear Clipping", 2002, sections 3 and 4. From the right, no cut can meet
+// a hole that is not yet joined.
+kr_outline kr_outline_join_holes(const kr_outline *contours, size_t count, size_t outer) {
+    kr_outline *holes = KR_NEW(kr_outline, count);
+    size_t hole_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_hole_of(contours, count, i, outer)) {
+            holes[hole_count++] = contours[i];
+        }
+    }
+    qsort(holes, hole_count, sizeof *holes, compare_from_right);
+    const kr_outline *own = &contours[outer];
+    kr_outline joined = {kr_duplicate(own->items, own->count, sizeof(kr_vec3)), own->count, own->count};
+    for (size_t i = 0; i < hole_count; i++) {
+        join_hole(&joined, &holes[i]);
+    }
+    free(holes);
+    return joined;
+}

@@ -21,6 +21,10 @@ size_t kr_outline_triangulate(const kr_outline *outline, uint32_t (*triangles)[3
 // Whether those triangles have the outline's area. They do not where it crosses itself at a corner.
 bool kr_outline_can_be_filled(const kr_outline *outline);
 
+// One counter-clockwise contour, with a cut to each clockwise one that is a hole in it, so that it
+// can be triangulated. The caller frees it.
+kr_outline kr_outline_join_holes(const kr_outline *contours, size_t count, size_t outer);
+
 // Counter-clockwise from +x. The caller frees it.
 kr_outline kr_outline_ellipse(kr_vec3 centre, double x_radius, double y_radius, int sides);
 

@@ -1,5 +1,7 @@
 #include "geom/surface.h"
 
+#include "geom/grid.h"
+
 enum { LATHE_SIDES = 48, DOT_SIDES = 24, ROUNDING_STEPS = 4 }; // the last is for 45 degrees
 
 // Edges that meet at a lesser angle, 35 degrees, are shaded as one curve.
@@ -26,14 +28,14 @@ static void add_triangle(kr_surface *surface, size_t a, size_t b, size_t c) {
     }
 }
 
-// Joins the last vertices, which seen from the front are rows from the top, each from the left.
+// Joins the last vertices as a grid.
 static void join_grid(kr_surface *surface, size_t columns, size_t rows) {
     size_t first = surface->vertices.count - columns * rows;
     for (size_t row = 0; row + 1 < rows; row++) {
         for (size_t column = 0; column + 1 < columns; column++) {
-            size_t at = first + row * columns + column;
-            add_triangle(surface, at, at + columns, at + columns + 1);
-            add_triangle(surface, at, at + columns + 1, at + 1);
+            kr_grid_cell cell = kr_grid_cell_at(first + row * columns + column, columns, 0);
+            add_triangle(surface, cell.lower.corners[0], cell.lower.corners[1], cell.lower.corners[2]);
+            add_triangle(surface, cell.upper.corners[0], cell.upper.corners[1], cell.upper.corners[2]);
         }
     }
 }
@@ -124,26 +126,33 @@ static kr_vec3 blend_normals(kr_vec3 a, kr_vec3 b, kr_vec3 c, kr_vec3 d) {
                                     kr_vec3_distance(c, d));
 }
 
-void kr_surface_extrude(kr_surface *surface, const kr_outline *outline, double depth) {
-    kr_surface_add_polygon(surface, outline);
-    kr_surface_fit_texture(surface);
-    kr_surface_add_back(surface);
-    size_t n = outline->count;
-    for (size_t i = 0; i < 2 * n; i++) {
-        surface->vertices.items[i].position.z = i < n ? depth / 2 : -depth / 2;
-    }
-    const kr_vec3 *p = outline->items;
+static void add_wall(kr_surface *surface, const kr_outline *contour, double depth) {
+    const kr_vec3 *p = contour->items;
+    size_t n = contour->count;
     for (size_t i = 0; i < n; i++) {
         kr_vec3 a = p[i];
         kr_vec3 b = p[(i + 1) % n];
         kr_vec3 normals[2] = {blend_normals(a, b, p[(i + n - 1) % n], a),
                               blend_normals(a, b, b, p[(i + 2) % n])};
         for (size_t corner = 0; corner < 4; corner++) {
-            kr_surface_vertex rim = surface->vertices.items[(i + corner % 2) % n + corner / 2 * n];
-            add_vertex(surface, rim.position, normals[corner % 2], rim.uv[0], rim.uv[1]);
+            kr_vec3 position = corner % 2 ? b : a;
+            position.z = corner < 2 ? depth / 2 : -depth / 2;
+            add_vertex(surface, position, normals[corner % 2], 0, 0);
         }
         join_grid(surface, 2, 2);
     }
+}
+
+void kr_surface_extrude(kr_surface *surface, const kr_outline *contours, size_t count, double depth) {
+    size_t half = surface->vertices.count;
+    kr_surface_add_back(surface);
+    for (size_t i = 0; i < 2 * half; i++) {
+        surface->vertices.items[i].position.z = i < half ? depth / 2 : -depth / 2;
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_wall(surface, &contours[i], depth);
+    }
+    kr_surface_fit_texture(surface);
 }
 
 static void add_ring(kr_surface *surface, kr_vec3 point, kr_vec3 normal, double v) {

@@ -30,8 +30,9 @@ void kr_surface_fit_texture(kr_surface *surface);
 // Doubles what lies in the xy plane with a copy that faces -z. Its vertices are the second half.
 void kr_surface_add_back(kr_surface *surface);
 
-// A counter-clockwise outline, drawn out from -depth / 2 to depth / 2 in z. Of an empty surface.
-void kr_surface_extrude(kr_surface *surface, const kr_outline *outline, double depth);
+// Draws what lies in the xy plane out from -depth / 2 to depth / 2 in z, with walls along its
+// contours: the outer ones counter-clockwise, and the holes clockwise.
+void kr_surface_extrude(kr_surface *surface, const kr_outline *contours, size_t count, double depth);
 // A profile of radius and height, turned about y. Going along it, the outside is to the right.
 void kr_surface_add_lathe(kr_surface *surface, const kr_outline *profile);
 // `reach` is half the size, and `radius` at most the least of it.

@@ -1,6 +1,7 @@
 #include "geom/tessellate.h"
 
 #include "base/array.h"
+#include "geom/grid.h"
 
 typedef struct {
     KR_ARRAY(kr_vertex) vertices;
@@ -60,13 +61,12 @@ static void add_turned_face(builder *b, kr_solid_kind kind, int face, uint32_t s
         bool starts_on_axis = trace_outline(kind, face, (double)band / bands).radius == 0;
         bool ends_on_axis = trace_outline(kind, face, (double)(band + 1) / bands).radius == 0;
         for (uint32_t i = 0; i < segments; i++) {
-            uint32_t upper = first + band * (segments + 1) + i;
-            uint32_t lower = upper + segments + 1;
+            kr_grid_cell cell = kr_grid_cell_at(first + band * (segments + 1) + i, segments + 1, 0);
             if (!ends_on_axis) {
-                KR_PUSH(b->triangles, (kr_triangle){.corners = {upper, lower, lower + 1}});
+                KR_PUSH(b->triangles, cell.lower);
             }
             if (!starts_on_axis) {
-                KR_PUSH(b->triangles, (kr_triangle){.corners = {upper, lower + 1, upper + 1}});
+                KR_PUSH(b->triangles, cell.upper);
             }
         }
     }

@@ -14,5 +14,6 @@ library_sources += files(
   'placing.c',
   'rotation.c',
   'statement.c',
+  'text.c',
   'words.c',
 )

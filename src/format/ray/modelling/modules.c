@@ -12,7 +12,11 @@ static void skip_body(kr_ray_parser *parser) {
     kr_lexer *lexer = &parser->lexer;
     while (lexer->token.kind != KR_TOKEN_END && !kr_token_is(lexer->token, "#module") &&
            !kr_token_is(lexer->token, "#module_end")) {
+        bool is_text = kr_token_is(lexer->token, "#text");
         kr_lexer_advance(lexer);
+        if (is_text && kr_lexer_at_quote(lexer)) {
+            free(kr_lexer_take_name(lexer)); // it may hold a # or a //
+        }
     }
     if (kr_token_is(lexer->token, "#module_end")) {
         kr_lexer_advance(lexer);

@@ -165,7 +165,8 @@ void kr_ray_read_extrusion(kr_ray_parser *parser) {
     double depth = kr_ray_clause_number(parser, KR_CLAUSE_DEPTH, 0);
     if (kr_ray_require(parser, depth > 0, "a clause like 'depth 0.2'")) {
         kr_surface surface = {0};
-        kr_surface_extrude(&surface, &outline, depth);
+        kr_surface_add_polygon(&surface, &outline);
+        kr_surface_extrude(&surface, &outline, 1, depth);
         kr_ray_add_surface(parser, &scope, &surface,
                            kr_ray_shade(parser, &scope.style, KR_SHADE_LIT));
     }

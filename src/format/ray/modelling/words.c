@@ -11,6 +11,7 @@
 #include "format/ray/modelling/parts.h"
 #include "format/ray/modelling/placing.h"
 #include "format/ray/modelling/statement.h"
+#include "format/ray/modelling/text.h"
 
 #include <search.h>
 #include <string.h>
@@ -52,7 +53,7 @@ static const kr_word words[] = {
      TAKES(PART, C(DEPTH))},
     {WORD("#lathe", lathe, 0, "2 or more pairs of radius and y"), 0, N(4) | KR_MORE_PAIRS,
      TAKES(PART)},
-    // TEXT
+    {WORD("#text", text, 0, "a text in quotes, and then only clauses"), KR_NAME_TEXT, N(0), TAKES(PART, C(SIZE), C(DEPTH), C(FONT), C(ALIGN))},
     {WORD("#floor", floor, 0, "a side, or a width and a depth"), 0, N(1) | N(2),
      TAKES(PART, C(TILE))},
     {WORD("#height_field", height_field, 0, "a picture, and a width, height and depth"),
@@ -129,6 +130,9 @@ static bool is_meant(kr_ray_parser *parser, const kr_word *word) {
         read == kr_ray_read_named_joint || read == kr_ray_read_begin ||
         strchr(word->directive.name, '_')) {
         return true;
+    }
+    if (read == kr_ray_read_text) {
+        return kr_lexer_at_quote(&ahead);
     }
     if (word->text == KR_PATH_TEXT) {
         char *path = kr_lexer_at_argument(&ahead) ? kr_lexer_take_path(&ahead) : NULL;
