@@ -1,6 +1,7 @@
 // What `check` and `pose` print.
 #include "commands/commands.h"
 #include "report/report.h"
+#include "report/summary.h"
 
 static double first_seconds(const kr_timeline *timeline) {
     return timeline->chosen_count > 0 ? kr_timeline_seconds(timeline, 0) : 0;
@@ -23,12 +24,12 @@ static char *describe_overrides(const kr_overrides *overrides, double seconds) {
 }
 
 char *kr_command_describe(const kr_run *run, const kr_shot *shot, kr_description what) {
-    double length = kr_film_seconds(run->options, shot->length);
+    kr_summary summary = {&shot->scene, &shot->script, run->inputs, kr_film_seconds(run->options, shot->length), run->timeline->film_frames};
     switch (what) {
     case KR_DESCRIBE_SUMMARY:
-        return kr_report_summary(&shot->scene, length, run->timeline->film_frames);
+        return kr_report_summary(&summary);
     case KR_DESCRIBE_SUMMARY_JSON:
-        return kr_report_summary_json(&shot->scene, length, run->timeline->film_frames);
+        return kr_report_summary_json(&summary);
     case KR_DESCRIBE_TREE:
         return kr_report_tree(&shot->scene);
     case KR_DESCRIBE_DOT:

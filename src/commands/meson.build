@@ -6,6 +6,7 @@ library_sources += files(
   'describe.c',
   'diff.c',
   'encode.c',
+  'export.c',
   'live.c',
   'render.c',
   'review.c',

@@ -2,12 +2,13 @@
 
 #include "base/limits.h"
 #include "export/meshing.h"
+#include "export/skins.h"
 #include "export/trees.h"
 
 // An asset gets a file of its own if that saves writing this many shapes.
 enum { LEAST_SAVING = 2000 };
 
-typedef enum { ITEM_SOLID, ITEM_BODY, ITEM_TREE } item_kind;
+typedef enum { ITEM_SOLID, ITEM_BODY, ITEM_PIECE, ITEM_TREE } item_kind;
 
 // Something that hangs on a node.
 typedef struct {
@@ -28,8 +29,9 @@ typedef struct {
     kr_export_trees trees;
     KR_ARRAY(item) items; // in the order of their nodes
     asset_plan *assets;   // the meshes, and then the clusters
+    kr_rigid_pieces pieces;
     size_t shapes_elsewhere;
-    bool loses_colours, meshing_failed;
+    bool loses_colours, loses_bending, meshing_failed;
 } hierarchy_writer;
 
 static int compare_items(const void *left, const void *right) {
@@ -55,7 +57,29 @@ static void list_solids(hierarchy_writer *writer, size_t first, size_t end) {
     }
 }
 
-static void list_items(hierarchy_writer *writer) {
+static void list_bodies(hierarchy_writer *writer, const kr_affine *world) {
+    const kr_scene *scene = writer->scene;
+    size_t cut_count = 0; // of triangles
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const kr_scene_body *own = &scene->bodies.items[i];
+        if (!own->deformation) {
+            KR_PUSH(writer->items, (item){own->node, ITEM_BODY, i});
+            plan_of(writer, &own->body)->uses++;
+        } else if (own->node < scene->own_node_count && cut_count <= KR_MAX_EXPORTED_SHAPES) {
+            const kr_mesh *mesh = &scene->assets.meshes.items[own->body.index];
+            kr_export_cut_skin(scene, own, world, writer->document->materials->snapshot->materials, &writer->pieces);
+            cut_count += mesh->triangle_count;
+            writer->loses_bending = true;
+            writer->loses_colours |= mesh->colours != NULL;
+        }
+    }
+    for (size_t i = 0; i < writer->pieces.count; i++) {
+        KR_PUSH(writer->items, (item){writer->pieces.items[i].node, ITEM_PIECE, i});
+    }
+}
+
+// `world` is the pose at time 0.
+static void list_items(hierarchy_writer *writer, const kr_affine *world) {
     const kr_scene *scene = writer->scene;
     const kr_export_tree *trees = writer->trees.trees.items;
     list_solids(writer, 0, writer->trees.trees.count > 0 ? trees[0].first : scene->solids.count);
@@ -66,10 +90,7 @@ static void list_items(hierarchy_writer *writer) {
             KR_PUSH(writer->items, (item){trees[i].node, ITEM_TREE, i});
         }
     }
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        KR_PUSH(writer->items, (item){scene->bodies.items[i].node, ITEM_BODY, i});
-        plan_of(writer, &scene->bodies.items[i].body)->uses++;
-    }
+    list_bodies(writer, world);
     if (writer->items.count > 0) {
         qsort(writer->items.items, writer->items.count, sizeof(item), compare_items);
     }
@@ -147,6 +168,8 @@ static void write_item(hierarchy_writer *writer, const item *it) {
         kr_document_add_solid(writer->document, &writer->scene->solids.items[it->index].solid);
     } else if (it->kind == ITEM_BODY) {
         write_body(writer, &writer->scene->bodies.items[it->index].body);
+    } else if (it->kind == ITEM_PIECE) {
+        kr_document_add_surface(writer->document, &writer->pieces.items[it->index].surface);
     } else {
         const kr_export_tree *tree = &writer->trees.trees.items[it->index];
         writer->meshing_failed = !kr_export_write_tree(&writer->trees, tree, writer->document);
@@ -205,6 +228,9 @@ static void report_losses(const hierarchy_writer *writer, kr_place place, kr_log
             "a joint moves inside a set operation; the file holds both, but the courses' "
             "ray tracer takes no joints, and their viewer no set operations");
     }
+    if (writer->loses_bending) {
+        kr_log_warning(log, "left-out", place, "the courses have no skins or morph targets, so such a mesh keeps its first shape, as a rigid piece on each joint");
+    }
     if (writer->loses_colours) {
         kr_log_warning(log, "left-out", place,
                        "the courses' vertices have no colours, so those are left out");
@@ -220,7 +246,9 @@ bool kr_export_write_hierarchy(const kr_export_request *request, const kr_export
         .document = document,
         .trees = kr_export_trees_create(scene, document->materials->snapshot->materials, joints),
         .assets = KR_NEW(asset_plan, scene->assets.meshes.count + scene->assets.clusters.count)};
-    list_items(&writer);
+    kr_affine *world = kr_rig_pose(request->evaluator->rig, 0);
+    list_items(&writer, world);
+    free(world);
     write_nodes(&writer);
     kr_place place = scene->nodes.items[0].place;
     bool fits = check_limits(&writer, place, request->log);
@@ -228,6 +256,10 @@ bool kr_export_write_hierarchy(const kr_export_request *request, const kr_export
         report_losses(&writer, place, request->log);
     }
     kr_export_trees_release(&writer.trees);
+    for (size_t i = 0; i < writer.pieces.count; i++) {
+        kr_surface_release(&writer.pieces.items[i].surface);
+    }
+    free(writer.pieces.items);
     free(writer.items.items);
     free(writer.assets);
     return fits;

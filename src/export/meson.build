@@ -9,5 +9,6 @@ library_sources += files(
   'materials.c',
   'meshing.c',
   'setting.c',
+  'skins.c',
   'trees.c',
 )

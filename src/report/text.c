@@ -1,55 +1,9 @@
 #include "base/log.h"
+#include "report/names.h"
 #include "report/report.h"
-
-#include <string.h>
 
 // Deeper nodes are indented no further, so that the tree's size stays linear.
 enum { DEEPEST_INDENT = 64 };
-
-const char *const kr_solid_plurals[KR_SOLID_KINDS] = {"spheres", "boxes", "cylinders", "cones",
-                                                      "tori"};
-
-static void append_name(kr_text *text, const char *name) {
-    char *printable = kr_text_printable(name, strlen(name));
-    kr_text_append(text, "%s", printable);
-    free(printable);
-}
-
-static void append_shapes(kr_text *text, const kr_shape_counts *counts) {
-    size_t total = counts->triangles;
-    for (int kind = 0; kind < KR_SOLID_KINDS; kind++) {
-        total += counts->solids[kind];
-    }
-    kr_text_append(text, "shapes  %zu", total);
-    const char *separator = " (";
-    for (int kind = 0; kind <= KR_SOLID_KINDS; kind++) {
-        size_t count = kind < KR_SOLID_KINDS ? counts->solids[kind] : counts->triangles;
-        if (count > 0) {
-            kr_text_append(text, "%s%s %zu", separator,
-                           kind < KR_SOLID_KINDS ? kr_solid_plurals[kind] : "triangles", count);
-            separator = ", ";
-        }
-    }
-    kr_text_append(text, "%s\n", total > 0 ? ")" : "");
-}
-
-char *kr_report_summary(const kr_scene *scene, double seconds, size_t frame_count) {
-    kr_text text = {0};
-    append_shapes(&text, &scene->counts);
-    kr_text_append(&text, "joints  %zu\nlights  %zu\nclips   %zu\n", kr_scene_joint_count(scene),
-                   scene->setting.lights.count, scene->clips.count);
-    for (size_t i = 0; i < scene->clips.count; i++) {
-        const kr_clip *clip = &scene->clips.items[i];
-        kr_text_append(&text, "        ");
-        append_name(&text, clip->place.source->path);
-        kr_text_append(&text, ": %zu joint%s, %zu key%s, %g s\n", clip->track_count,
-                       kr_plural(clip->track_count), clip->key_count, kr_plural(clip->key_count),
-                       clip->duration);
-    }
-    kr_text_append(&text, "length  %g s, %zu frame%s\n", seconds, frame_count,
-                   kr_plural(frame_count));
-    return kr_text_take(&text);
-}
 
 char *kr_report_tree(const kr_scene *scene) {
     kr_text text = {0};
@@ -59,7 +13,7 @@ char *kr_report_tree(const kr_scene *scene) {
         depths[i] = i > 0 ? depths[node->parent] + (depths[node->parent] < DEEPEST_INDENT) : 0;
         kr_text_append(&text, "%*s%s ", 2 * depths[i], "",
                        node->kind == KR_NODE_JOINT ? "joint" : "file");
-        append_name(&text, node->name);
+        kr_report_append_name(&text, node->name);
         if (node->shape_count > 0) {
             kr_text_append(&text, " (%zu shape%s)", node->shape_count,
                            kr_plural(node->shape_count));
@@ -71,18 +25,6 @@ char *kr_report_tree(const kr_scene *scene) {
     return kr_text_take(&text);
 }
 
-static void append_dot_label(kr_text *text, const char *name) {
-    char *printable = kr_text_printable(name, strlen(name));
-    for (const char *at = printable; *at; at++) {
-        if (*at == '&') { // Graphviz expands entities even in quoted labels
-            kr_text_append(text, "&amp;");
-        } else {
-            kr_text_append(text, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-        }
-    }
-    free(printable);
-}
-
 char *kr_report_dot(const kr_scene *scene) {
     kr_text text = {0};
     kr_text_append(&text, "digraph scene {\n");
@@ -90,7 +32,7 @@ char *kr_report_dot(const kr_scene *scene) {
         const kr_node *node = &scene->nodes.items[i];
         kr_text_append(&text, "  n%zu [shape=%s, label=\"", i,
                        node->kind == KR_NODE_JOINT ? "ellipse" : "box");
-        append_dot_label(&text, node->name);
+        kr_report_append_dot_label(&text, node->name);
         if (node->shape_count > 0) {
             kr_text_append(&text, "\\n%zu shape%s", node->shape_count,
                            kr_plural(node->shape_count));
@@ -110,7 +52,7 @@ char *kr_report_pose(const kr_scene *scene, const kr_affine *world) {
         if (scene->nodes.items[i].kind != KR_NODE_JOINT) {
             continue;
         }
-        append_name(&text, scene->nodes.items[i].name);
+        kr_report_append_name(&text, scene->nodes.items[i].name);
         for (int row = 0; row < 4; row++) {
             kr_text_append(&text, "\n");
             for (int column = 0; column < 4; column++) {
