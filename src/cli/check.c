@@ -17,12 +17,32 @@ static void collect(const kr_diagnostic *diagnostic, void *context) {
     run->printed_any = true;
 }
 
-static void finish_json(const kr_project *project, kr_status status) {
-    printf("],\n\"ok\":%s,\"summary\":", status == KR_OK ? "true" : "false");
+static void print_member(const kr_project *project, const char *name, kr_description what) {
+    printf(",\"%s\":", name);
     if (project) {
-        print_owned(kr_project_describe(project, KR_DESCRIBE_SUMMARY_JSON));
+        print_owned(kr_project_describe(project, what));
+    } else {
+        printf("null");
     }
-    printf("%s}\n", project ? "" : "null");
+}
+
+static void finish_json(const kr_project *project, kr_status status, unsigned flags) {
+    printf("],\n\"ok\":%s", status == KR_OK ? "true" : "false");
+    print_member(project, "summary", KR_DESCRIBE_SUMMARY_JSON);
+    if (flags & FLAG_TIMELINE) {
+        print_member(project, "timeline", KR_DESCRIBE_TIMELINE_JSON);
+    }
+    printf("}\n");
+}
+
+static kr_description choose_description(unsigned flags) {
+    if (flags & FLAG_MODULES) {
+        return flags & FLAG_DOT ? KR_DESCRIBE_MODULE_DOT : KR_DESCRIBE_MODULE_TREE;
+    }
+    if (flags & (FLAG_TREE | FLAG_DOT)) {
+        return flags & FLAG_TREE ? KR_DESCRIBE_TREE : KR_DESCRIBE_DOT;
+    }
+    return flags & FLAG_TIMELINE ? KR_DESCRIBE_TIMELINE : KR_DESCRIBE_SUMMARY;
 }
 
 int run_check(const invocation *call) {
@@ -35,13 +55,11 @@ int run_check(const invocation *call) {
     if (status == KR_OK) {
         status = kr_project_review(project);
     }
+    kr_description what = choose_description(call->flags);
     if (run.json) {
-        finish_json(project, status);
-    } else if (project && call->flags & (FLAG_TREE | FLAG_DOT)) {
-        bool tree = call->flags & FLAG_TREE;
-        print_owned(kr_project_describe(project, tree ? KR_DESCRIBE_TREE : KR_DESCRIBE_DOT));
-    } else if (project && !(call->flags & FLAG_QUIET)) {
-        print_owned(kr_project_describe(project, KR_DESCRIBE_SUMMARY));
+        finish_json(project, status, call->flags);
+    } else if (project && (what != KR_DESCRIBE_SUMMARY || !(call->flags & FLAG_QUIET))) {
+        print_owned(kr_project_describe(project, what));
     }
     kr_project_destroy(project);
     return (int)status;

@@ -34,6 +34,10 @@ char *kr_command_describe(const kr_run *run, const kr_shot *shot, kr_description
         return kr_report_tree(&shot->scene);
     case KR_DESCRIBE_DOT:
         return kr_report_dot(&shot->scene);
+    case KR_DESCRIBE_MODULE_TREE:
+        return kr_report_module_tree(&shot->scene);
+    case KR_DESCRIBE_MODULE_DOT:
+        return kr_report_module_dot(&shot->scene);
     case KR_DESCRIBE_OVERRIDES:
         return describe_overrides(&run->options->overrides, first_seconds(run->timeline));
     default:
