@@ -1,1 +1,3 @@
-c_tests += []
+python_tests += [
+  'advice/test_advice',
+]

@@ -1,1 +1,6 @@
-c_tests += []
+c_tests += [
+  'export/test_csg_mesh',
+]
+python_tests += [
+  'export/test_export',
+]

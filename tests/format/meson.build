@@ -1,5 +1,7 @@
 c_tests += [
   'format/test_modelling',
+  'format/test_paths',
   'format/test_readers',
+  'format/test_shapes_and_paints',
   'format/test_values',
 ]
