@@ -170,9 +170,10 @@ static bool warn_of_inside_out(const inquiry *in, kr_place place, kr_log *log) {
     return true;
 }
 
-static bool receives_direct_light(const inquiry *in) {
+static bool faces_a_light(const inquiry *in) {
     kr_probe trial = *in->probe;
     trial.settings.depth = 0;
+    trial.settings.shadows = false;
     kr_picture lit = kr_probe_trace(&trial);
     kr_picture unlit = kr_probe_trace_unlit(&trial);
     bool differ = memcmp(lit.pixels, unlit.pixels, kr_picture_bytes(&lit)) != 0;
@@ -208,7 +209,7 @@ static int find_filling_material(const inquiry *in) {
 // A wall of boxes has a front on its outside too, so no flag sees through it.
 static bool warn_of_outside_of_wall(const inquiry *in, kr_place place, kr_log *log) {
     int level = find_filling_material(in);
-    if (level == 0 || receives_direct_light(in)) {
+    if (level == 0 || faces_a_light(in)) {
         return false;
     }
     kr_picture behind = survey(in->probe, in->probe->settings.cull_back_faces, level);

@@ -100,7 +100,7 @@ class Export(Case):
         self.assert_same_picture(moving)
 
     def test_an_imported_mesh_that_is_drawn_often_is_written_once(self):
-        self.write("quad.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")
+        self.write("quad.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n")
         self.write("vase.ray", "#model quad.obj #lathe 0 0 .2 0 .1 .3 .2 .5 0 .6")
         source = ["--in", self.write("a.ray", STAGE + "#repeat 20 #model vase.ray at 0 0 2 "
                                      "#rotate y 18 #end")]

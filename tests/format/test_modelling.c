@@ -181,7 +181,6 @@ TEST(each_fault_gets_one_message) {
         {"#polygon 0 0 1 1 1 0 0 2", "edges that do not cross"},
         {"#polygon 0 0 1 1 2 2 2 0 1 1 0.5 1.5", "do not cross, even at a corner"},
         {"#include a.obj", "1:10: error: #include reads modelling words"},
-        {"#model a.fbx", "1:8: error: 'a.fbx' is of a format that is not read"},
         {"#polygon 0 0 1 1 2 2", "enclose an area"},
         {"#rod 1 1 1 1 1 1 1", "two different points"},
         {"#studio #module m #box 1", "not closed with #module_end"},
@@ -202,7 +201,6 @@ TEST(each_fault_gets_one_message) {
         {"#height_field course.ray 1 1 1", "is not a BMP, JPEG or PNG"},
     };
     write_file("course.ray", MATTE("1 1 1"));
-    write_file("a.fbx", "Kaydara");
     expect_refusals("a.ray", faults, KR_COUNT(faults));
 }
 

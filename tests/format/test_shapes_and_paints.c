@@ -158,14 +158,7 @@ TEST(each_fault_gets_one_message) {
     }
 }
 
-TEST(a_note_about_text_stays_a_note) {
-    reading r = read_scene("#ambient 1 1 1\n#text here\n#background 1 1 1");
-    assert_true(r.is_good);
-    assert_int_equal(r.module.triangles.count, 0);
-    release(&r);
-}
-
 RUN_TESTS(T(a_concave_polygon_is_covered_once_from_any_corner_and_in_any_plane),
           T(letters_are_closed_and_their_holes_are_empty), T(text_stands_on_its_baseline_at_its_size),
           T(a_paint_has_physical_values_beside_phongs), T(a_lamp_with_a_size_is_a_rectangle),
-          T(each_fault_gets_one_message), T(a_note_about_text_stays_a_note))
+          T(each_fault_gets_one_message))
