@@ -24,7 +24,8 @@ static char *describe_overrides(const kr_overrides *overrides, double seconds) {
 }
 
 char *kr_command_describe(const kr_run *run, const kr_shot *shot, kr_description what) {
-    kr_summary summary = {&shot->scene, &shot->script, run->inputs, kr_film_seconds(run->options, shot->length), run->timeline->film_frames};
+    kr_summary summary = {&shot->scene, &shot->script, run->inputs,
+                          kr_film_seconds(run->options, shot->length), run->timeline->film_frames};
     switch (what) {
     case KR_DESCRIBE_SUMMARY:
         return kr_report_summary(&summary);

@@ -26,7 +26,8 @@ static kr_status write_files(const kr_run *run, const kr_export_files *files) {
 
 kr_status kr_write_course_scene(const kr_run *run, const kr_shot *shot, const char *path) {
     if (!shot->options->scene_path) {
-        kr_log_error(run->log, "usage", KR_NOWHERE, "there is no scene to write to '%s'; give --in", path);
+        kr_log_error(run->log, "usage", KR_NOWHERE, "there is no scene to write to '%s'; give --in",
+                     path);
         return KR_ERROR_USAGE;
     }
     kr_export_request request = {.evaluator = &shot->evaluator,

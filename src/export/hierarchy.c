@@ -67,7 +67,8 @@ static void list_bodies(hierarchy_writer *writer, const kr_affine *world) {
             plan_of(writer, &own->body)->uses++;
         } else if (own->node < scene->own_node_count && cut_count <= KR_MAX_EXPORTED_SHAPES) {
             const kr_mesh *mesh = &scene->assets.meshes.items[own->body.index];
-            kr_export_cut_skin(scene, own, world, writer->document->materials->snapshot->materials, &writer->pieces);
+            kr_export_cut_skin(scene, own, world, writer->document->materials->snapshot->materials,
+                               &writer->pieces);
             cut_count += mesh->triangle_count;
             writer->loses_bending = true;
             writer->loses_colours |= mesh->colours != NULL;
@@ -229,7 +230,9 @@ static void report_losses(const hierarchy_writer *writer, kr_place place, kr_log
             "ray tracer takes no joints, and their viewer no set operations");
     }
     if (writer->loses_bending) {
-        kr_log_warning(log, "left-out", place, "the courses have no skins or morph targets, so such a mesh keeps its first shape, as a rigid piece on each joint");
+        kr_log_warning(log, "left-out", place,
+                       "the courses have no skins or morph targets, so such a mesh keeps its first "
+                       "shape, as a rigid piece on each joint");
     }
     if (writer->loses_colours) {
         kr_log_warning(log, "left-out", place,

@@ -140,7 +140,8 @@ static bool is_hole_of(const kr_outline *contours, size_t count, size_t hole, si
     double outer_area = kr_outline_area(&contours[outer]);
     for (size_t i = 0; i < count; i++) {
         double area = kr_outline_area(&contours[i]);
-        if (area > -kr_outline_area(&contours[hole]) && area < outer_area && encloses(&contours[i], point)) {
+        if (area > -kr_outline_area(&contours[hole]) && area < outer_area &&
+            encloses(&contours[i], point)) {
             return false;
         }
     }
@@ -158,7 +159,8 @@ static bool sees_corner(const kr_outline *outline, kr_vec3 point, size_t index) 
                                                       : left_of_before || left_of_after;
     for (size_t i = 0; i < outline->count && is_clear; i++) {
         kr_vec3 end = p[(i + 1) % outline->count];
-        is_clear = !(separates(point, p[index], p[i], end) && separates(p[i], end, point, p[index]));
+        is_clear =
+            !(separates(point, p[index], p[i], end) && separates(p[i], end, point, p[index]));
     }
     return is_clear;
 }
@@ -180,7 +182,8 @@ static void join_hole(kr_outline *outline, const kr_outline *hole) {
     for (size_t i = 0; i < outline->count; i++) {
         KR_PUSH(joined, outline->items[i]);
         for (size_t k = 0; i == corner && k <= hole->count + 1; k++) {
-            KR_PUSH(joined, k <= hole->count ? hole->items[(start + k) % hole->count] : outline->items[i]);
+            KR_PUSH(joined,
+                    k <= hole->count ? hole->items[(start + k) % hole->count] : outline->items[i]);
         }
     }
     free(outline->items);
@@ -206,7 +209,8 @@ kr_outline kr_outline_join_holes(const kr_outline *contours, size_t count, size_
     }
     qsort(holes, hole_count, sizeof *holes, compare_from_right);
     const kr_outline *own = &contours[outer];
-    kr_outline joined = {kr_duplicate(own->items, own->count, sizeof(kr_vec3)), own->count, own->count};
+    kr_outline joined = {kr_duplicate(own->items, own->count, sizeof(kr_vec3)), own->count,
+                         own->count};
     for (size_t i = 0; i < hole_count; i++) {
         join_hole(&joined, &holes[i]);
     }

@@ -34,8 +34,10 @@ static void join_grid(kr_surface *surface, size_t columns, size_t rows) {
     for (size_t row = 0; row + 1 < rows; row++) {
         for (size_t column = 0; column + 1 < columns; column++) {
             kr_grid_cell cell = kr_grid_cell_at(first + row * columns + column, columns, 0);
-            add_triangle(surface, cell.lower.corners[0], cell.lower.corners[1], cell.lower.corners[2]);
-            add_triangle(surface, cell.upper.corners[0], cell.upper.corners[1], cell.upper.corners[2]);
+            add_triangle(surface, cell.lower.corners[0], cell.lower.corners[1],
+                         cell.lower.corners[2]);
+            add_triangle(surface, cell.upper.corners[0], cell.upper.corners[1],
+                         cell.upper.corners[2]);
         }
     }
 }
@@ -143,7 +145,8 @@ static void add_wall(kr_surface *surface, const kr_outline *contour, double dept
     }
 }
 
-void kr_surface_extrude(kr_surface *surface, const kr_outline *contours, size_t count, double depth) {
+void kr_surface_extrude(kr_surface *surface, const kr_outline *contours, size_t count,
+                        double depth) {
     size_t half = surface->vertices.count;
     kr_surface_add_back(surface);
     for (size_t i = 0; i < 2 * half; i++) {

@@ -32,7 +32,8 @@ void kr_surface_add_back(kr_surface *surface);
 
 // Draws what lies in the xy plane out from -depth / 2 to depth / 2 in z, with walls along its
 // contours: the outer ones counter-clockwise, and the holes clockwise.
-void kr_surface_extrude(kr_surface *surface, const kr_outline *contours, size_t count, double depth);
+void kr_surface_extrude(kr_surface *surface, const kr_outline *contours, size_t count,
+                        double depth);
 // A profile of radius and height, turned about y. Going along it, the outside is to the right.
 void kr_surface_add_lathe(kr_surface *surface, const kr_outline *profile);
 // `reach` is half the size, and `radius` at most the least of it.

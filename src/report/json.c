@@ -18,7 +18,8 @@ char *kr_report_pose_json(const kr_scene *scene, const kr_affine *world, double 
         for (int row = 0; row < 4; row++) {
             cJSON *numbers = kr_json_add(rows, NULL, cJSON_CreateArray());
             for (int column = 0; column < 4; column++) {
-                kr_json_add(numbers, NULL, cJSON_CreateNumber(kr_affine_entry(&world[i], row, column)));
+                kr_json_add(numbers, NULL,
+                            cJSON_CreateNumber(kr_affine_entry(&world[i], row, column)));
             }
         }
     }

@@ -30,4 +30,3 @@ char *kr_json_finish(cJSON *root) {
     cJSON_Delete(root);
     return text;
 }
-

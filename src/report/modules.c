@@ -53,14 +53,16 @@ static graph build_graph(const kr_scene *scene) {
     for (size_t i = 0; i < scene->files.count; i++) {
         const kr_scene_file *file = &scene->files.items[i];
         g.root = starts[i] = g.vertices.count;
-        KR_PUSH(g.vertices, (vertex){.name = file->source ? file->source->path : "(lost)", .is_file = true});
+        KR_PUSH(g.vertices,
+                (vertex){.name = file->source ? file->source->path : "(lost)", .is_file = true});
         for (size_t k = 0; k < file->usage.parts.count; k++) {
             kr_part part = file->usage.parts.items[k];
             KR_PUSH(g.vertices, (vertex){.name = part.name, .is_file = part.is_file});
         }
         for (size_t k = 0; k < file->usage.uses.count; k++) {
             kr_use use = file->usage.uses.items[k];
-            size_t to = use.is_instance ? starts[file->includes.items[use.used]] : starts[i] + use.used;
+            size_t to =
+                use.is_instance ? starts[file->includes.items[use.used]] : starts[i] + use.used;
             KR_PUSH(g.edges, (edge){starts[i] + use.user, to, use.count});
         }
     }

@@ -19,4 +19,3 @@ void kr_report_append_dot_label(kr_text *text, const char *name) {
     }
     free(printable);
 }
-

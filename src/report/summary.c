@@ -3,7 +3,8 @@
 #include "report/json_tree.h"
 #include "report/names.h"
 
-static const char *const solid_plurals[KR_SOLID_KINDS] = {"spheres", "boxes", "cylinders", "cones", "tori"};
+static const char *const solid_plurals[KR_SOLID_KINDS] = {"spheres", "boxes", "cylinders", "cones",
+                                                          "tori"};
 
 // Morph targets are joints only by the way that they are animated.
 static size_t count_joints(const kr_scene *scene) {
@@ -23,13 +24,15 @@ static const char **list_cameras(const kr_summary *summary) {
     size_t count = 0;
     for (size_t i = 0; i < subjects->count; i++) {
         const kr_subject *camera = &subjects->items[i];
-        if (camera->place.source && !kr_scene_find_camera(scene, camera->name)) { // flags make the others
+        if (camera->place.source &&
+            !kr_scene_find_camera(scene, camera->name)) { // flags make the others
             names[count++] = camera->name;
         }
     }
     for (size_t i = 0; i < scene->cameras.count; i++) {
         const kr_mounted_camera *camera = &scene->cameras.items[i];
-        names[count++] = camera->name && *camera->name ? camera->name : scene->nodes.items[camera->node].name;
+        names[count++] =
+            camera->name && *camera->name ? camera->name : scene->nodes.items[camera->node].name;
     }
     return names;
 }
@@ -59,8 +62,9 @@ static void append_clip(kr_text *text, const kr_clip *clip) {
         kr_text_append(text, "#");
         kr_report_append_name(text, clip->name);
     }
-    kr_text_append(text, ": %zu joint%s, %zu key%s, %g s\n", clip->track_count, kr_plural(clip->track_count),
-                   clip->key_count, kr_plural(clip->key_count), clip->duration);
+    kr_text_append(text, ": %zu joint%s, %zu key%s, %g s\n", clip->track_count,
+                   kr_plural(clip->track_count), clip->key_count, kr_plural(clip->key_count),
+                   clip->duration);
 }
 
 // Frees the list. An empty one gives no line.

@@ -33,7 +33,8 @@ static measures combine(operation how, kr_solid a, kr_solid b) {
 }
 
 static kr_solid solid_at(kr_solid_kind kind, double size, double x) {
-    return (kr_solid){.frame = kr_affine_scaling(size, kr_vec3_make(x, 0, 0)), .kind = kind, .tube = 0.25};
+    return (kr_solid){
+        .frame = kr_affine_scaling(size, kr_vec3_make(x, 0, 0)), .kind = kind, .tube = 0.25};
 }
 
 TEST(boxes_that_share_planes_have_exact_volumes) {
@@ -50,7 +51,8 @@ TEST(curved_solids_have_their_volumes_within_the_tessellation) {
     kr_solid box = solid_at(KR_BOX, 1, 0);
     assert_near(combine(DIFFERENCE, box, solid_at(KR_CYLINDER, 1, 0)).volume, 8 - 2 * KR_PI, 0.02);
     double lens = 5 * KR_PI / 12; // of unit balls whose centres are 1 apart
-    assert_near(combine(INTERSECTION, solid_at(KR_SPHERE, 1, 0), solid_at(KR_SPHERE, 1, 1)).volume, lens, 0.015);
+    assert_near(combine(INTERSECTION, solid_at(KR_SPHERE, 1, 0), solid_at(KR_SPHERE, 1, 1)).volume,
+                lens, 0.015);
     double half_torus = KR_PI * KR_PI * 0.75 * 0.25 * 0.25;
     assert_near(combine(DIFFERENCE, box, solid_at(KR_TORUS, 1, 1)).volume, 8 - half_torus, 0.005);
 }
@@ -59,7 +61,8 @@ TEST(the_parts_of_random_solids_are_closed_and_add_up) {
     static const double unit_volumes[] = {4 * KR_PI / 3, 8, 2 * KR_PI, 2 * KR_PI / 3};
     for (int round = 0; round < 8; round++) {
         kr_solid a = {.frame = random_map(0.4), .kind = (kr_solid_kind)(round % 4)};
-        kr_solid b = {.frame = random_map(0.4), .kind = (kr_solid_kind)(1 + round / 2), .tube = 0.3};
+        kr_solid b = {
+            .frame = random_map(0.4), .kind = (kr_solid_kind)(1 + round / 2), .tube = 0.3};
         measures inside = combine(INTERSECTION, a, b);
         measures outside = combine(DIFFERENCE, a, b);
         double whole = unit_volumes[a.kind] * fabs(kr_mat3_determinant(a.frame.linear));

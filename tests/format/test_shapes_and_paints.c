@@ -93,7 +93,8 @@ TEST(letters_are_closed_and_their_holes_are_empty) {
 TEST(text_stands_on_its_baseline_at_its_size) {
     kr_bounds one = measure(read_good_scene("#text 'HH' depth 1")).bounds;
     kr_bounds left = measure(read_good_scene("#text 'HH' depth 1 size 3 align left")).bounds;
-    kr_bounds two = measure(read_good_scene("#module m #text 'H //\\nHH' depth 1 #module_end #use m")).bounds;
+    kr_bounds two =
+        measure(read_good_scene("#module m #text 'H //\\nHH' depth 1 #module_end #use m")).bounds;
     assert_near(one.low.y, 0, 1e-3);
     assert_near(kr_bounds_centre(one).x, 0, 1e-2);
     assert_near(left.high.y, 3 * one.high.y, 1e-9);
@@ -129,7 +130,8 @@ TEST(a_lamp_with_a_size_is_a_rectangle) {
     kr_light light = r.module.setting.lights.items[0];
     assert_int_equal(light.kind, KR_LIGHT_RECTANGLE);
     assert_vec3_near(light.direction, kr_vec3_make(0, -1, 0), 1e-12);
-    assert_vec3_near(kr_vec3_make(light.width, light.height, light.position.y), kr_vec3_make(2, 1, 6), 1e-12);
+    assert_vec3_near(kr_vec3_make(light.width, light.height, light.position.y),
+                     kr_vec3_make(2, 1, 6), 1e-12);
     release(&r);
 }
 
@@ -137,11 +139,13 @@ TEST(a_lamp_with_a_size_is_a_rectangle) {
 
 TEST(each_fault_gets_one_message) {
     static const char *const faults[][2] = {
-        {"#shape_polygon 0 4 0 1 2" VERTICES, "1:1: error: #shape_polygon takes a material, a count"},
+        {"#shape_polygon 0 4 0 1 2" VERTICES,
+         "1:1: error: #shape_polygon takes a material, a count"},
         {"#shape_polygon 0 4 0 1 2 3" VERTICES, "1:26: error: there is no vertex 3"},
         {"#shape_polygon 0 3 0 1 2.5" VERTICES, "1:24: error: 2.5 cannot be an index"},
         {"#shape_polygon 1 4 0 1 3 2 #material 0 0 0 0 0 0 0 0 0 0 0 0 1 0 0 0 1 -1 !!" VERTICES
-         " #vertex 1 1 0 0 0 1 0 0", "1:16: error: there is no material 1"},
+         " #vertex 1 1 0 0 0 1 0 0",
+         "1:16: error: there is no material 1"},
         {"#text \" \"", "needs a text that is not blank"},
         {"#text \"a\" align up", "left, centre or right"},
         {"#define_material m roughness 2", "'roughness' takes a number, from 0 to 1"},
@@ -159,6 +163,6 @@ TEST(each_fault_gets_one_message) {
 }
 
 RUN_TESTS(T(a_concave_polygon_is_covered_once_from_any_corner_and_in_any_plane),
-          T(letters_are_closed_and_their_holes_are_empty), T(text_stands_on_its_baseline_at_its_size),
-          T(a_paint_has_physical_values_beside_phongs), T(a_lamp_with_a_size_is_a_rectangle),
-          T(each_fault_gets_one_message))
+          T(letters_are_closed_and_their_holes_are_empty),
+          T(text_stands_on_its_baseline_at_its_size), T(a_paint_has_physical_values_beside_phongs),
+          T(a_lamp_with_a_size_is_a_rectangle), T(each_fault_gets_one_message))

@@ -58,7 +58,7 @@ TEST(concave_polygons_are_covered_exactly_once) {
         assert_near(flat.area, area, 1e-9);
         assert_near(flat.least_agreement, 1, 1e-9);
         kr_surface_add_polygon(&surface, &star);
-kr_surface_extrude(&surface, &star, 1, 0.5);
+        kr_surface_extrude(&surface, &star, 1, 0.5);
         assert_near(measure(&surface).volume, area * 0.5, 1e-9);
         free(star.items);
     }
@@ -137,7 +137,7 @@ TEST(smoothing_rounds_a_prisms_side_and_keeps_its_ends_flat) {
     kr_outline outline = kr_outline_ellipse(kr_vec3_splat(0), 1, 1, 12);
     kr_surface surface = {0};
     kr_surface_add_polygon(&surface, &outline);
-kr_surface_extrude(&surface, &outline, 1, 5);
+    kr_surface_extrude(&surface, &outline, 1, 5);
     kr_surface_smooth(&surface);
     for (size_t i = 0; i < surface.vertices.count; i++) {
         kr_vec3 p = surface.vertices.items[i].position;

@@ -4,7 +4,6 @@
 
 #include "format/lexer.h"
 #include "format/ray/reader.h"
-#include "scene/usage.h"
 
 enum { KR_MOST_ARGUMENTS = 20, KR_NO_MATERIAL = INT32_MIN };
 
@@ -121,7 +120,6 @@ struct kr_ray_parser {
     kr_origins solid_origins, triangle_origins, material_origins;
     KR_ARRAY(kr_list_material) list_materials;
     KR_ARRAY(kr_polygon) polygons;
-    kr_usage usage;
 
     struct {
         kr_place place;

@@ -310,7 +310,6 @@ static void release_parser(kr_ray_parser *parser) {
     free(parser->material_origins.items);
     free(parser->list_materials.items);
     free(parser->polygons.items);
-    kr_usage_release(&parser->usage);
 }
 
 bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *files, kr_log *log,

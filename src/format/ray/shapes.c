@@ -83,8 +83,8 @@ void kr_ray_read_instance(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
     int32_t include = kr_ray_index(parser, 0);
     if (!parser->faulty) {
-        kr_usage_add(&parser->usage, (kr_use){scope.style.part, (uint32_t)include,
-                                              .is_instance = true, .count = 1});
+        kr_usage_add(&parser->module->usage, (kr_use){scope.style.part, (uint32_t)include,
+                                                      .is_instance = true, .count = 1});
         KR_PUSH(parser->module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
                                                         .anchor = scope.anchor,
                                                         .place = parser->place,

@@ -68,7 +68,7 @@ static bool may_call(kr_ray_parser *parser, kr_place body) {
 }
 
 static void note_use(kr_ray_parser *parser, kr_definition *used, uint32_t user) {
-    kr_usage *usage = &parser->usage;
+    kr_usage *usage = &parser->module->usage;
     if (used->part == 0) {
         KR_PUSH(usage->parts, (kr_part){kr_text_format("%s", used->name), used->is_file});
         used->part = (uint32_t)usage->parts.count;
@@ -212,7 +212,7 @@ void kr_ray_finish_models(kr_ray_parser *parser) {
         kr_pending_model model = parser->modelling->models.items[i];
         uint32_t include = (uint32_t)module->includes.count;
         module->nodes.items[model.node].include = include;
-        kr_usage_add(&parser->usage,
+        kr_usage_add(&parser->module->usage,
                      (kr_use){model.user, include, .is_instance = true, .count = 1});
         KR_PUSH(module->includes, model.file);
     }

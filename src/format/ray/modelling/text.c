@@ -91,9 +91,11 @@ static bool fill_glyph(kr_ray_parser *parser, const kr_glyph *glyph, kr_surface 
     return true;
 }
 
-static void add_letters(kr_ray_parser *parser, const kr_scope *scope, kr_glyphs *glyphs, double alignment) {
+static void add_letters(kr_ray_parser *parser, const kr_scope *scope, kr_glyphs *glyphs,
+                        double alignment) {
     const kr_clause *size = kr_ray_clause(parser, KR_CLAUSE_SIZE);
-    kr_vec3 em = size ? kr_vec3_make(size->numbers[0], size->numbers[size->count - 1], 0) : kr_vec3_splat(1);
+    kr_vec3 em =
+        size ? kr_vec3_make(size->numbers[0], size->numbers[size->count - 1], 0) : kr_vec3_splat(1);
     kr_surface surface = {0};
     kr_glyph contours = {0}; // borrowed, of all the letters
     for (size_t i = 0; i < glyphs->glyphs.count; i++) {
@@ -109,7 +111,8 @@ static void add_letters(kr_ray_parser *parser, const kr_scope *scope, kr_glyphs 
     double depth = kr_ray_clause_number(parser, KR_CLAUSE_DEPTH, 0);
     if (depth > 0) {
         kr_surface_extrude(&surface, contours.items, contours.count, depth);
-        kr_ray_add_surface(parser, scope, &surface, kr_ray_shade(parser, &scope->style, KR_SHADE_LIT));
+        kr_ray_add_surface(parser, scope, &surface,
+                           kr_ray_shade(parser, &scope->style, KR_SHADE_LIT));
     } else {
         kr_ray_add_flat(parser, scope, &surface);
     }
