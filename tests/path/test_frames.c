@@ -122,11 +122,10 @@ TEST(smoke_hides_and_sparks_add) {
         scene *s = half_covered(2, 2);
         s->snapshot.camera.size = 1e-3;
         kr_vec3 centre = kr_vec3_make(0, 0, 1);
-        kr_sprite sprite = {centre, centre, 0.5F, {1, 0, 0}, .opacity = 0.75F, .glows = glows};
+        kr_sprite sprite = {centre,        centre, 0.5F, {1, 0, 0}, .opacity = glows ? 1 : 0.75F,
+                            .glows = glows};
         KR_PUSH(s->snapshot.sprites, sprite);
-        assert_vec3_near(measure(s),
-                         glows ? kr_vec3_make(1 + kr_srgb_decode(0.75), 1, 1)
-                               : kr_vec3_make(1, 0.25, 0.25),
+        assert_vec3_near(measure(s), glows ? kr_vec3_make(2, 1, 1) : kr_vec3_make(1, 0.25, 0.25),
                          0.01);
     }
 }

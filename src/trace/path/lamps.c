@@ -41,7 +41,7 @@ static kr_path_lamp prepare_lamp(const kr_light *light, double unit, double soft
     set_cone(&lamp, light);
     if (light->is_physical) {
         kr_vec3_to_floats(kr_vec3_scale(light->intensity, 1 / KR_PI), lamp.colour);
-        lamp.base = lamp.highlight = 1;
+        lamp.highlight = 1;
     } else {
         kr_phong_set_strength(light, balance, &lamp);
     }
@@ -51,8 +51,7 @@ static kr_path_lamp prepare_lamp(const kr_light *light, double unit, double soft
 static kr_light_node bound_lamp(const kr_path_lamp *lamp, size_t index) {
     enum { BEYOND_ALL = 4 };
     const float *k = lamp->attenuation;
-    float strength =
-        (lamp->colour[0] + lamp->colour[1] + lamp->colour[2]) * (lamp->base + lamp->slope);
+    float strength = lamp->colour[0] + lamp->colour[1] + lamp->colour[2];
     kr_light_node node = {{lamp->position[0], lamp->position[1], lamp->position[2]},
                           lamp->is_directional ? BEYOND_ALL : lamp->radius + sqrtf(lamp->area),
                           .light = (uint32_t)index};
@@ -72,6 +71,7 @@ void kr_path_prepare_lamps(kr_path_moment *moment, const kr_snapshot *snapshot,
     kr_affine space = kr_snapshot_space(snapshot);
     double softness = moment->geometry->settings.softness;
     moment->lamps = KR_NEW(kr_path_lamp, snapshot->light_count);
+    moment->lamp_curve = balance->curve;
     moment->lamp_count = snapshot->light_count;
     for (size_t i = 0; i < snapshot->light_count; i++) {
         kr_light light = kr_light_in_space(snapshot->lights[i], &space);

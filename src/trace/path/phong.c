@@ -8,13 +8,16 @@
 // The typical cosine at which a lit surface sees the brightest lamp, and each of the others.
 #define KEY_COSINE 0.75
 #define FILL_COSINE 0.4
-// The share of a lit surface's light that is expected to come straight from lamps and the sky.
-#define UNBOUNCED 0.92
+
 // Of a lit surface's light, a plain sky may give this share, and lamps give at least this.
-#define MOST_SKY 0.3
+#define MOST_SKY 0.22
 #define LEAST_LAMPS 0.35
-// Phong's formula clips. Levels above this are taken for this, since they were not meant to glare.
-#define BRIGHTEST_LEVEL 1.35
+// Ambient light stands for light that has bounced. In a scene with this level of it or more, real
+// bounces are weakened to this share, or it would be counted twice.
+#define FULL_AMBIENT 0.25
+#define LEAST_BOUNCE 0.5
+// A surface gives this share of the fill that it hides, or a closed room would have none.
+#define INDOOR_SHARE 0.55
 // A mirror keeps this share of its strength even where the diffuse colour leaves no room for it.
 #define LEAST_MIRROR 0.2
 
@@ -100,24 +103,29 @@ static double find_sky_gain(kr_vec3 sky, kr_vec3 shaded, kr_vec3 lit, double lam
 
 kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool is_panorama) {
     kr_light_balance balance = {.shown_ambient = sum_ambient(snapshot), .sky_gain = 1};
-    kr_vec3 ambient = kr_vec3_scale(balance.shown_ambient, ambient_over_diffuse(snapshot));
-    kr_vec3 lamps = sum_steady_lamps(snapshot);
-    kr_vec3 level = kr_vec3_add(ambient, lamps);
-    double excess = kr_max(1, kr_vec3_largest(level) / BRIGHTEST_LEVEL);
-    kr_vec3 shaded = kr_srgb_decode_colour(clamp_colour(ambient, 1));
-    kr_vec3 lit = kr_srgb_decode_colour(kr_vec3_scale(level, 1 / sqrt(excess)));
+    kr_vec3 ambient =
+        clamp_colour(kr_vec3_scale(balance.shown_ambient, ambient_over_diffuse(snapshot)), 1);
+    kr_vec3 steady = sum_steady_lamps(snapshot);
+    double local = FILL_COSINE * kr_min(sum_local_lamps(snapshot), 1);
+    kr_vec3 lamps = kr_vec3_add(steady, kr_vec3_splat(local));
+    kr_vec3 shaded = kr_srgb_decode_colour(ambient);
+    kr_vec3 lit = kr_srgb_decode_colour(clamp_colour(kr_vec3_add(ambient, lamps), 1.2));
     if (!is_panorama) {
-        balance.sky_gain =
-            find_sky_gain(sky, shaded, lit, mean_of(lamps) + sum_local_lamps(snapshot));
+        balance.sky_gain = find_sky_gain(sky, shaded, lit, mean_of(lamps));
     }
-    balance.lit_level = mean_of(ambient) + 0.5 * mean_of(lamps);
+    balance.bounce_gain = 1 - (1 - LEAST_BOUNCE) * kr_min(1, mean_of(ambient) / FULL_AMBIENT);
+    balance.steady_level = mean_of(steady);
+    kr_vec3_to_floats(ambient, balance.curve.ambient);
     for (int c = 0; c < 3; c++) {
         double from_sky = balance.sky_gain * sky.at[c];
         balance.fill.at[c] = kr_max(from_sky, shaded.at[c]);
+        balance.indoor.at[c] =
+            INDOOR_SHARE *
+            (is_panorama ? shaded.at[c] : kr_min(balance.fill.at[c], 2 * shaded.at[c]));
         balance.ambient.at[c] = balance.fill.at[c] - from_sky;
-        double from_lamps = kr_max(UNBOUNCED * (lit.at[c] - balance.fill.at[c]),
-                                   LEAST_LAMPS * (lit.at[c] - shaded.at[c]));
-        balance.steady_gain.at[c] = lamps.at[c] > 0 ? from_lamps / lamps.at[c] : 0;
+        double surplus =
+            (balance.fill.at[c] - shaded.at[c]) / kr_max(lit.at[c] - shaded.at[c], 1e-6);
+        balance.curve.trim[c] = (float)kr_max(LEAST_LAMPS, 1 - surplus);
     }
     return balance;
 }
@@ -127,22 +135,11 @@ void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balanc
     kr_vec3 colour = clamp_colour(light->diffuse, 1e9);
     double peak = kr_vec3_largest(colour);
     double shine = kr_vec3_largest(clamp_colour(light->specular, 1e9));
+    double own = is_steady(light) ? KEY_COSINE * constant_share(light) * mean_of(colour) : 0;
+    kr_vec3_to_floats(colour, lamp->colour);
     lamp->highlight = peak > 0 ? (float)kr_min(shine / peak, 2) : 0;
-    if (is_steady(light) || peak == 0) {
-        for (int c = 0; c < 3; c++) {
-            lamp->colour[c] = (float)(colour.at[c] * balance->steady_gain.at[c]);
-        }
-        lamp->base = 1;
-        return;
-    }
-    // Raising a level from b to b + x adds about x * (2 b + x) to its light.
-    for (int c = 0; c < 3; c++) {
-        double share = colour.at[c] / peak;
-        lamp->colour[c] = (float)(share * (0.4 + 0.6 * share));
-        lamp->attenuation[c] /= (float)peak;
-    }
-    lamp->base = (float)(2 * balance->lit_level);
-    lamp->slope = (float)KEY_COSINE;
+    lamp->others = (float)kr_max(0, balance->steady_level - own);
+    lamp->is_phong = true;
 }
 
 // `colour` in linear light, scaled so that its largest channel is `peak`.
@@ -152,15 +149,17 @@ static kr_vec3 with_peak(kr_vec3 colour, double peak) {
     return kr_vec3_scale(light, largest > 0 ? peak / largest : 0);
 }
 
-// Ambient light that the material shows beyond what the scene's fill gives it becomes a glow.
+// What the material shows with no lamp, beyond what the scene's fill gives it, becomes a glow. One
+// with no glow of its own gets none for a small shortfall.
 static kr_vec3 find_glow(const kr_material *material, kr_vec3 albedo,
                          const kr_light_balance *balance) {
-    kr_vec3 glow = kr_srgb_decode_colour(
-        clamp_colour(kr_material_glow(material, balance->shown_ambient), 1e3));
+    kr_vec3 own = clamp_colour(material->emissive, 1e3);
+    kr_vec3 unlit = kr_material_glow(material, balance->shown_ambient);
+    double tolerance = kr_vec3_largest(own) > 0 ? 1 : 1.5;
+    kr_vec3 glow;
     for (int c = 0; c < 3; c++) {
-        double own = kr_srgb_decode(kr_max(0, kr_min(material->emissive.at[c], 1e3)));
-        double beyond = kr_min(glow.at[c], 1) - 1.5 * albedo.at[c] * balance->fill.at[c];
-        glow.at[c] = kr_max(own, beyond);
+        double wanted = kr_srgb_decode(kr_max(own.at[c], kr_min(unlit.at[c], 1)));
+        glow.at[c] = kr_max(0, wanted - tolerance * albedo.at[c] * balance->fill.at[c]);
     }
     return glow;
 }
@@ -169,17 +168,35 @@ static void set_mirror(kr_path_material *physical, const kr_material *material, 
     kr_vec3 specular = clamp_colour(material->specular, 1);
     double level = kr_vec3_largest(specular);
     double beneath = kr_srgb_encode(kr_vec3_largest(albedo));
-    double wanted = level * pow(kr_min(1, level + 0.5 * beneath), 1.2);
+    double wanted = level * pow(kr_min(1, level + 1.2 * beneath), 1.2);
     double mirror = kr_min(wanted, kr_max(1 - kr_vec3_largest(albedo), LEAST_MIRROR * wanted));
     kr_vec3_to_floats(with_peak(specular, mirror), physical->reflectance);
     kr_vec3_to_floats(clamp_colour(kr_vec3_scale(albedo, 1 / kr_max(1 - mirror, 1e-3)), 1),
                       physical->colour);
-    physical->grazing_reflectance = (float)kr_min(1, 8 * mirror);
+    physical->grazing_reflectance = (float)kr_min(1, 4 * mirror);
     // A faint mirror is a polish, as blurred as its highlight is wide. A strong one stays sharp.
     double shininess = kr_max(material->shininess, 1);
-    physical->roughness = (float)(0.45 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level));
+    physical->roughness = (float)(0.35 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level));
     physical->shininess = (float)kr_min(1.3 * shininess, 1e5);
     kr_vec3_to_floats(with_peak(specular, level * (0.6 + 0.9 * level)), physical->highlight);
+}
+
+// The same light raises a high level by less than a low one. So a surface that is brighter without
+// lamps than the scene's ambient light would make it must reflect more of theirs.
+static kr_vec3 find_albedo(const kr_material *material, const kr_light_balance *balance) {
+    const double typical_level = 0.6;
+    kr_vec3 diffuse = clamp_colour(material->diffuse, 1);
+    kr_vec3 unlit = kr_material_glow(material, balance->shown_ambient);
+    kr_vec3 albedo = kr_srgb_decode_colour(diffuse);
+    for (int c = 0; c < 3; c++) {
+        double added = typical_level * diffuse.at[c];
+        double usual = balance->curve.ambient[c] * diffuse.at[c];
+        double own = kr_max(usual, kr_min(unlit.at[c], 1 - added));
+        double gained = kr_srgb_decode(own + added) - kr_srgb_decode(own);
+        double usually_gained = kr_srgb_decode(usual + added) - kr_srgb_decode(usual);
+        albedo.at[c] *= usually_gained > 0 ? gained / usually_gained : 1;
+    }
+    return clamp_colour(albedo, 1);
 }
 
 kr_path_material kr_phong_to_physical(const kr_material *material,
@@ -187,7 +204,7 @@ kr_path_material kr_phong_to_physical(const kr_material *material,
     kr_path_material physical = {.flags = KR_PATH_IS_PHONG, .ior = 1};
     kr_vec3 diffuse = clamp_colour(material->diffuse, 1);
     kr_vec3 clear = clamp_colour(material->transparent, 1);
-    kr_vec3 albedo = kr_srgb_decode_colour(diffuse);
+    kr_vec3 albedo = find_albedo(material, balance);
     double through = kr_vec3_largest(clear);
     if (through > 0) { // the two share out the light of their summed levels
         double total = through + kr_vec3_largest(diffuse) * (1 - 0.5 * through);

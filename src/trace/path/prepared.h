@@ -40,18 +40,28 @@ typedef struct {
 
 // Lights
 
-// With x = cone / (attenuation at the distance), a lamp gives a white surface that faces it the
-// radiance colour * x * (base + slope * min(x, 1)). The slope stands for a screen's gamma.
+// A lamp's level is its colour times its cone, over its attenuation. A physical lamp's level is the
+// radiance of a white surface that faces it. For Phong's, see kr_lamp_curve.
 typedef struct {
     float position[3], radius;
     float direction[3], spread; // the spread is a radius, as a share of the distance
     float colour[3], highlight; // the share of the colour that makes Phong's highlights
     float attenuation[3], dropoff;
-    float base, slope, outer_cosine, edge_sharpness;
+    float outer_cosine, edge_sharpness;
+    float others; // the level that the scene's other steady lamps add to this one's
+    uint32_t is_phong;
     float half_width[3], area; // of a rectangle; otherwise 0
     float half_height[3];
     uint32_t is_directional;
 } kr_path_lamp;
+
+// Phong's formula adds levels as a screen shows them, and a screen shows about the square root of
+// light. So where lamps add the level x to the ambient a, each gives its own level times
+// (2 a + x) * trim.
+typedef struct {
+    float ambient[3];
+    float trim[3]; // leaves room for the sky's light
+} kr_lamp_curve;
 
 enum { KR_PATH_TRIANGLE = KR_SOLID_KINDS };
 
@@ -108,6 +118,7 @@ typedef struct {
     float turn[2];               // a cosine and a sine
     float diffuse_gain;          // of what lights a surface, against what a mirror shows
     float ambient[3];            // light from all round, which only diffuse surfaces get
+    float indoor[3];             // likewise, from a surface that hides the sky
 } kr_path_sky;
 
 // Up to this many lamps are each sampled at every bounce. More are chosen from a tree.
@@ -119,10 +130,12 @@ typedef struct {
     kr_path_material *materials;
     kr_path_lamp *lamps;
     size_t lamp_count;
+    kr_lamp_curve lamp_curve;
     kr_light_tree lamp_tree;   // empty if they are few
     kr_path_emitter *emitters; // ordered by item, and then by primitive
     kr_light_tree emitter_tree;
     kr_path_sky sky;
+    float bounce_gain; // of light that comes by way of a diffuse bounce
     float fog_colour[3];
     float white; // the light that the exposure shows as 1
 } kr_path_moment;
@@ -139,15 +152,16 @@ typedef struct {
     kr_vec3 shown_ambient; // the scene's and its lamps', as Phong's formula adds them
     kr_vec3 fill;          // the light that reaches an open surface from all round
     kr_vec3 ambient;       // the part of that which the sky does not give
-    double sky_gain;
-    double lit_level;    // how bright a white surface is shown in the light of the steady lamps
-    kr_vec3 steady_gain; // from those lamps' colours to linear light
+    kr_vec3 indoor;        // what a black surface gives in place of the fill that it hides
+    double sky_gain, bounce_gain;
+    double steady_level; // that the lamps which do not fade give a typical lit surface
+    kr_lamp_curve curve;
 } kr_light_balance;
 
 // `sky` is its mean radiance. The balance may dim it, unless it is a panorama.
 kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool is_panorama);
 kr_path_material kr_phong_to_physical(const kr_material *material, const kr_light_balance *balance);
-// Sets the lamp's colour, highlight, base and slope.
+// Sets the lamp's colour and highlight, and what the other lamps add.
 void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balance,
                            kr_path_lamp *lamp);
 

@@ -104,12 +104,14 @@ static void prepare_moment(kr_path_moment *moment, kr_path_tracer *tracer,
     moment->geometry = kr_trace_moment_create(tracer->geometry, snapshot, settings);
     moment->white = (float)exp2(-settings->exposure - snapshot->camera.exposure);
     moment->sky = prepare_sky(tracer, snapshot, settings);
-    kr_light_balance balance = {.sky_gain = 1};
+    kr_light_balance balance = {.sky_gain = 1, .bounce_gain = 1};
     if (!snapshot->has_studio_lights) { // the studio's sky takes their place
         balance = kr_phong_balance(snapshot, mean_radiance(&moment->sky), moment->sky.panorama);
         kr_path_prepare_lamps(moment, snapshot, &balance);
     }
+    moment->bounce_gain = (float)balance.bounce_gain;
     moment->sky.diffuse_gain = (float)balance.sky_gain;
+    kr_vec3_to_floats(balance.indoor, moment->sky.indoor);
     kr_vec3_to_floats(balance.ambient, moment->sky.ambient);
     kr_path_prepare_materials(moment, snapshot, &balance);
     kr_path_prepare_emitters(moment, snapshot);

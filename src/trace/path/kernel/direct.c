@@ -19,25 +19,34 @@ typedef enum { FROM_LAMP, FROM_LAMP_TREE, FROM_EMITTERS, FROM_PANORAMA } source_
 typedef struct {
     source_kind kind;
     int32_t lamp;
+    bool shares_curve;
     shadow_batch shadows;
     triples light[PACKETS]; // that the paths gain if nothing is in the way
     floats stake[PACKETS];  // its brightness; 0 if there is none
 } source;
 
+// The rest is large, and is filled in later.
+INLINE void set_source(source *s, source_kind kind, int32_t lamp, bool is_sharing) {
+    s->kind = kind;
+    s->lamp = lamp;
+    s->shares_curve = is_sharing;
+    s->shadows.set = 0;
+}
+
 static size_t list_sources(const kr_path_moment *moment, source *sources) {
     size_t count = 0;
     if (moment->lamp_tree.count > 0) {
-        sources[count++].kind = FROM_LAMP_TREE;
+        set_source(&sources[count++], FROM_LAMP_TREE, 0, false);
     }
     for (; moment->lamp_tree.count == 0 && count < moment->lamp_count; count++) {
-        sources[count].kind = FROM_LAMP;
-        sources[count].lamp = (int32_t)count;
+        set_source(&sources[count], FROM_LAMP, (int32_t)count,
+                   shares_curve(moment, &moment->lamps[count]));
     }
     if (moment->emitter_tree.count > 0) {
-        sources[count++].kind = FROM_EMITTERS;
+        set_source(&sources[count++], FROM_EMITTERS, 0, false);
     }
     if (moment->sky.panorama && moment->sky.panorama->samples) {
-        sources[count++].kind = FROM_PANORAMA;
+        set_source(&sources[count++], FROM_PANORAMA, 0, false);
     }
     return count;
 }
@@ -63,8 +72,17 @@ INLINE void sample_source(const kr_path_moment *moment, const source *s, const b
     }
 }
 
-static void offer_samples(const path_state *state, ray_set set, const fractions *random,
-                          source *s) {
+// The level that a lamp gives a surface. Its cosine is eased, so that light still wraps softly
+// round a shape once the curve has squared it.
+INLINE triples level_of(const bsdf *b, const light_sample *sample) {
+    floats cosine = dot(b->specular.normal, sample->direction);
+    floats eased = maximum(minimum(4 * cosine, 0.15F + 0.82F * cosine), splat(0));
+    return scale(sample->light, eased * INVERSE_PI);
+}
+
+// Adds to `levels`, if the source shares the curve.
+static void offer_samples(const path_state *state, ray_set set, const fractions *random, source *s,
+                          triples *levels) {
     const path_bundle *bundle = &state->bundle;
     light_sample samples[PACKETS];
     FOR_EACH_PACKET(p, set) {
@@ -83,11 +101,25 @@ static void offer_samples(const path_state *state, ray_set set, const fractions 
         }
         s->light[p] = scale(multiply(multiply(own->throughput, scattered.value), sample->light),
                             mis_weight(sample->pdf, scattered.pdf));
-        floats stake = mean_of(s->light[p]);
-        s->stake[p] = keep(lanes_of(set, p) & (stake > 0) & (stake < 1e30F), stake);
+        if (s->shares_curve) {
+            levels[p] = add(levels[p], level_of(&bundle->bsdfs[p], sample));
+        }
         s->shadows.packets[p] =
             (rays){leave_surface(&bundle->met.at[p], sample->direction), sample->direction};
         s->shadows.distances[p] = minimum(sample->distance, splat(FARTHEST));
+    }
+}
+
+INLINE void set_stakes(const path_state *state, size_t p, mask lanes, triples level,
+                       source *sources, size_t count) {
+    triples gain = lamp_gain(&state->moment->lamp_curve, level);
+    for (size_t i = 0; i < count; i++) {
+        source *s = &sources[i];
+        if (s->shares_curve) {
+            s->light[p] = multiply(s->light[p], gain);
+        }
+        floats stake = mean_of(s->light[p]);
+        s->stake[p] = keep(lanes & (stake > 0) & (stake < 1e30F), stake);
     }
 }
 
@@ -140,14 +172,16 @@ void add_direct_light(path_state *state, ray_set set, const floats *choices) {
         return;
     }
     fractions random[PACKETS];
+    triples levels[PACKETS];
     FOR_EACH_PACKET(p, set) {
+        levels[p] = grey(splat(0));
         random[p] = draw(&state->bundle.paths[p].points, state->step, FOR_LIGHT);
     }
     for (size_t i = 0; i < count; i++) {
-        offer_samples(state, set, random, &sources[i]);
-        sources[i].shadows.set = 0;
+        offer_samples(state, set, random, &sources[i], levels);
     }
     FOR_EACH_PACKET(p, set) {
+        set_stakes(state, p, lanes_of(set, p), levels[p], sources, count);
         choose_samples(state, p, choices[p], sources, count);
     }
     for (size_t i = 0; i < count; i++) {

@@ -12,9 +12,6 @@ enum { MOST_PASSES = 64 };
 // After a rough bounce, reflections are made rough too, up to this. Else a sun would leave specks
 // by way of every polished thing (Kaplanyan and Dachsbacher 2013).
 #define MOST_ROUGHENING 0.4F
-// The share of the ambient light that a surface gives in place of what it hides. Without it, a
-// closed room would have none.
-#define INDOOR_AMBIENT 0.5F
 
 // Indices of records, with room to fill up a last packet.
 typedef struct {
@@ -138,9 +135,11 @@ static void cross_sprites(path_state *state) {
         mask lanes = lanes_of(set, p);
         floats hidden = 1 - found[p].kept;
         triples smoke = scale(found[p].smoke, 1 / maximum(hidden, splat(1e-6F)));
-        // Past white, a spark's light grows only as its level does.
+        // A spark adds its level to what is behind it, and so adds more light than it would show
+        // alone.
         triples core = clamp_colour(found[p].sparks);
-        triples sparks = add_scaled(decode_colour(core), subtract(found[p].sparks, core), splat(2));
+        triples sparks =
+            multiply(found[p].sparks, add_scaled(grey(splat(0.4F)), core, splat(0.6F)));
         triples added = add_scaled(sparks, decode_colour(smoke), hidden);
         add_light(state, own, lanes, multiply(own->throughput, added), splat_int(0));
         own->throughput = pick3(lanes, scale(own->throughput, found[p].kept), own->throughput);
@@ -178,6 +177,7 @@ INLINE void cross_medium(const path_state *state, paths *own, floats distance, m
     }
 }
 
+// What the surface gives of itself, and what it takes from a path that is about to scatter there.
 INLINE void add_emission(path_state *state, size_t p, mask lanes) {
     const kr_path_moment *moment = state->moment;
     paths *own = &state->bundle.paths[p];
@@ -188,11 +188,14 @@ INLINE void add_emission(path_state *state, size_t p, mask lanes) {
         floats weight = mis_weight(own->pdf, find_emitter_pdf(state, p, sampled));
         radiance = pick3(sampled, scale(radiance, weight), radiance);
     }
-    triples ambient = multiply(splat3(moment->sky.ambient), subtract(grey(splat(1)), at->colour));
-    radiance = add(radiance, keep3(has(own->flags, GETS_AMBIENT),
-                                   scale(ambient, INDOOR_AMBIENT * (1 - at->transmission))));
+    mask gets_ambient = lanes & has(own->flags, GETS_AMBIENT);
+    triples absorbed = add_scaled(grey(splat(1)), at->colour, splat(-moment->bounce_gain));
+    triples ambient = scale(multiply(splat3(moment->sky.indoor), absorbed), 1 - at->transmission);
+    radiance = add(radiance, keep3(gets_ambient, ambient));
     add_light(state, own, lanes, multiply(own->throughput, radiance),
               own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
+    floats gain = moment->bounce_gain + (1 - moment->bounce_gain) * at->transmission;
+    own->throughput = scale(own->throughput, pick(gets_ambient, gain, splat(1)));
 }
 
 INLINE void record_sightings(path_state *state, size_t p, mask lanes) {

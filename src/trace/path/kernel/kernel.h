@@ -234,7 +234,7 @@ void add_direct_light(path_state *state, ray_set set, const floats *choices);
 void add_sky(path_state *state);
 void sample_panorama(const kr_path_sky *sky, fractions random, light_sample *sample);
 
-// lamps.c. `lamps` is each lane's index.
+// lamps.c. `lamps` is each lane's index. A lamp that shares the curve is left at its level.
 void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from, fractions random,
                   light_sample *sample);
 // The rectangular lamps that the bundle's rays cross.
@@ -251,6 +251,20 @@ ints choose_light(const kr_light_tree *tree, const triples *from, const triples 
                   floats *fraction, floats *chance);
 floats find_light_chance(const kr_light_tree *tree, const triples *from, const triples *normal,
                          ints leaves);
+
+// One of a few round lamps of Phong's, whose levels are added up at each point before the curve is
+// applied. Other lamps take an estimate of what the rest add.
+INLINE bool shares_curve(const kr_path_moment *moment, const kr_path_lamp *lamp) {
+    return moment->lamp_tree.count == 0 && lamp->is_phong && lamp->area == 0;
+}
+
+// See kr_lamp_curve. Phong's formula clips, so levels far above 1 were not meant to glare.
+INLINE triples lamp_gain(const kr_lamp_curve *curve, triples level) {
+    const float most = 1.6F;
+    return multiply(
+        add_scaled(minimum3(level, grey(splat(most))), splat3(curve->ambient), splat(2)),
+        splat3(curve->trim));
+}
 
 // Where the bsdf's light may come from: above this normal, or if it is zero, anywhere.
 INLINE triples facing_of(const bsdf *b) {

@@ -3,16 +3,22 @@
 
 // The irradiance, over pi, from a lamp at this distance whose light travels at `cosine` to its
 // axis.
-INLINE triples find_strength(const rows *lamps, floats distance, floats cosine) {
+INLINE triples find_strength(const kr_path_moment *moment, const rows *lamps, floats distance,
+                             floats cosine) {
+    const float typical_cosine = 0.75F;
     columns k = COLUMNS(lamps, kr_path_lamp, attenuation);
-    columns shape = COLUMNS(lamps, kr_path_lamp, base); // base, slope, outer cosine, sharpness
-    floats edge = clamp_unit((cosine - shape.xyz.z) * shape.w);
+    columns more = COLUMNS(lamps, kr_path_lamp, outer_cosine); // sharpness, others, is_phong
+    floats edge = clamp_unit((cosine - more.xyz.x) * more.xyz.y);
     floats x = edge * edge / (k.xyz.x + distance * (k.xyz.y + distance * k.xyz.z));
     if (any(k.w > 0)) {
         x = pick(k.w > 0, keep(cosine > 0, x * power(cosine, k.w)), x);
     }
-    return scale(COLUMNS(lamps, kr_path_lamp, colour).xyz,
-                 x * (shape.xyz.x + shape.xyz.y * minimum(x, splat(1))));
+    triples level = scale(COLUMNS(lamps, kr_path_lamp, colour).xyz, x);
+    if (shares_curve(moment, (const kr_path_lamp *)lamps->of[0])) {
+        return level;
+    }
+    triples all = add_scaled(grey(more.xyz.z), level, splat(typical_cosine));
+    return pick3((ints)more.w != 0, multiply(level, lamp_gain(&moment->lamp_curve, all)), level);
 }
 
 // A round lamp is a disc that faces the point. Its strength is that of its middle.
@@ -41,8 +47,8 @@ void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from,
     floats facing = pick(is_rectangle, maximum(cosine, splat(0)), splat(1));
     sample->direction = aim_at_disc(middle, axis.w + position.w / distance, random);
     sample->distance = pick(is_directional, splat(FARTHEST), shadow_limit(distance));
-    sample->light =
-        scale(find_strength(&own, maximum(distance, position.w), cosine), facing / INVERSE_PI);
+    sample->light = scale(find_strength(moment, &own, maximum(distance, position.w), cosine),
+                          facing / INVERSE_PI);
     sample->pdf = splat(UNMATCHED_PDF);
     sample->highlight = COLUMNS(&own, kr_path_lamp, colour).w;
     if (moment->lamp_tree.count == 0) {
@@ -74,7 +80,8 @@ INLINE void add_rectangle(path_state *state, size_t p, const kr_path_lamp *lamp)
     floats apparent = distance * distance / lamp->area;
     floats gain = apparent / INVERSE_PI * mis_weight(own->pdf, apparent / cosine);
     add_light(state, own, lanes,
-              multiply(own->throughput, scale(find_strength(&same, distance, cosine), gain)),
+              multiply(own->throughput,
+                       scale(find_strength(state->moment, &same, distance, cosine), gain)),
               own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
 }
 
