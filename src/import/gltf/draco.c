@@ -28,6 +28,7 @@ typedef struct {
     cJSON *mesh;
     size_t primitive_count;
     size_t uv_sets, colour_sets; // of the primitive that is being added
+    bool has_large_primitive;
     KR_ARRAY(transfer) transfers;
 } request;
 
@@ -66,6 +67,16 @@ static void add_attribute(request *r, const cJSON *index, size_t id, cJSON *prim
     kr_glb_set_index(kr_glb_object(draco, "attributes"), t.alias, id);
 }
 
+// libassimp 5.2 loses decoded indices of 32 bits, so those are asked for only where they must be.
+static size_t choose_index_type(request *r, const cJSON *primitive) {
+    const kr_gltf *gltf = &r->reader->gltf;
+    const cJSON *index = kr_json_member(kr_json_member(primitive, "attributes"), "POSITION");
+    size_t count = kr_gltf_size(gltf, kr_gltf_item(gltf, KR_GLTF_ACCESSORS, index), "count", 0);
+    bool is_large = count > UINT16_MAX + 1;
+    r->has_large_primitive |= is_large;
+    return is_large ? KR_GLTF_UNSIGNED_INT : KR_GLTF_UNSIGNED_SHORT;
+}
+
 static void add_primitive(request *r, const cJSON *json, const cJSON *draco) {
     kr_gltf *gltf = &r->reader->gltf;
     const kr_gltf_accessors *accessors = &r->reader->accessors;
@@ -80,8 +91,8 @@ static void add_primitive(request *r, const cJSON *json, const cJSON *draco) {
     cJSON *primitive = kr_glb_append(r->mesh, "primitives");
     kr_glb_set_index(kr_glb_object(kr_glb_object(primitive, "extensions"), EXTENSION), "bufferView",
                      kr_glb_add_view(&r->glb, bytes.data, bytes.size));
-    kr_glb_set_index(primitive, "indices",
-                     kr_glb_add_accessor(&r->glb, NULL, KR_GLTF_UNSIGNED_INT, indices->count, 1));
+    size_t type = choose_index_type(r, json);
+    kr_glb_set_index(primitive, "indices", kr_glb_add_accessor(&r->glb, NULL, type, indices->count, 1));
     KR_PUSH(r->transfers, (transfer){(size_t)(indices - accessors->items), r->primitive_count, ""});
     r->uv_sets = r->colour_sets = 0;
     const cJSON *ids = kr_gltf_object(gltf, draco, "attributes");
@@ -209,6 +220,17 @@ static void receive_all(const request *r) {
     kr_gltf_close(&reply);
 }
 
+static void decode(const request *r, kr_bytes model) {
+    kr_import *import = r->reader->gltf.import;
+    if (kr_helper_convert(import, "draco.glb", model, &r->reader->decompressed)) {
+        receive_all(r);
+    } else if (r->has_large_primitive) {
+        kr_log_note(import->finder->log, "limit", kr_import_place(import),
+                    "libassimp 5.2 decodes no Draco primitive of over 65,536 vertices; export the "
+                    "model without compression");
+    }
+}
+
 void kr_gltf_decompress(kr_gltf_reader *reader) {
     kr_gltf *gltf = &reader->gltf;
     request r = {.reader = reader, .glb = kr_glb_start()};
@@ -217,9 +239,8 @@ void kr_gltf_decompress(kr_gltf_reader *reader) {
         add_mesh(&r, gltf->lists[KR_GLTF_MESHES].items[i]);
     }
     kr_bytes model = finish_request(&r);
-    if (r.primitive_count > 0 && kr_gltf_is_sound(gltf) &&
-        kr_helper_convert(gltf->import, "draco.glb", model, &reader->decompressed)) {
-        receive_all(&r);
+    if (r.primitive_count > 0 && kr_gltf_is_sound(gltf)) {
+        decode(&r, model);
     }
     free(model.data);
     free(r.transfers.items);

@@ -29,8 +29,8 @@ void kr_glb_set_numbers(cJSON *parent, const char *key, const double *numbers, i
 
 // These return the index of what they add.
 size_t kr_glb_add_view(kr_glb *glb, const void *bytes, size_t size);
-// `type` is KR_GLTF_FLOAT or KR_GLTF_UNSIGNED_INT, and `width` is 1 to 4, or 16. With NULL for
-// `components`, it has no data.
+// Components have 4 bytes each, and `width` is 1 to 4, or 16. With NULL for `components`, it has no
+// data, and may be of any type.
 size_t kr_glb_add_accessor(kr_glb *glb, const void *components, size_t type, size_t count,
                            size_t width);
 
