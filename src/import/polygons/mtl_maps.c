@@ -74,7 +74,7 @@ static char *find_picture(kr_words *words) {
 
 // Exporters write `bump` for heights and for normals alike. Normals point mostly along blue.
 static bool holds_normals(kr_import *import, const char *path) {
-    enum { LEAST_LEAD = 40 }; // of blue over red and over green, in levels
+    enum { LEAST_BLUE = 180, LEAST_LEAD = 20 }; // mean levels; the lead is over red and over green
     kr_picture picture = {0};
     if (!kr_picture_load(path, KR_NOWHERE, KR_MAX_TEXTURE_PIXELS, &import->silent_log, &picture)) {
         return false;
@@ -83,9 +83,9 @@ static bool holds_normals(kr_import *import, const char *path) {
     for (size_t i = 0; i < kr_picture_bytes(&picture); i++) {
         sums[i % 3] += picture.pixels[i];
     }
-    double lead = (sums[2] - kr_max(sums[0], sums[1])) / (double)kr_picture_pixel_count(&picture);
+    kr_vec3 mean = kr_vec3_scale(kr_vec3_from_doubles(sums), 1 / (double)kr_picture_pixel_count(&picture));
     kr_picture_release(&picture);
-    return lead >= LEAST_LEAD;
+    return mean.z >= LEAST_BLUE && mean.z - kr_max(mean.x, mean.y) >= LEAST_LEAD;
 }
 
 static kr_map_kind classify_bump(kr_import *import, int32_t texture, kr_name_index *bump_kinds) {
