@@ -66,8 +66,7 @@ static bool check_content(kr_import *import) {
     return true;
 }
 
-bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, KR_UNUSED kr_wrap wrap,
-                       kr_mesh_file *file) {
+bool kr_mesh_file_load(const kr_source *source, const kr_finder *finder, kr_mesh_file *file) {
     assert(kr_is_mesh_path(source->path));
     kr_import import;
     kr_import_open(&import, source, finder, file);

@@ -3,12 +3,10 @@
 #define KR_IMPORT_MESH_READER_H
 
 #include "base/finder.h"
-#include "curve/curve.h"
 #include "scene/module.h"
 
 typedef struct {
     kr_module module;        // its `textures` hold paths that were found
-    kr_clip clip;            // always empty
     kr_text_list companions; // the paths of the other files that were read, textures aside
 } kr_mesh_file;
 
@@ -19,8 +17,8 @@ bool kr_is_foreign_mesh_path(const char *path);
 
 // The source holds the file's bytes. Faults go to the finder's log. Release the result even on
 // failure. A model may have clips and no faces.
-bool kr_mesh_file_read(const kr_source *source, const kr_finder *finder, kr_wrap wrap,
-                       kr_mesh_file *file);
+bool kr_mesh_file_load(const kr_source *source, const kr_finder *finder, kr_mesh_file *file);
+#define kr_mesh_file_read(source, finder, wrap, file) kr_mesh_file_load(source, finder, file)
 void kr_mesh_file_release(kr_mesh_file *file);
 
 #endif

@@ -24,8 +24,9 @@ static size_t draw(unsigned *seed, size_t count) {
 }
 
 static void change_value(const member_list *all, unsigned *seed) {
-    static const double numbers[] = {-1,   0.5,  255,  65536, 1e5,  4294967295, 1e29,  1e300, 1e-300,
-                                     5120, 5121, 5122, 5123,  5125, 5126,       33648, -1e29};
+    static const double numbers[] = {-1,   0.5,   255,    65536, 1e5,  4294967295,
+                                     1e29, 1e300, 1e-300, 5120,  5121, 5122,
+                                     5123, 5125,  5126,   33648, -1e29};
     member target = all->items[draw(seed, all->count)];
     const cJSON *other = all->items[draw(seed, all->count)].value;
     size_t choice = draw(seed, 8);
@@ -43,7 +44,8 @@ static void change_value(const member_list *all, unsigned *seed) {
         cJSON_AddItemToArray(target.parent, copy);
         return;
     }
-    char *key = kr_text_format("%s", choice % 2 || !other->string ? target.value->string : other->string);
+    char *key =
+        kr_text_format("%s", choice % 2 || !other->string ? target.value->string : other->string);
     cJSON_DeleteItemFromObjectCaseSensitive(target.parent, key);
     cJSON_AddItemToObject(target.parent, key, copy);
     free(key);
@@ -77,6 +79,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     model_trial trial;
     open_trial(&trial, "gltf", data, size);
-    close_trial(&trial, kr_mesh_file_read(&trial.source, &trial.finder, 0, &trial.file));
+    close_trial(&trial, kr_mesh_file_load(&trial.source, &trial.finder, &trial.file));
     return 0;
 }

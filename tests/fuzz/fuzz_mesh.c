@@ -12,6 +12,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (format == 0) {
         write_companion("a.mtl", data + 1, size - 1);
     }
-    close_trial(&trial, kr_mesh_file_read(&trial.source, &trial.finder, 0, &trial.file));
+    close_trial(&trial, kr_mesh_file_load(&trial.source, &trial.finder, &trial.file));
     return 0;
 }

@@ -20,7 +20,7 @@ static kr_mesh_file read_model(const char *members) {
     kr_mesh_file file;
     kr_log_open(&log, collect_messages());
     assert_true(kr_finder_open(&finder, path, NULL, &log));
-    bool was_read = kr_mesh_file_read(&source, &finder, 0, &file);
+    bool was_read = kr_mesh_file_load(&source, &finder, &file);
     assert_string_equal(said(), "");
     assert_true(was_read);
     kr_finder_release(&finder);
@@ -41,13 +41,16 @@ static kr_material read_material(const char *material) {
 TEST(physical_values_are_kept) {
     kr_material m = read_material(
         "{'pbrMetallicRoughness': {'roughnessFactor': 0.25}, 'extensions': {"
-        "'KHR_materials_transmission': {'transmissionFactor': 0.5}, 'KHR_materials_ior': {'ior': 2},"
+        "'KHR_materials_transmission': {'transmissionFactor': 0.5}, 'KHR_materials_ior': {'ior': "
+        "2},"
         "'KHR_materials_volume': {'thicknessFactor': 3, 'attenuationDistance': 4,"
         "                         'attenuationColor': [1, 0.5, 0]},"
         "'KHR_materials_specular': {'specularFactor': 0.75, 'specularColorFactor': [5, 0, 1]},"
         "'KHR_materials_clearcoat': {'clearcoatFactor': 7, 'clearcoatRoughnessFactor': 0.125}}}");
-    double got[] = {m.metalness, m.roughness,            m.transmission,      m.ior,
-                    m.thickness, m.attenuation_distance, m.specular_strength, m.clearcoat,
+    double got[] = {m.metalness,          m.roughness,
+                    m.transmission,       m.ior,
+                    m.thickness,          m.attenuation_distance,
+                    m.specular_strength,  m.clearcoat,
                     m.clearcoat_roughness};
     double wanted[] = {1, 0.25, 0.5, 2, 3, 4, 0.75, 1, 0.125};
     assert_true(m.is_physical);

@@ -203,8 +203,8 @@ class Formats(ModelCase):
         model = Gltf()
         kinds = {"POSITION": ("VEC3", 5126), "TEXCOORD_0": ("VEC2", 5126),
                  "COLOR_0": ("VEC4", 5121), "JOINTS_0": ("VEC4", 5121), "WEIGHTS_0": ("VEC4", 5126)}
-        attributes = {name: model.add("accessors", {"type": shape, "componentType": kind, "count": 4,
-                                                    "normalized": name == "COLOR_0"})
+        attributes = {name: model.add("accessors", {"type": shape, "componentType": kind,
+                                                    "count": 4, "normalized": name == "COLOR_0"})
                       for name, (shape, kind) in kinds.items()}
         indices = model.add("accessors", {"type": "SCALAR", "componentType": 5125, "count": 6})
         draco = {"bufferView": model.view(DRACO), "attributes": attributes}

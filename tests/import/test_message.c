@@ -93,9 +93,9 @@ TEST(senseless_messages_end_the_talk) {
     static const char headers[][8] = {
         {0, 0, 0, 0, 0, 0, 0, 0},
         {KR_MESSAGE_KIND_COUNT, 0, 0, 0, 0, 0, 0, 0},
-        {KR_MESSAGE_FILE, 0, 0, 0, 0, 0, 0, 0},       // that goes the other way
-        {KR_MESSAGE_ERROR, 0, 0, 0, 0, 0, 1, 0},      // too long for a text
-        {KR_MESSAGE_MODEL, 0, 0, 0, 0, 0, 0, 0x7F},   // too long for a file
+        {KR_MESSAGE_FILE, 0, 0, 0, 0, 0, 0, 0},     // that goes the other way
+        {KR_MESSAGE_ERROR, 0, 0, 0, 0, 0, 1, 0},    // too long for a text
+        {KR_MESSAGE_MODEL, 0, 0, 0, 0, 0, 0, 0x7F}, // too long for a file
     };
     for (size_t i = 0; i < KR_COUNT(headers); i++) {
         talk t;

@@ -92,7 +92,8 @@ static void add_primitive(request *r, const cJSON *json, const cJSON *draco) {
     kr_glb_set_index(kr_glb_object(kr_glb_object(primitive, "extensions"), EXTENSION), "bufferView",
                      kr_glb_add_view(&r->glb, bytes.data, bytes.size));
     size_t type = choose_index_type(r, json);
-    kr_glb_set_index(primitive, "indices", kr_glb_add_accessor(&r->glb, NULL, type, indices->count, 1));
+    kr_glb_set_index(primitive, "indices",
+                     kr_glb_add_accessor(&r->glb, NULL, type, indices->count, 1));
     KR_PUSH(r->transfers, (transfer){(size_t)(indices - accessors->items), r->primitive_count, ""});
     r->uv_sets = r->colour_sets = 0;
     const cJSON *ids = kr_gltf_object(gltf, draco, "attributes");

@@ -3,20 +3,20 @@
 
 #include "math/affine.h"
 
-// `node` may be NULL.
-static size_t add_node(kr_converter *c, const struct aiNode *node, const char *name) {
-    cJSON *json = kr_glb_append(c->glb.root, "nodes");
-    kr_glb_set_text(json, "name", name);
-    KR_PUSH(c->nodes, (kr_converted_node){node, json});
-    return c->nodes.count - 1;
-}
+enum { LONGEST_CHAIN = 20 };
 
-static void set_matrix(cJSON *json, kr_affine map) {
+// `node` may be NULL.
+static size_t add_node(kr_converter *c, const struct aiNode *node, const char *name,
+                       kr_affine matrix) {
     double numbers[16];
     for (int i = 0; i < 16; i++) {
-        numbers[i] = kr_affine_entry(&map, i % 4, i / 4);
+        numbers[i] = kr_affine_entry(&matrix, i % 4, i / 4);
     }
+    cJSON *json = kr_glb_append(c->glb.root, "nodes");
+    kr_glb_set_text(json, "name", name);
     kr_glb_set_numbers(json, "matrix", numbers, 16);
+    KR_PUSH(c->nodes, (kr_converted_node){node, json});
+    return c->nodes.count - 1;
 }
 
 static kr_affine to_affine(const struct aiMatrix4x4 *m) {
@@ -63,18 +63,58 @@ static kr_affine find_root_map(const kr_converter *c) {
     return kr_mat3_is_singular(map.linear) ? given : map;
 }
 
-// Breadth first, so that no depth of nesting can overflow the stack.
-static void convert_nodes(kr_converter *c) {
-    add_node(c, c->scene->mRootNode, c->scene->mRootNode->mName.data);
-    for (size_t i = 0; i < c->nodes.count; i++) {
-        kr_converted_node own = c->nodes.items[i];
-        set_matrix(own.json, i == 0 ? find_root_map(c) : to_affine(&own.node->mTransformation));
-        for (unsigned k = 0; k < own.node->mNumChildren; k++) {
-            const struct aiNode *child = own.node->mChildren[k];
-            kr_glb_append_number(own.json, "children",
-                                 (double)add_node(c, child, child->mName.data));
+// The library splits an FBX node that has pivots into a chain: "arm_$AssimpFbx$_PreRotation" and so
+// on, and then "arm". Keys may be for the links. If none are, they are for the whole chain, so it
+// must become one node. Returns the node that stands for `node`, and sets its matrix.
+static const struct aiNode *join_chain(const struct aiNode *node, const kr_name_index *animated,
+                                       kr_affine *matrix) {
+    static const char marker[] = "_$AssimpFbx$_";
+    *matrix = to_affine(&node->mTransformation);
+    const char *found = strstr(node->mName.data, marker);
+    size_t length = found ? (size_t)(found - node->mName.data) : 0;
+    kr_affine product = *matrix;
+    const struct aiNode *link = node;
+    for (int i = 0; found && i < LONGEST_CHAIN; i++) {
+        if (link->mNumChildren != 1 || kr_name_index_find(animated, link->mName.data) >= 0) {
+            break;
+        }
+        link = link->mChildren[0];
+        product = kr_affine_compose(product, to_affine(&link->mTransformation));
+        if (strncmp(link->mName.data, node->mName.data, length) != 0) {
+            break;
+        }
+        if (link->mName.data[length] == '\0') {
+            *matrix = product;
+            return link;
         }
     }
+    return node;
+}
+
+static kr_name_index list_animated(const struct aiScene *scene) {
+    kr_name_index names = {0};
+    for (unsigned i = 0; i < scene->mNumAnimations; i++) {
+        for (unsigned k = 0; k < scene->mAnimations[i]->mNumChannels; k++) {
+            kr_name_index_add(&names, scene->mAnimations[i]->mChannels[k]->mNodeName.data, 0);
+        }
+    }
+    return names;
+}
+
+// Breadth first, so that no depth of nesting can overflow the stack.
+static void convert_nodes(kr_converter *c) {
+    kr_name_index animated = list_animated(c->scene);
+    add_node(c, c->scene->mRootNode, c->scene->mRootNode->mName.data, find_root_map(c));
+    for (size_t i = 0; i < c->nodes.count; i++) {
+        kr_converted_node own = c->nodes.items[i];
+        for (unsigned k = 0; k < own.node->mNumChildren; k++) {
+            kr_affine matrix;
+            const struct aiNode *child = join_chain(own.node->mChildren[k], &animated, &matrix);
+            kr_glb_append_number(own.json, "children",
+                                 (double)add_node(c, child, child->mName.data, matrix));
+        }
+    }
+    kr_name_index_release(&animated);
     // Bones and clips know a node only by its name. A mesh often shares that of a bone.
     for (int takes_meshes = 0; takes_meshes < 2; takes_meshes++) {
         for (size_t i = 0; i < c->nodes.count; i++) {
@@ -107,11 +147,10 @@ static void convert_camera(kr_converter *c, const struct aiCamera *camera, size_
     kr_vec3 x = kr_vec3_unit(kr_vec3_cross(to_vector(camera->mUp), z));
     kr_vec3 y = kr_vec3_cross(z, x);
     char *name = kr_text_format("%s.lens", camera->mName.data);
-    size_t lens = add_node(c, NULL, name);
+    kr_affine matrix = {{{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}},
+                        to_vector(camera->mPosition)};
+    size_t lens = add_node(c, NULL, name, matrix);
     free(name);
-    set_matrix(c->nodes.items[lens].json,
-               (kr_affine){{{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}},
-                           to_vector(camera->mPosition)});
     kr_glb_set_index(c->nodes.items[lens].json, "camera", number);
     kr_glb_append_number(c->nodes.items[parent].json, "children", (double)lens);
 }

@@ -157,6 +157,16 @@ static _Noreturn void fail(server *s, const char *reason, const char *detail) {
     finish(s, KR_MESSAGE_ERROR, text, strlen(text));
 }
 
+// The library's own words for a lost file are often beside the point.
+static _Noreturn void explain_failure(server *s, const char *said) {
+    for (size_t i = 0; i < s->files.count; i++) {
+        if (!s->files.items[i].bytes.data) {
+            fail(s, "cannot find ", kr_text_format("'%s'", s->files.items[i].name));
+        }
+    }
+    fail(s, "libassimp says: ", said);
+}
+
 static void load_library(server *s, kr_assimp *assimp) {
     kr_shared_library library =
         kr_shared_library_open(KR_ASSIMP_LIBRARY, "KEYRENDER_ASSIMP_LIBRARY");
@@ -170,8 +180,7 @@ static void load_library(server *s, kr_assimp *assimp) {
 
 static const struct aiScene *read_scene(server *s, const kr_assimp *assimp, const char *name) {
     struct aiPropertyStore *settings = assimp->aiCreatePropertyStore();
-    // Else each FBX joint becomes a chain of them, and a model with no mesh gets a made-up one.
-    assimp->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    // Else a model that has only clips gets a made-up mesh.
     assimp->aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     // Else a joint that a clip holds still is left out of it, and keeps another clip's pose.
     assimp->aiSetImportPropertyInteger(settings,
@@ -188,24 +197,35 @@ static kr_convert_format find_format(const char *name) {
     return strcasecmp(kr_path_ending(name), "dae") == 0 ? KR_CONVERT_COLLADA : KR_CONVERT_GLTF;
 }
 
-// The library reads no UTF-16, and no blank before the first number of a list.
-static void tidy_collada(kr_bytes *text) {
-    uint64_t mark = text->size >= 2 ? kr_little_endian(text->data, 2) : 0;
-    if (mark == 0xFEFF || mark == 0xFFFE) {
-        kr_log silent;
-        kr_log_open(&silent, (kr_reporter){kr_import_ignore, NULL});
-        kr_bytes copy = {kr_text_copy(text->data, text->size), text->size};
-        const kr_source *decoded = kr_source_decode("", copy, KR_NOWHERE, &silent);
-        *text = decoded ? (kr_bytes){decoded->text, decoded->length} : *text;
+static kr_bytes decode_if_utf16(kr_bytes text) {
+    uint64_t mark = text.size >= 2 ? kr_little_endian(text.data, 2) : 0;
+    if (mark != 0xFEFF && mark != 0xFFFE) {
+        return text;
     }
-    size_t size = 0;
-    for (size_t i = 0; i < text->size; i++) {
-        text->data[size++] = text->data[i];
-        if (text->data[i] == '>') {
-            i += strspn(text->data + i + 1, " \t\r\n");
+    kr_log silent;
+    kr_log_open(&silent, (kr_reporter){kr_import_ignore, NULL});
+    kr_bytes copy = {kr_text_copy(text.data, text.size), text.size};
+    const kr_source *decoded = kr_source_decode("", copy, KR_NOWHERE, &silent);
+    return decoded ? (kr_bytes){decoded->text, decoded->length} : text;
+}
+
+// libassimp 5.2 reads no UTF-16, and no blank before the first number of a list. It takes a skin's
+// bind shape matrix for zero unless one is given, so each gets the identity, which its own
+// replaces.
+static kr_bytes tidy_collada(kr_bytes file) {
+    static const char skin[] = "<skin ";
+    kr_text text = {0};
+    for (const char *at = decode_if_utf16(file).data; *at; at += strspn(at, " \t\r\n")) {
+        size_t length = strcspn(at, ">");
+        length += at[length] == '>';
+        kr_text_append_bytes(&text, at, length);
+        if (strncmp(at, skin, sizeof skin - 1) == 0) {
+            kr_text_append(&text, "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1"
+                                  "</bind_shape_matrix>");
         }
+        at += length;
     }
-    text->size = size;
+    return text.bytes ? (kr_bytes){text.bytes, text.length} : file;
 }
 
 void kr_helper_serve(void) {
@@ -228,11 +248,11 @@ void kr_helper_serve(void) {
     load_library(&s, &assimp);
     s.converter.format = find_format(name.bytes.data);
     if (s.converter.format == KR_CONVERT_COLLADA) {
-        tidy_collada(&s.files.items[0].bytes);
+        s.files.items[0].bytes = tidy_collada(s.files.items[0].bytes);
     }
     s.converter.scene = read_scene(&s, &assimp, name.bytes.data);
     if (!s.converter.scene || !s.converter.scene->mRootNode) {
-        fail(&s, "libassimp says: ", assimp.aiGetErrorString());
+        explain_failure(&s, assimp.aiGetErrorString());
     }
     kr_bytes glb = kr_convert_scene(&s.converter);
     if (glb.size > KR_MAX_FILE_BYTES) {

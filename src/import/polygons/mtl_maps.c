@@ -83,7 +83,8 @@ static bool holds_normals(kr_import *import, const char *path) {
     for (size_t i = 0; i < kr_picture_bytes(&picture); i++) {
         sums[i % 3] += picture.pixels[i];
     }
-    kr_vec3 mean = kr_vec3_scale(kr_vec3_from_doubles(sums), 1 / (double)kr_picture_pixel_count(&picture));
+    kr_vec3 mean =
+        kr_vec3_scale(kr_vec3_from_doubles(sums), 1 / (double)kr_picture_pixel_count(&picture));
     kr_picture_release(&picture);
     return mean.z >= LEAST_BLUE && mean.z - kr_max(mean.x, mean.y) >= LEAST_LEAD;
 }
