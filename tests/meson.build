@@ -32,6 +32,7 @@ foreach folder : [
   'display',
   'eval',
   'export',
+  'film',
   'format',
   'geom',
   'gl',
@@ -50,7 +51,7 @@ endforeach
 
 foreach name : c_tests
   program = executable(name.underscorify(), name + '.c', dependencies: support)
-  test(name, program, env: settings, timeout: 300)
+  test(name, program, env: settings, depends: import_helper, timeout: 300)
 endforeach
 
 pictures = executable('backend_test_pictures', 'backend/test_pictures.c', dependencies: support)
@@ -78,7 +79,7 @@ foreach name : python_tests
     args: ['-m', 'unittest', name + '.py'],
     workdir: meson.current_source_dir(),
     env: settings + {'PYTHONPATH': meson.current_source_dir() / 'cli'},
-    depends: [keyrender, libkeyrender],
+    depends: [keyrender, libkeyrender, import_helper],
     timeout: 300,
   )
 endforeach

@@ -35,6 +35,9 @@ KR_API kr_status kr_options_set(kr_options *options, const char *name, const cha
 // Lists the options from index 0; NULL after the last.
 KR_API const kr_option_info *kr_option_at(size_t index);
 
+// The JSON Schema of the options that a shot file can give. The caller frees it.
+KR_API char *kr_options_schema(void);
+
 // A scene with its keys and textures. Use a project from one thread at a time.
 typedef struct kr_project kr_project;
 
@@ -46,6 +49,10 @@ KR_API void kr_project_destroy(kr_project *project);
 
 // Under the option "strict", fails if there have been warnings. Review and render end with this.
 KR_API kr_status kr_project_judge(kr_project *project);
+
+// Whether the option "shot" named a sequence. That can be reviewed, described and rendered, but it
+// has no joints, and so cannot be posed, compared, plotted or converted.
+KR_API bool kr_project_is_sequence(const kr_project *project);
 
 // Whether a render will write video to standard output, which must then carry nothing else.
 KR_API bool kr_project_streams_video(const kr_project *project);

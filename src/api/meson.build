@@ -1,4 +1,5 @@
 library_sources += files(
+  'describe.c',
   'project.c',
   'tools.c',
 )

@@ -5,7 +5,7 @@
 const char *const kr_severity_names[] = {"note", "warning", "error"};
 
 void kr_log_open(kr_log *log, kr_reporter reporter) {
-    *log = (kr_log){.reporter = reporter};
+    *log = (kr_log){.reporter = reporter, .fallback_place = KR_NOWHERE};
     pthread_mutex_init(&log->lock, NULL);
 }
 
@@ -85,7 +85,7 @@ __attribute__((format(printf, 5, 0))) static void report(kr_log *log, kr_severit
     log->warnings += severity == KR_WARNING;
     if (count_kind(log, severity, format) <= KR_MOST_OF_A_KIND) {
         char *message = kr_text_format_list(format, values);
-        deliver(log, severity, code, place, message);
+        deliver(log, severity, code, place.source ? place : log->fallback_place, message);
         free(message);
     }
     pthread_mutex_unlock(&log->lock);

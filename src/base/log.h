@@ -25,6 +25,7 @@ typedef struct {
     kr_reporter reporter;
     size_t errors, warnings;
     const kr_text_list *muted; // codes of warnings and notes to drop; borrowed. May be NULL
+    kr_place fallback_place;   // for problems that have no place of their own
     KR_ARRAY(kr_log_kind) kinds;
     pthread_mutex_t lock;
 } kr_log;

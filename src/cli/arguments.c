@@ -15,6 +15,7 @@ const program_flag program_flags[] = {
     {"modules", FLAG_MODULES, "check: print the graph of modules instead, as a tree or with --dot"},
     {"timeline", FLAG_TIMELINE, "check: print when each shot, cut, action and contact happens"},
     {"help", FLAG_HELP, "print this"},
+    {"schema", FLAG_SCHEMA, "print the JSON Schema of a shot file's options"},
     {"version", FLAG_VERSION, "print the version"},
     {0},
 };
@@ -69,6 +70,7 @@ static bool set_option(parser *p, size_t index, const char *value) {
         return false;
     }
     p->call->streams_video |= value && strcmp(option->name, "out") == 0 && strcmp(value, "-") == 0;
+    p->call->is_dry |= strcmp(option->name, "dry-run") == 0;
     p->given[slot].name = option->name;
     p->given[slot].value = value;
     return true;
@@ -118,7 +120,7 @@ static const command *find_command(const char *word) {
 
 static bool check_flags(const command *chosen, unsigned flags) {
     for (const program_flag *flag = program_flags; flag->name; flag++) {
-        if (flags & flag->bit & ~(chosen->flags | FLAG_HELP | FLAG_VERSION)) {
+        if (flags & flag->bit & ~(chosen->flags | FLAG_HELP | FLAG_SCHEMA | FLAG_VERSION)) {
             print_error("%s has no --%s", chosen->name, flag->name);
             return false;
         }

@@ -16,7 +16,8 @@ enum {
     FLAG_VERSION = 32,
     FLAG_STATS = 64,
     FLAG_MODULES = 128,
-    FLAG_TIMELINE = 256
+    FLAG_TIMELINE = 256,
+    FLAG_SCHEMA = 512
 };
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     unsigned flags;
     const char *operands[2];
     size_t operand_count;
+    bool is_dry;        // it is to write nothing
     bool streams_video; // on standard output, which then carries nothing else
 } invocation;
 
@@ -119,7 +121,7 @@ typedef struct {
     kr_reporter reporter;
     kr_observer observer;
     kr_project *project;
-    bool quiet, can_resume;
+    bool quiet, is_dry, can_resume;
     bool json;
     FILE *stream; // for results and lines of JSON: standard output, unless that carries video
     progress_meter meter;

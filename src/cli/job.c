@@ -56,7 +56,9 @@ static void report_as_event(const kr_diagnostic *diagnostic, void *context) {
 }
 
 static void print_closing_line(const job *run, const char *outputs) {
-    if (!run->unit) {
+    if (run->is_dry && run->output_count == 0) {
+        (void)fputs("ready, and wrote nothing", stderr);
+    } else if (!run->unit) {
         (void)fprintf(stderr, "wrote %s", outputs);
     } else {
         (void)fprintf(stderr, "wrote %zu %s%s", run->count, run->unit, run->count == 1 ? "" : "s");
@@ -123,6 +125,7 @@ int run_job(const invocation *call, const char *unit, job_work *work) {
     size_t size = 0;
     job run = {.options = call->options,
                .quiet = call->flags & FLAG_QUIET,
+               .is_dry = call->is_dry,
                .json = call->flags & FLAG_JSON,
                .stream = call->streams_video ? stderr : stdout,
                .meter = start_progress(),

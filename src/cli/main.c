@@ -36,6 +36,10 @@ static int run(int count, char **arguments, invocation *call) {
         print_help(stdout);
         return KR_OK;
     }
+    if (call->flags & FLAG_SCHEMA) {
+        print_owned(kr_options_schema());
+        return KR_OK;
+    }
     if (call->flags & FLAG_VERSION) {
         printf("keyrender %s\n", kr_version());
         return KR_OK;

@@ -185,8 +185,9 @@ static void prepare(void *context, kr_frame_work *work) {
     double now = kr_timeline_seconds(c->run.timeline, work->position);
     for (size_t i = 0; i < c->panels.count; i++) {
         const panel *p = &c->panels.items[i];
-        kr_frame_work_add(work, c->shot.renderer, &p->variant->playback->evaluator,
-                          isnan(p->seconds) ? now : p->seconds);
+        kr_shot_time instant = {&p->variant->playback->evaluator,
+                                isnan(p->seconds) ? now : p->seconds, 1};
+        kr_frame_work_add(work, c->shot.renderer, instant);
     }
 }
 

@@ -10,7 +10,8 @@ static bool is_overridden(const kr_options *stronger, const char *name, const ch
                                               {"time", "out"},       {"out", "sheet"},
                                               {"sheet", "out"},      {"camera", "camera-path"},
                                               {"camera", "look-at"}, {"camera-path", "camera"}};
-    for (size_t i = 0; i < KR_COUNT(excluded); i++) {
+    bool is_kept = strcmp(name, "sheet") == 0 && stronger->own_sheet;
+    for (size_t i = 0; !is_kept && i < KR_COUNT(excluded); i++) {
         if (strcmp(name, excluded[i][1]) == 0 && kr_options_has(stronger, excluded[i][0])) {
             return true;
         }

@@ -98,6 +98,9 @@ kr_fingerprint kr_fingerprint_pixels(const kr_shot *shot) {
     kr_digest_add_text(digest, KR_VERSION);
     kr_digest_add_options(digest, shot->options, KR_OPTION_MOTION | KR_OPTION_PIXELS,
                           &shot->inputs);
+    for (size_t i = 0; i < shot->scene.fonts.count; i++) {
+        kr_digest_add_text(digest, shot->scene.fonts.items[i]);
+    }
     // A longer film keeps its frames, unless the camera was fitted to its length.
     KR_DIGEST_NUMBERS(digest,
                       shot->camera_depends_on_length ? shot->evaluator.defaults.film_seconds : 0);

@@ -7,5 +7,6 @@ library_sources += files(
   'scene.c',
   'shot.c',
   'shot_file.c',
+  'soundtrack.c',
   'textures.c',
 )

@@ -2,6 +2,7 @@
 
 #include "actors/planner.h"
 #include "base/limits.h"
+#include "display/backdrop.h"
 #include "load/cameras.h"
 #include "load/cues.h"
 #include "load/overrides.h"
@@ -42,11 +43,7 @@ bool kr_shot_make_rig(const kr_shot *shot, kr_motion_settings settings, kr_log *
 }
 
 unsigned kr_shot_backdrop(const kr_shot *shot) {
-    unsigned backdrop = 0;
-    for (int c = 0; c < 3; c++) {
-        backdrop = backdrop << 8 | kr_level_from_float((float)shot->evaluator.background.at[c]);
-    }
-    return backdrop;
+    return kr_backdrop_from_colour(shot->evaluator.background).levels;
 }
 
 static kr_status check_options(const kr_shot *shot, kr_log *log) {
@@ -84,7 +81,7 @@ static kr_status load(kr_shot *shot, const kr_shot_request *request, kr_log *log
     if (status != KR_OK) {
         return status;
     }
-    if (!kr_shot_hold_subjects(shot, log)) {
+    if (!kr_shot_hold_subjects(shot, log) || !kr_shot_make_key_actions(shot, log)) {
         return KR_ERROR_USAGE;
     }
     if (!kr_shot_load_scene(shot, log)) {

@@ -28,7 +28,8 @@ typedef struct {
     const kr_options *options; // they override the shot file's
     // For a shot in a sequence. The last is in seconds, and may be past the shot's own end.
     bool is_in_sequence;
-    kr_text_list other_cameras; // names as the option "camera" takes them
+    kr_text_list other_cameras;          // names as the option "camera" takes them
+    const kr_place *other_camera_places; // where each of those is named
     double shown_until;
 } kr_shot_request;
 

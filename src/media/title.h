@@ -23,9 +23,9 @@ typedef enum {
     KR_ANCHOR_BOTTOM_LEFT,
     KR_ANCHOR_BOTTOM,
     KR_ANCHOR_BOTTOM_RIGHT
-} kr_anchor;
+} kr_title_anchor;
 
-// "top-left", "top", ..., "centre", ... Indexed by kr_anchor; ends with NULL.
+// "top-left", "top", ..., "centre", ... Indexed by kr_title_anchor; ends with NULL.
 extern const char *const kr_anchor_names[];
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     const char *font; // a family and styles, such as "DejaVu Serif Bold"; NULL for the usual one
     double size;      // of the font, as a share of the frame's height: above 0, and at most 1
     unsigned colour;  // 0xRRGGBB
-    kr_anchor anchor;
+    kr_title_anchor anchor;
     bool has_halo;     // a soft rim that keeps the text legible over any picture
     kr_place named_at; // for messages
 } kr_title_request;

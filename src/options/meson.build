@@ -1,5 +1,6 @@
 library_sources += files(
   'options.c',
+  'schema.c',
   'settle.c',
   'timeline.c',
   'values.c',

@@ -16,11 +16,12 @@ typedef enum {
     KR_OPTION_WRITES = 1 << 3,        // it names files; a shot file's must be inside --root
     KR_OPTION_UNCONFINED = 1 << 4,    // it can reach any file, so under --root no file may give it
     KR_OPTION_NEVER_IN_FILE = 1 << 5, // only the command line can give it
+    KR_OPTION_OWN_KEY = 1 << 6, // a file gives it by a key of its own, not among its "options"
     // A sequence hands its options down to its shots, but for those with one of the next three.
-    KR_OPTION_SHOT_ONLY = 1 << 6,       // a sequence refuses it
-    KR_OPTION_FILM_ONLY = 1 << 7,       // its shots' own values are ignored too
-    KR_OPTION_NOT_HANDED_DOWN = 1 << 8, // the sequence and each shot have their own
-    KR_OPTION_FRAME_FORMAT = 1 << 9     // every shot gets the sequence's value, said or not
+    KR_OPTION_SHOT_ONLY = 1 << 7,       // a sequence refuses it
+    KR_OPTION_FILM_ONLY = 1 << 8,       // its shots' own values are ignored too
+    KR_OPTION_NOT_HANDED_DOWN = 1 << 9, // the sequence and each shot have their own
+    KR_OPTION_FRAME_FORMAT = 1 << 10    // every shot gets the sequence's value, said or not
 } kr_option_flag;
 
 // As bits. `check` takes whatever `render` does.

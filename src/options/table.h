@@ -8,10 +8,10 @@
 
 // clang-format off
 OPTION(char *, scene_path, "Input", "in", "FILE", "a .ray scene, a model or a BVH file",
-       TEXT, .flags = READS | MOTION | SHOT_ONLY, .commands = ALL_LOADING | ENCODE)
+       TEXT, .flags = READS | MOTION | SHOT_ONLY | OWN_KEY, .commands = ALL_LOADING | ENCODE)
 OPTION(kr_text_list, key_paths, "Input", "key", "FILE",
        "keys in place of the scene's; a later one plays over the joints it names",
-       TEXTS, .flags = READS | MOTION | SHOT_ONLY)
+       TEXTS, .flags = READS | MOTION | SHOT_ONLY | OWN_KEY)
 OPTION(char *, key_map_path, "Input", "key-map", "FILE",
        "renames the keys' joints: a key's name and a scene's on each line",
        TEXT, .flags = READS | MOTION | SHOT_ONLY)
@@ -184,6 +184,12 @@ OPTION(char *, encoder, "Output", "encoder", "NAME", "FFmpeg's name for another 
 OPTION(kr_text_list, encoder_options, "Output", "encoder-option", "K=V",
        "passed to the video encoder, as in preset=slow",
        TEXTS, .flags = UNCONFINED | FILM_ONLY, .commands = DRAWING | ENCODE)
+OPTION(bool, own_sheet, "Output", "own-sheet", NULL,
+       "write the shot file's sheet too, although --out is given",
+       SWITCH_ON, .flags = FILM_ONLY | NEVER_IN_FILE, .commands = RENDER)
+OPTION(bool, dry_run, "Output", "dry-run", NULL,
+       "load, and try every output and sound, but render and write nothing",
+       SWITCH_ON, .flags = FILM_ONLY | NEVER_IN_FILE, .commands = DRAWING | ENCODE)
 OPTION(int, threads, "Output", "threads", "N", "default: the CPUs that the process may use",
        INTEGER(1, KR_MAX_THREADS), .commands = ALL_LOADING | ENCODE | DIFF)
 SETTING(draw.simd, "Output", "simd", "NAME", "auto (default) or baseline; the pixels are the same",
@@ -209,6 +215,11 @@ OPTION(double, flatness, "curves", "flatness", "ERROR",
 OPTION(int, dialect, "convert", "dialect", "NAME",
        "of a .ray file that is written: auto (default), a, b or c",
        CHOICE(kr_dialect_names), .commands = CONVERT)
+OPTION(bool, moving, "convert", "moving", NULL, "write only the joints that move",
+       SWITCH_ON, .commands = CONVERT)
+OPTION(double, start, "convert", "start", "SECONDS",
+       "write a #START, so that the keys play once over others",
+       NUMBER(-KR_MAX_SECONDS, KR_MAX_SECONDS), .commands = CONVERT)
 
 OPTION(int, tolerance, "diff", "tolerance", "LEVELS",
        "how far a channel may differ, of 255 (default 0)", INTEGER(0, 255), .commands = DIFF)

@@ -43,10 +43,25 @@ kr_pattern kr_pattern_parse(const char *path) {
     return kr_pattern_of_one_file(path);
 }
 
+static bool has_files(const kr_pattern *pattern) {
+    kr_frame_numbers numbers = kr_pattern_list(pattern);
+    free(numbers.items);
+    return numbers.count > 0;
+}
+
+// PNG frames, unless the folder has only EXR frames.
+static kr_pattern find_frames_in(const char *folder) {
+    kr_pattern png = {kr_text_format("%s/frame_", folder), kr_text_format(".png"), 4};
+    kr_pattern exr = {kr_text_format("%s/frame_", folder), kr_text_format(".exr"), 4};
+    bool is_exr = !has_files(&png) && has_files(&exr);
+    kr_pattern_release(is_exr ? &png : &exr);
+    return is_exr ? exr : png;
+}
+
 kr_pattern kr_pattern_of_frames(const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-        return (kr_pattern){kr_text_format("%s/frame_", path), kr_text_format(".png"), 4};
+        return find_frames_in(path);
     }
     return kr_pattern_parse(path);
 }

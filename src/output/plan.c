@@ -1,5 +1,6 @@
 // Which files a job is to write.
 #include "output/outputs.h"
+#include "output/passes.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -94,6 +95,7 @@ static void note_unused_options(const kr_outputs *outputs) {
     const kr_run *run = outputs->run;
     bool holds_sound = false;
     bool holds_alpha = false;
+    bool takes_bits = false;
     for (size_t i = 0; i < outputs->all.count; i++) {
         const kr_output *output = &outputs->all.items[i];
         if (output->sink == &kr_video_sink) {
@@ -101,6 +103,7 @@ static void note_unused_options(const kr_outputs *outputs) {
             holds_alpha |= kr_video_holds_alpha(output->format->video);
         } else if (output->sink == &kr_picture_sink) {
             holds_alpha |= output->format->still->holds_alpha;
+            takes_bits |= output->format->still->save_16_bits != NULL;
         }
     }
     bool is_whole_film = !run->timeline->chosen && isnan(run->options->time);
@@ -109,22 +112,66 @@ static void note_unused_options(const kr_outputs *outputs) {
                     "--audio is not used: only MP4, MOV, MKV and WebM hold sound");
     }
     if (run->options->draw.alpha && !holds_alpha) {
+        kr_log_note(
+            run->log, "unused-option", KR_NOWHERE,
+            "--alpha is not used: none of the outputs holds it; PNG, EXR, WebM, MOV and GIF do");
+    }
+    if (run->options->bits == KR_16_BITS && !takes_bits) {
         kr_log_note(run->log, "unused-option", KR_NOWHERE,
-                    "--alpha is not used: none of the outputs holds it; PNG, WebM, MOV and GIF do");
+                    "--bits is not used: it applies only to PNG frames");
     }
 }
 
-static bool choose_resumed(kr_outputs *outputs) {
+static int rank_fidelity(const kr_output *output) {
+    const kr_still_codec *still = output->format->still;
+    return output->sink == &kr_picture_sink ? 1 + (still->decode != NULL) + still->holds_light : 0;
+}
+
+// The first of the picture outputs that keep the most of a frame. NULL if there is none.
+static const kr_output *find_fullest(const kr_outputs *outputs) {
+    const kr_output *fullest = NULL;
     for (size_t i = 0; i < outputs->all.count; i++) {
-        const kr_output *output = &outputs->all.items[i];
-        if (output->sink == &kr_picture_sink && output->format->still->decode) {
-            outputs->resumed = output;
-            return true;
+        if (rank_fidelity(&outputs->all.items[i]) > (fullest ? rank_fidelity(fullest) : 0)) {
+            fullest = &outputs->all.items[i];
         }
     }
-    kr_log_error(outputs->run->log, "usage", KR_NOWHERE,
-                 "--resume needs PNG frames among the outputs");
-    return false;
+    return fullest;
+}
+
+static bool add_passes(kr_outputs *outputs) {
+    const kr_run *run = outputs->run;
+    if (run->options->draw.passes && !find_fullest(outputs)) {
+        kr_log_error(run->log, "usage", KR_NOWHERE,
+                     "--passes needs pictures among the outputs, as in --out frame_%%04d.exr");
+        return false;
+    }
+    bool distinct = true;
+    for (int pass = 0; distinct && pass < KR_PASS_COUNT; pass++) {
+        if (run->options->draw.passes & 1U << pass) {
+            kr_output output = kr_output_of_pass(find_fullest(outputs), (kr_pass)pass);
+            for (size_t i = 0; i < outputs->all.count; i++) {
+                distinct &= !kr_patterns_overlap(&output.pattern, &outputs->all.items[i].pattern);
+            }
+            if (!distinct) {
+                kr_log_error(run->log, "usage", KR_NOWHERE,
+                             "the pass '%s' and another output would overwrite each other",
+                             output.path);
+            }
+            KR_PUSH(outputs->all, output);
+        }
+    }
+    return distinct;
+}
+
+static bool choose_resumed(kr_outputs *outputs) {
+    const kr_output *fullest = find_fullest(outputs);
+    if (!fullest || !fullest->format->still->decode) {
+        kr_log_error(outputs->run->log, "usage", KR_NOWHERE,
+                     "--resume needs PNG frames among the outputs, or EXR frames");
+        return false;
+    }
+    outputs->resumed = fullest;
+    return true;
 }
 
 static bool add_outputs(kr_outputs *outputs, kr_text_list paths, const char *sheet_path) {
@@ -142,7 +189,8 @@ static bool add_outputs(kr_outputs *outputs, kr_text_list paths, const char *she
 kr_status kr_outputs_plan(kr_outputs *outputs, const kr_run *run, kr_text_list paths,
                           const char *sheet_path) {
     *outputs = (kr_outputs){.run = run};
-    if (!add_outputs(outputs, paths, sheet_path) || !kr_run_check_names(run, paths, sheet_path)) {
+    if (!add_outputs(outputs, paths, sheet_path) || !kr_run_check_names(run, paths, sheet_path) ||
+        !add_passes(outputs)) {
         return KR_ERROR_USAGE;
     }
     note_unused_options(outputs);

@@ -2,6 +2,7 @@
 
 #include "base/staged_file.h"
 #include "base/threads.h"
+#include "output/passes.h"
 #include "output/stored_frame.h"
 
 #include <stdatomic.h>
@@ -161,6 +162,9 @@ static kr_bytes read_spool(const kr_resume *resume, const found_frame *found) {
 kr_recall kr_resume_recall(const kr_resume *resume, size_t position, const kr_stamp *wanted,
                            kr_frame *frame) {
     const kr_output *output = resume->output;
+    if (!kr_output_has_passes(output, position, wanted)) {
+        return KR_RECALL_NOTHING;
+    }
     size_t number = kr_timeline_frame(output->run->timeline, position);
     kr_recall recall = accept(output, read_frame(output, number), wanted, frame);
     const found_frame *found = recall == KR_RECALL_NOTHING ? find(resume, wanted) : NULL;

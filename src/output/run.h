@@ -4,6 +4,7 @@
 
 #include "base/inputs.h"
 #include "base/monitor.h"
+#include "media/sound.h"
 #include "options/timeline.h"
 
 // All of it is borrowed.
@@ -13,6 +14,7 @@ typedef struct {
     const kr_timeline *timeline;
     kr_log *log;
     kr_monitor *monitor;
+    const kr_sound_list *sounds; // for videos, besides the option "audio"; may be NULL
 } kr_run;
 
 static inline kr_status kr_run_judge(const kr_run *run) {

@@ -33,6 +33,9 @@ static kr_status run_planned(const kr_frame_source *source, kr_outputs *outputs)
     if (status != KR_OK) {
         return status;
     }
+    if (outputs->run->options->dry_run) {
+        return kr_run_judge(outputs->run);
+    }
     status = make_frames(source, outputs);
     if (status != KR_OK) {
         return status;

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/threads.h"
+#include "sim/cost.h"
 
 #include <stdatomic.h>
 #include <strings.h>
@@ -35,8 +36,11 @@ kr_status kr_playback_check(const kr_playback *playback, double seconds, kr_log 
             options->bake_path);
         return KR_ERROR_USAGE;
     }
-    return kr_bake_check(&playback->bake, seconds + options->draw.shutter, log) ? KR_OK
-                                                                                : KR_ERROR_INPUT;
+    if (!kr_bake_check(&playback->bake, seconds + options->draw.shutter, log)) {
+        return KR_ERROR_INPUT;
+    }
+    kr_bake_note_cost(&playback->bake, seconds, log);
+    return KR_OK;
 }
 
 // Systems are independent, so threads share them out.

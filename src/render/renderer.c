@@ -30,6 +30,10 @@ void kr_renderer_destroy(kr_renderer *renderer) {
     free(renderer);
 }
 
+const kr_tracer *kr_renderer_tracer(const kr_renderer *renderer) {
+    return renderer->backend->tracer ? renderer->backend->tracer(renderer->state) : NULL;
+}
+
 kr_status kr_renderer_fingerprint(const kr_shot *shot, kr_log *log, kr_fingerprint *fingerprint) {
     bool is_linear = kr_backends[shot->options->renderer]->encoding == KR_LINEAR_FLOATS;
     kr_display *display = NULL;
@@ -64,14 +68,15 @@ static void make_frame(kr_frame *frame, const kr_renderer *renderer) {
     kr_frame_add_passes(frame, draw->passes | kr_display_guides(renderer->display));
 }
 
-void kr_drawing_prepare(kr_drawing *drawing, const kr_renderer *renderer,
-                        const kr_evaluator *evaluator, double seconds) {
+void kr_drawing_prepare(kr_drawing *drawing, const kr_renderer *renderer, kr_shot_time instant) {
     size_t count = kr_moment_count(&renderer->draw);
+    double shutter = renderer->draw.shutter * instant.speed;
     drawing->renderer = renderer;
     drawing->moments = (kr_moments){KR_NEW(kr_snapshot, count), count};
     for (size_t i = 0; i < count; i++) {
-        double offset = renderer->draw.shutter * (((double)i + 0.5) / (double)count - 0.5);
-        drawing->moments.items[i] = kr_evaluate_moment(evaluator, seconds, seconds + offset);
+        double offset = shutter * (((double)i + 0.5) / (double)count - 0.5);
+        drawing->moments.items[i] =
+            kr_evaluate_moment(instant.evaluator, instant.seconds, instant.seconds + offset);
     }
     if (renderer->backend->prepare) {
         drawing->prepared = renderer->backend->prepare(renderer->state, drawing->moments);

@@ -29,6 +29,15 @@ void kr_renderer_destroy(kr_renderer *renderer);
 // a denoiser that is not installed.
 kr_status kr_renderer_fingerprint(const kr_shot *shot, kr_log *log, kr_fingerprint *fingerprint);
 
+// The Whitted tracer's BVHs of its shot, for a probe; NULL if it has built none.
+const kr_tracer *kr_renderer_tracer(const kr_renderer *renderer);
+
+typedef struct {
+    const kr_evaluator *evaluator;
+    double seconds;
+    double speed; // of the shot's time against the film's, which the shutter follows
+} kr_shot_time;
+
 // One picture of a shot, while it is being drawn. A zeroed one is empty. It keeps its pixels from
 // one use to the next, to save allocating them.
 typedef struct {
@@ -38,8 +47,7 @@ typedef struct {
     kr_frame frame;
 } kr_drawing;
 
-void kr_drawing_prepare(kr_drawing *drawing, const kr_renderer *renderer,
-                        const kr_evaluator *evaluator, double seconds);
+void kr_drawing_prepare(kr_drawing *drawing, const kr_renderer *renderer, kr_shot_time instant);
 // Threads may draw different parts at once. These two report an error if they fail.
 bool kr_drawing_draw(kr_drawing *drawing, size_t part);
 // Once all parts are drawn. Afterwards only its frame is left.

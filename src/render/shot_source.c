@@ -31,8 +31,7 @@ kr_status kr_shot_source_open(void *source) {
     if (status != KR_OK) {
         return status;
     }
-    const kr_backend *backend = s->renderer->backend;
-    kr_advice_judge_picture(&advice, backend->tracer ? backend->tracer(s->renderer->state) : NULL);
+    kr_advice_judge_picture(&advice, kr_renderer_tracer(s->renderer));
     kr_fingerprint fingerprint = {0};
     status = kr_renderer_fingerprint(shot, run->log, &fingerprint);
     memcpy(s->source.fingerprint, fingerprint.digits, sizeof fingerprint.digits);
@@ -51,8 +50,8 @@ static kr_status get_ready(void *source, KR_UNUSED size_t position, KR_UNUSED bo
 
 static void prepare(void *source, kr_frame_work *work) {
     const kr_shot_source *s = source;
-    kr_frame_work_add(work, s->renderer, &s->playback->evaluator,
-                      kr_timeline_seconds(s->run->timeline, work->position));
+    double seconds = kr_timeline_seconds(s->run->timeline, work->position);
+    kr_frame_work_add(work, s->renderer, (kr_shot_time){&s->playback->evaluator, seconds, 1});
 }
 
 static void warn_of_empty_view(void *source) {
@@ -66,7 +65,7 @@ kr_status kr_shot_source_make(kr_shot_source *source, const kr_run *run, kr_play
     *source = (kr_shot_source){.run = run, .playback = playback, .draw = *draw};
     source->source = (kr_frame_source){
         .context = source,
-        .format = {draw->width, draw->height, draw->alpha, .backdrop = kr_shot_backdrop(shot)},
+        .format = {draw->width, draw->height, draw->alpha, kr_shot_backdrop(shot), run->sounds},
         .open = kr_shot_source_open,
         .is_ready = is_ready,
         .get_ready = get_ready,

@@ -1,11 +1,10 @@
 #include "render/source.h"
 
-void kr_frame_work_add(kr_frame_work *work, const kr_renderer *renderer,
-                       const kr_evaluator *evaluator, double seconds) {
+void kr_frame_work_add(kr_frame_work *work, const kr_renderer *renderer, kr_shot_time instant) {
     if (work->drawing_count == work->drawings.count) {
         KR_PUSH(work->drawings, (kr_drawing){0});
     }
-    kr_drawing_prepare(&work->drawings.items[work->drawing_count++], renderer, evaluator, seconds);
+    kr_drawing_prepare(&work->drawings.items[work->drawing_count++], renderer, instant);
 }
 
 void kr_frame_work_make_canvas(kr_frame_work *work, const kr_film_format *film) {

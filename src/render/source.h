@@ -15,8 +15,7 @@ typedef struct {
 } kr_frame_work;
 
 // Has the shot drawn at that time, as the frame's next drawing.
-void kr_frame_work_add(kr_frame_work *work, const kr_renderer *renderer,
-                       const kr_evaluator *evaluator, double seconds);
+void kr_frame_work_add(kr_frame_work *work, const kr_renderer *renderer, kr_shot_time instant);
 // Makes `composed` a frame of bytes of that size, whose pixels may be anything.
 void kr_frame_work_make_canvas(kr_frame_work *work, const kr_film_format *film);
 

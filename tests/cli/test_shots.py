@@ -115,7 +115,8 @@ class Schema(Case):
 
         def scale(track):
             return {"joints": {"a": {"scale": track}}}
-        cases = [(odd, top), ({"joints": {"a": odd}}, parts["joint"]["properties"]),
+        cases = [(odd, set(top) - {"sequence", "font"}),
+                 ({"joints": {"a": odd}}, parts["joint"]["properties"]),
                  (scale(odd), parts["settings"]["properties"]),
                  (scale([odd]), parts["key"]["properties"]),
                  (scale({"value": 1, "curve": "qqqqqq"}),
@@ -134,9 +135,11 @@ class Schema(Case):
             said = self.keyrender("check", "--shot", "a.json", status=3).stderr
             known = re.search("'qqqqqq'; expected (.*)", said)[1]
             self.assertCountEqual(re.split(", | or ", known), list(names))
-        options = self.keyrender("--help").stdout.split("Messages:")[0]
-        self.assertCountEqual(re.findall(r"^  --(\S+)", options, re.M),
-                              [*top["options"]["properties"], "in", "key", "shot", "root"])
+
+    def test_its_options_are_those_of_the_table(self):
+        self.assertEqual(SCHEMA["properties"]["options"],
+                         json.loads(self.keyrender("--schema").stdout),
+                         "run scripts/update_schema.py")
 
 
 class Tutorial(Case):

@@ -1,0 +1,4 @@
+library_sources += files(
+  'reader.c',
+  'titles.c',
+)
