@@ -1,18 +1,22 @@
 #include "base/threads.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
+#include <string.h>
 
 // Room for the deepest ray recursion, whatever the system's default.
 enum { STACK_BYTES = 8 << 20 };
 
-// Reads up to two numbers from a control-group file; "max" and a missing file give 0.
-static void read_numbers(const char *path, long *first, long *second) {
+// Reads up to two numbers from a control group's file; "max" and a missing file give 0.
+static void read_numbers(const char *folder, const char *name, long *first, long *second) {
     char line[64] = "";
+    char *path = kr_text_format("%s/%s", folder, name);
     FILE *file = fopen(path, "re");
+    free(path);
     if (file) {
         if (!fgets(line, sizeof line, file)) {
             line[0] = '\0';
@@ -24,17 +28,71 @@ static void read_numbers(const char *path, long *first, long *second) {
     *second = strtol(rest, NULL, 10);
 }
 
-// 0 if there is none.
-static size_t container_quota(void) {
+// In CPUs, rounded up; SIZE_MAX if the group sets none.
+static size_t group_quota(const char *folder) {
     long quota = 0;
     long period = 0;
-    read_numbers("/sys/fs/cgroup/cpu.max", &quota, &period);
-    if (quota <= 0) {
+    read_numbers(folder, "cpu.max", &quota, &period);
+    if (quota <= 0) { // version 1 has two files
         long unused = 0;
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", &quota, &unused);
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", &period, &unused);
+        read_numbers(folder, "cpu.cfs_quota_us", &quota, &unused);
+        read_numbers(folder, "cpu.cfs_period_us", &period, &unused);
     }
-    return quota > 0 && period > 0 ? (size_t)((quota + period - 1) / period) : 0;
+    return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+// The least of the group's and all its ancestors'. In a container the path may be the host's, of
+// which only the top is there.
+static size_t nested_quota(const char *mount, const char *group) {
+    char *folder = kr_text_format("%s%s", mount, group);
+    size_t quota = group_quota(folder);
+    for (char *slash = NULL; (slash = strrchr(folder + strlen(mount), '/'));) {
+        *slash = '\0';
+        quota = least(quota, group_quota(folder));
+    }
+    free(folder);
+    return quota;
+}
+
+// A line is "number:controllers:path". Version 2's has no controllers.
+static size_t quota_of_membership(char *line, const char *mount) {
+    line[strcspn(line, "\n")] = '\0';
+    char *controllers = strchr(line, ':');
+    char *group = controllers ? strchr(controllers + 1, ':') : NULL;
+    if (!group) {
+        return SIZE_MAX;
+    }
+    if (group == controllers + 1) {
+        return nested_quota(mount, group + 1);
+    }
+    *controllers = *group = ',';
+    if (!memmem(controllers, (size_t)(group + 1 - controllers), ",cpu,", 5)) {
+        return SIZE_MAX;
+    }
+    char *cpu_mount = kr_text_format("%s/cpu", mount);
+    size_t quota = nested_quota(cpu_mount, group + 1);
+    free(cpu_mount);
+    return quota;
+}
+
+size_t kr_threads_quota(const char *memberships_path, const char *mount) {
+    FILE *memberships = fopen(memberships_path, "re");
+    if (!memberships) {
+        return group_quota(mount);
+    }
+    size_t quota = SIZE_MAX;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, memberships) > 0) {
+        quota = least(quota, quota_of_membership(line, mount));
+    }
+    free(line);
+    (void)fclose(memberships);
+    return quota;
 }
 
 size_t kr_threads_available(void) {
@@ -43,8 +101,7 @@ size_t kr_threads_available(void) {
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
         count = (size_t)CPU_COUNT(&allowed);
     }
-    size_t quota = container_quota();
-    return quota > 0 && quota < count ? quota : count;
+    return least(count, kr_threads_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
 typedef struct {

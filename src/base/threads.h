@@ -4,8 +4,12 @@
 
 #include <stddef.h>
 
-// The CPUs that this process may use, by its affinity mask and its container's quota.
+// The CPUs that this process may use, by its affinity mask and its control groups' quotas.
 size_t kr_threads_available(void);
+
+// The CPUs that the strictest quota allows, or SIZE_MAX. `memberships_path` is a file like
+// /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup.
+size_t kr_threads_quota(const char *memberships_path, const char *mount);
 
 // Calls `work` with each index below `count`, index 0 on this thread, and waits for all.
 // Threads that the system refuses are left out, so `work` must share its load by claiming it.

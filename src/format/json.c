@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/suggest.h"
 
+#include <ctype.h>
 #include <search.h>
 #include <string.h>
 
@@ -58,7 +59,7 @@ static const char *skip_punctuation(const char *at) {
 
 // Walks the text in step with the tree. cJSON keeps no positions, so each item's goes into its
 // `valueint`, which nothing else uses.
-static const char *index_item(const char *text, const char *at, cJSON *item) {
+static const char *locate_item(const char *text, const char *at, cJSON *item) {
     at = skip_punctuation(at);
     item->valueint = (int)(at - text);
     at = item->string ? skip_punctuation(skip_string(at)) : at;
@@ -70,7 +71,7 @@ static const char *index_item(const char *text, const char *at, cJSON *item) {
     }
     at++;
     for (cJSON *child = item->child; child; child = child->next) {
-        at = index_item(text, at, child);
+        at = locate_item(text, at, child);
     }
     return at;
 }
@@ -97,6 +98,80 @@ static void report_syntax(const kr_json *json, const char *at) {
                  "this is not valid JSON: %s", cause);
 }
 
+// cJSON reads both of these as the end of their string.
+static bool check_unicode_escapes(const kr_json *json) {
+    for (const char *at = json->plain; (at = strchr(at, '\\')); at += 2) { // it is in a string
+        if (at[1] != 'u') {
+            continue;
+        }
+        kr_place place = {json->source, (uint32_t)(at - json->plain)};
+        if (!isxdigit((unsigned char)at[2]) || !isxdigit((unsigned char)at[3]) ||
+            !isxdigit((unsigned char)at[4]) || !isxdigit((unsigned char)at[5])) {
+            kr_log_error(json->log, "syntax", place,
+                         "this is not valid JSON: a backslash must be doubled, or be a / in a path");
+            return false;
+        }
+        if (strncmp(at + 2, "0000", 4) == 0) {
+            kr_log_error(json->log, "bad-value", place, "text cannot hold the character \\u0000");
+            return false;
+        }
+    }
+    return true;
+}
+
+// cJSON searches an object's members one by one. Those of a larger object are sorted as well.
+enum { MOST_UNINDEXED_MEMBERS = 16 };
+
+typedef struct {
+    size_t count;
+    const cJSON *members[]; // by key, and then by place
+} member_index;
+
+static int compare_members(const void *first, const void *second) {
+    const cJSON *a = *(const cJSON *const *)first;
+    const cJSON *b = *(const cJSON *const *)second;
+    int order = strcmp(a->string, b->string);
+    return order != 0 ? order : a->valueint - b->valueint;
+}
+
+// The index goes into the object's `valuestring`, which cJSON frees but does not otherwise use.
+static void index_members(cJSON *item) {
+    size_t count = 0;
+    for (cJSON *child = item->child; child; child = child->next, count++) {
+        index_members(child);
+    }
+    if (!cJSON_IsObject(item) || count <= MOST_UNINDEXED_MEMBERS) {
+        return;
+    }
+    member_index *index = kr_allocate(1, sizeof *index + count * sizeof(const cJSON *));
+    KR_JSON_FOR_EACH(member, item) {
+        index->members[index->count++] = member;
+    }
+    qsort(index->members, count, sizeof(const cJSON *), compare_members);
+    item->valuestring = (char *)index;
+}
+
+const cJSON *kr_json_member(const cJSON *object, const char *key) {
+    if (!cJSON_IsObject(object) || !key) {
+        return NULL;
+    }
+    const member_index *index = (const member_index *)object->valuestring;
+    if (!index) {
+        return cJSON_GetObjectItemCaseSensitive(object, key);
+    }
+    size_t low = 0;
+    for (size_t high = index->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(index->members[middle]->string, key) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    bool is_there = low < index->count && strcmp(index->members[low]->string, key) == 0;
+    return is_there ? index->members[low] : NULL;
+}
+
 bool kr_json_open(kr_json *json, const kr_source *source, kr_log *log) {
     *json = (kr_json){.source = source, .log = log};
     if (source->length > KR_MAX_SHOT_BYTES) {
@@ -112,8 +187,9 @@ bool kr_json_open(kr_json *json, const kr_source *source, kr_log *log) {
         report_syntax(json, end);
         return false;
     }
-    index_item(json->plain, json->plain, json->root);
-    return true;
+    locate_item(json->plain, json->plain, json->root);
+    index_members(json->root);
+    return check_unicode_escapes(json);
 }
 
 void kr_json_close(kr_json *json) {

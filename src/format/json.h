@@ -22,9 +22,9 @@ kr_place kr_json_place(const kr_json *json, const cJSON *value);
 // Of an object's member.
 kr_place kr_json_key_place(const kr_json *json, const cJSON *member);
 
-static inline const cJSON *kr_json_member(const cJSON *object, const char *key) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
-}
+// The first member with that key, in logarithmic time. NULL if there is none, or `object` is no
+// object. The tree must stay as it was read: do not change it, or copy it with cJSON_Duplicate.
+const cJSON *kr_json_member(const cJSON *object, const char *key);
 
 static inline const cJSON *kr_json_first(const cJSON *parent) {
     return parent ? parent->child : NULL;

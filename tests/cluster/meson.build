@@ -1,1 +1,1 @@
-c_tests += []
+python_tests += ['cluster/test_scripts']
