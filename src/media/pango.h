@@ -24,7 +24,7 @@
     F(pango_font_family_get_name) F(pango_font_get_hb_font) F(pango_font_map_create_context) \
     F(pango_font_map_list_families) F(pango_language_from_string) F(pango_layout_get_baseline) \
     F(pango_layout_get_extents) F(pango_layout_get_iter) F(pango_layout_get_line_count) \
-    F(pango_layout_get_line_readonly) F(pango_layout_get_text) F(pango_layout_iter_free) \
+    F(pango_layout_get_line_readonly) F(pango_layout_get_width) F(pango_layout_iter_free) \
     F(pango_layout_iter_get_baseline) F(pango_layout_iter_get_run_extents) \
     F(pango_layout_iter_get_run_readonly) F(pango_layout_iter_next_run) F(pango_layout_new) \
     F(pango_layout_set_alignment) F(pango_layout_set_attributes) \

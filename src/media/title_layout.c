@@ -205,6 +205,12 @@ static void shrink_to_fit(page *p) {
     }
 }
 
+// Whether it takes at most that many lines at that width, with no word broken.
+static bool fits_in_lines(const cell *c, int width, int lines) {
+    kr_pango.pango_layout_set_width(c->layout, width);
+    return kr_pango.pango_layout_get_line_count(c->layout) <= lines && box_of(c).width <= width;
+}
+
 // Narrows a wrapped paragraph as far as its count of lines allows, so that they come out even.
 static void balance(const cell *c) {
     enum { MOST_LINES = 6 }; // in more, a short last line looks natural
@@ -212,19 +218,18 @@ static void balance(const cell *c) {
     if (lines < 2 || lines > MOST_LINES) {
         return;
     }
+    int enough = kr_pango.pango_layout_get_width(c->layout);
     kr_pango.pango_layout_set_wrap(c->layout, PANGO_WRAP_WORD);
-    if (kr_pango.pango_layout_get_line_count(c->layout) != lines) { // it has broken words
+    if (!fits_in_lines(c, enough, lines)) {
         kr_pango.pango_layout_set_wrap(c->layout, PANGO_WRAP_WORD_CHAR);
         return;
     }
-    int enough = box_of(c).width + PANGO_SCALE;
-    for (int too_few = enough / 2; enough - too_few > KR_EM * PANGO_SCALE / 4;) {
-        int width = too_few + (enough - too_few) / 2;
-        kr_pango.pango_layout_set_width(c->layout, width);
-        if (kr_pango.pango_layout_get_line_count(c->layout) > lines) {
-            too_few = width;
-        } else {
+    for (int too_narrow = enough / 2; enough - too_narrow > KR_EM * PANGO_SCALE / 4;) {
+        int width = too_narrow + (enough - too_narrow) / 2;
+        if (fits_in_lines(c, width, lines)) {
             enough = width;
+        } else {
+            too_narrow = width;
         }
     }
     kr_pango.pango_layout_set_width(c->layout, enough);

@@ -151,8 +151,7 @@ class Sound(Case):
         done = self.keyrender(*self.arm(), "--audio", "a.aac", "--out", "f%d.png", "--out", "a.mp4",
                               status=3, says="the sound in 'a.aac' is damaged")
         self.assertEqual(done.stderr.count("error"), 1)
-        self.assertIn("f0.png", self.files())
-        self.assertNotIn("a.mp4", self.files())
+        self.assertEqual(self.files(), ["a.aac", "arm.ray", "spin.key"])
 
     def test_only_a_local_sound_file_is_opened(self):
         self.tool("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "sine=duration=1", "a.wav")

@@ -33,7 +33,7 @@ static double sometimes(double most_samples) {
 }
 
 static kr_sound random_sound(void) {
-    kr_sound sound = {random_between(0, 1) < 0.5 ? "ramp.au" : "./ramp.au", KR_NOWHERE};
+    kr_sound sound = {random_between(0, 1) < 0.5 ? "ramp.au" : "./ramp.au", .named_at = KR_NOWHERE};
     sound.start = random_between(-4000, 22000) / RATE;
     sound.offset = sometimes(4000);
     sound.length = sometimes(9000);

@@ -16,8 +16,8 @@ class SoundFiles(Case):
 
     def film(self, sound, seconds, **options):
         self.keyrender("--in", self.write("a.ray", CAMERA), "--width", 16, "--height", 16,
-                       "--fps", 2, "--duration", seconds, "--audio", sound, "--no-warn",
-                       "empty-view", "--out", f"{sound}.mp4", "--out", "f/%d.png", **options)
+                       "--fps", 2, "--duration", seconds, "--audio", sound,
+                       "--out", f"{sound}.mp4", "--out", "f/%d.png", **options)
 
     def test_tags_padding_and_joins_play(self):
         sounds = self.sounds(0.5)

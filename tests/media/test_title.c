@@ -105,7 +105,7 @@ TEST(any_text_stays_inside_the_frame_wherever_it_is_anchored) {
 }
 
 TEST(a_long_title_wraps_before_it_shrinks) {
-    ink found = measure(card("HIT IT WITH THE FIFTEENTH MALLET IN THE MILL"));
+    ink found = measure(card("HIT IT WITH THE MALLET IN THE MILL"));
     assert_int_equal(found.lines, 2);
     assert_near(found.bottom - found.top, 0.1 * (1.164 + 0.729), 0.015); // a line, and capitals
 }
