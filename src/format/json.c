@@ -107,8 +107,9 @@ static bool check_unicode_escapes(const kr_json *json) {
         kr_place place = {json->source, (uint32_t)(at - json->plain)};
         if (!isxdigit((unsigned char)at[2]) || !isxdigit((unsigned char)at[3]) ||
             !isxdigit((unsigned char)at[4]) || !isxdigit((unsigned char)at[5])) {
-            kr_log_error(json->log, "syntax", place,
-                         "this is not valid JSON: a backslash must be doubled, or be a / in a path");
+            kr_log_error(
+                json->log, "syntax", place,
+                "this is not valid JSON: a backslash must be doubled, or be a / in a path");
             return false;
         }
         if (strncmp(at + 2, "0000", 4) == 0) {

@@ -24,8 +24,8 @@ static void append(kr_deflate_part *part, const uint8_t *bytes, size_t size) {
 }
 
 // When it starts with no history, ISA-L 2.30 hashes the address of its stream in place of a byte,
-// and about one output in 5,000 differs. So the first byte is stored as it is, in a block of its own
-// (RFC 1951, 3.2.4), and becomes the history of the rest.
+// and about one output in 5,000 differs. So the first byte is stored as it is, in a block of its
+// own (RFC 1951, 3.2.4), and becomes the history of the rest.
 static void store_first_byte(kr_deflate_part *part, struct isal_zstream *stream, uint8_t *plain) {
     const uint8_t block[] = {0x00, 0x01, 0x00, 0xFE, 0xFF, plain[0]};
     append(part, block, sizeof block);

@@ -15,10 +15,14 @@ typedef struct {
 } recipe;
 
 static const recipe h264 = {"libx264", "preset=veryfast", "preset=ultrafast", "crf", 10, 50};
-// Against deadline=good, this takes a quarter of the work, and shares it among threads by rows. Files
-// of the same quality are somewhat larger.
-static const recipe vp9 = {
-    "libvpx-vp9", "b=0:deadline=realtime:cpu-used=5", "b=0:deadline=realtime:cpu-used=8", "crf", 15, 63};
+// Against deadline=good, this takes a quarter of the work, and shares it among threads by rows.
+// Files of the same quality are somewhat larger.
+static const recipe vp9 = {"libvpx-vp9",
+                           "b=0:deadline=realtime:cpu-used=5",
+                           "b=0:deadline=realtime:cpu-used=8",
+                           "crf",
+                           15,
+                           63};
 // A fixed quantiser is several times as fast as ProRes's search for a bit rate.
 static const recipe prores = {"prores_ks",      "flags=+qscale", "flags=+qscale",
                               "global_quality", FF_QP2LAMBDA,    16 * FF_QP2LAMBDA};

@@ -1,9 +1,7 @@
 #include "base/shared_library.h"
 #include "support/support.h"
 
-static struct {
-    KR_FUNCTION_POINTER(cbrt)
-} maths;
+static struct { KR_FUNCTION_POINTER(cbrt) } maths;
 
 TEST(a_bound_function_is_the_library_s) {
     kr_shared_library library = kr_shared_library_open("libm.so.6", NULL);

@@ -5,7 +5,8 @@
 
 static bool decode(const void *bytes, size_t size, kr_picture *picture) {
     kr_bytes copy = {kr_text_copy(bytes, size), size};
-    bool decoded = kr_picture_decode_with_alpha(copy, "p", KR_NOWHERE, SIZE_MAX, fresh_log(), picture);
+    bool decoded =
+        kr_picture_decode_with_alpha(copy, "p", KR_NOWHERE, SIZE_MAX, fresh_log(), picture);
     free(copy.data);
     return decoded;
 }
@@ -21,7 +22,8 @@ static int make_pictures(void) {
 
 TEST(alpha_is_kept_where_it_is_asked_for_and_colours_are_the_same) {
     assert_int_equal(make_pictures(), 0);
-    const char *const names[] = {"a.png", "deep.png", "a.tga", "a.webp", "lossy.webp", "opaque.webp"};
+    const char *const names[] = {"a.png",  "deep.png",   "a.tga",
+                                 "a.webp", "lossy.webp", "opaque.webp"};
     for (size_t i = 0; i < KR_COUNT(names); i++) {
         kr_picture with;
         kr_picture without;
@@ -72,8 +74,8 @@ TEST(what_follows_a_jpeg_s_end_does_not_matter) {
 }
 
 TEST(a_bmp_with_ten_bits_a_channel_is_named_as_unsupported) {
-    const uint32_t words[] = {70, 0, 66, 40, 1, 1, 32 << 16 | 1, 3, 4, 0, 0, 0, 0,
-                              0x3FF00000, 0xFFC00, 0x3FF, 0x3FFFFFFF};
+    const uint32_t words[] = {70, 0, 66, 40, 1,          1,       32 << 16 | 1, 3,         4,
+                              0,  0, 0,  0,  0x3FF00000, 0xFFC00, 0x3FF,        0x3FFFFFFF};
     uint8_t file[2 + sizeof words] = "BM";
     for (size_t i = 0; i < sizeof words; i++) {
         file[2 + i] = (uint8_t)(words[i / 4] >> 8 * (i % 4));
@@ -84,7 +86,7 @@ TEST(a_bmp_with_ten_bits_a_channel_is_named_as_unsupported) {
 }
 
 TEST(a_tga_s_rows_run_upwards_and_an_empty_fourth_byte_is_no_alpha) {
-    const uint8_t file[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 32, 0, // 1 x 2
+    const uint8_t file[] = {0,   0, 2, 0, 0, 0, 0,   0, 0, 0, 0, 0, 1, 0, 2, 0, 32, 0, // 1 x 2
                             255, 0, 0, 0, 0, 0, 255, 0}; // blue, and red above it
     kr_picture picture;
     assert_true(decode(file, sizeof file, &picture));

@@ -78,7 +78,8 @@ TEST(an_opaque_frame_does_not_show_through_the_next) {
                                          {"a.apng", KR_VIDEO_APNG, .alpha = true}};
     for (size_t i = 0; i < KR_COUNT(requests); i++) {
         write_video(requests[i], 2);
-        char *arguments = kr_text_format("-i %s -vsync 0 -f rawvideo -pix_fmt rgba", requests[i].path);
+        char *arguments =
+            kr_text_format("-i %s -vsync 0 -f rawvideo -pix_fmt rgba", requests[i].path);
         kr_bytes rgba = run_ffmpeg(arguments);
         assert_int_equal(rgba.size, 2 * 4 * SIDE * SIDE);
         for (size_t at = 3; at < rgba.size; at += 4) {
