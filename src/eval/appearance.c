@@ -1,5 +1,7 @@
 #include "eval/appearance.h"
 
+#include "model/light_encoding.h"
+
 typedef struct {
     const kr_player *player;
     const kr_subject *subject;
@@ -8,6 +10,10 @@ typedef struct {
 
 static tracks tracks_of(const kr_rig *rig, kr_subject_kind kind, kr_keyed keyed, double seconds) {
     return (tracks){&rig->player, &rig->script->subjects[kind].items[keyed.subject], seconds};
+}
+
+static bool is_keyed(tracks t, kr_property property) {
+    return kr_subject_find_channel(t.player->script, t.subject, property) != KR_NONE;
 }
 
 static void set(tracks t, kr_property property, kr_vec3 *value) {
@@ -22,6 +28,9 @@ static void set_number(tracks t, kr_property property, double unit, double *valu
 }
 
 static void evaluate_light(tracks t, const kr_affine *mount, kr_light *light) {
+    if (is_keyed(t, KR_COLOUR) || is_keyed(t, KR_DIFFUSE) || is_keyed(t, KR_ATTENUATION)) {
+        light->is_physical = false; // so that `path` follows the tracks too
+    }
     set(t, KR_COLOUR, &light->diffuse);
     set(t, KR_COLOUR, &light->specular);
     set(t, KR_AMBIENT, &light->ambient);
@@ -34,6 +43,10 @@ static void evaluate_light(tracks t, const kr_affine *mount, kr_light *light) {
     if (light->kind != KR_LIGHT_DIRECTIONAL) {
         set(t, KR_ATTENUATION, &light->attenuation);
         set_number(t, KR_RADIUS, 1, &light->radius);
+    }
+    if (light->kind == KR_LIGHT_RECTANGLE) {
+        set_number(t, KR_WIDTH, 1, &light->width);
+        set_number(t, KR_HEIGHT, 1, &light->height);
     }
     if (kr_vec3_largest(light->attenuation) == 0) {
         light->attenuation.x = 1;
@@ -52,11 +65,72 @@ void kr_evaluate_lights(kr_snapshot *snapshot, const kr_rig *rig, const kr_affin
         kr_keyed keyed = rig->script->keyed_lights.items[i];
         tracks t = tracks_of(rig, KR_SUBJECT_LIGHT, keyed, seconds);
         kr_light *light = &snapshot->lights[keyed.index];
-        evaluate_light(t, &world[t.subject->mount.node], light);
-        if (hidden[t.subject->mount.node]) {
-            light->ambient = light->diffuse = light->specular = kr_vec3_splat(0);
+        evaluate_light(t, &world[t.subject->light.mount.node], light);
+        if (hidden[t.subject->light.mount.node]) {
+            light->intensity = light->ambient = light->diffuse = light->specular = kr_vec3_splat(0);
         }
     }
+}
+
+// Returns whether any of the group's properties is keyed.
+static bool set_group(tracks t, kr_material_group group, kr_material *material) {
+    bool any = false;
+    for (size_t row = 0; row < KR_MATERIAL_PROPERTY_COUNT; row++) {
+        const kr_material_property *property = &kr_material_properties[row];
+        if (property->group == group && is_keyed(t, kr_property_of_material(row))) {
+            kr_vec3 value = kr_material_get(material, property);
+            set(t, kr_property_of_material(row), &value);
+            kr_material_set(material, property, value);
+            any = true;
+        }
+    }
+    return any;
+}
+
+// `path` reads a physical material's own values, so Phong's tracks must reach those, or else set
+// them aside.
+static void follow_phong_tracks(tracks t, kr_material *material) {
+    if (is_keyed(t, KR_EMISSIVE)) {
+        material->emission = kr_srgb_decode_colour(material->emissive);
+        material->emission_strength = 1;
+    }
+    if (is_keyed(t, KR_DIFFUSE)) {
+        kr_material_set(material, kr_material_property_find("base_colour"), material->diffuse);
+    }
+    if (is_keyed(t, KR_SPECULAR) || is_keyed(t, KR_TRANSPARENT)) {
+        material->is_physical = false;
+    }
+}
+
+// Physical values come first, since Phong's terms are derived from them.
+static void evaluate_material(tracks t, kr_material *material) {
+    kr_vec3 colour = material->diffuse;
+    set(t, KR_COLOUR, &colour);
+    if (is_keyed(t, KR_COLOUR) || !material->is_physical) {
+        kr_material_set(material, kr_material_property_find("base_colour"), colour);
+    }
+    if (!material->is_physical) { // so that a track of roughness, say, keeps the glow
+        material->emission = kr_srgb_decode_colour(material->emissive);
+    }
+    if (set_group(t, KR_MATERIAL_PHYSICAL, material)) {
+        kr_material_derive_phong(material);
+    } else if (is_keyed(t, KR_COLOUR)) {
+        material->ambient = material->diffuse = colour;
+    }
+    if (set_group(t, KR_MATERIAL_PHONG, material)) {
+        follow_phong_tracks(t, material);
+    }
+    set_group(t, KR_MATERIAL_COMMON, material);
+}
+
+// At any time.
+static bool may_be_see_through(tracks t) {
+    static const char *const names[] = {"transparent", "transmission", "metalness", "alpha"};
+    bool any = false;
+    for (size_t i = 0; i < KR_COUNT(names); i++) {
+        any |= is_keyed(t, kr_property_find(KR_SUBJECT_MATERIAL, names[i]));
+    }
+    return any;
 }
 
 void kr_evaluate_materials(kr_snapshot *snapshot, const kr_rig *rig, double seconds) {
@@ -69,16 +143,8 @@ void kr_evaluate_materials(kr_snapshot *snapshot, const kr_rig *rig, double seco
     }
     for (size_t i = 0; i < rig->script->keyed_materials.count; i++) {
         kr_keyed keyed = rig->script->keyed_materials.items[i];
-        kr_material *material = &snapshot->materials[keyed.index];
         tracks t = tracks_of(rig, KR_SUBJECT_MATERIAL, keyed, seconds);
-        set(t, KR_COLOUR, &material->ambient);
-        set(t, KR_COLOUR, &material->diffuse);
-        set(t, KR_AMBIENT, &material->ambient);
-        set(t, KR_DIFFUSE, &material->diffuse);
-        set(t, KR_SPECULAR, &material->specular);
-        set(t, KR_EMISSIVE, &material->emissive);
-        set(t, KR_TRANSPARENT, &material->transparent);
-        snapshot->film_has_glass |=
-            kr_subject_find_channel(rig->script, t.subject, KR_TRANSPARENT) != KR_NONE;
+        evaluate_material(t, &snapshot->materials[keyed.index]);
+        snapshot->film_has_glass |= may_be_see_through(t);
     }
 }

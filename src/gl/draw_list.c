@@ -54,7 +54,8 @@ static unsigned add_instance(builder *b, kr_affine frame, kr_vec3 extras, kr_bou
 static void add_part(builder *b, const kr_gl_mesh *mesh, kr_gl_range range, unsigned flags) {
     const kr_material *material = &b->list.snapshot->materials[range.material];
     flags |= kr_material_is_see_through(material) ? KR_DRAW_GLASS : 0;
-    flags |= material->alpha_mode == KR_ALPHA_BLEND ? KR_DRAW_BLENDED : 0;
+    bool is_models_glass = kr_material_is_glass(material) && material->sides != KR_SIDES_COURSE;
+    flags |= material->alpha_mode == KR_ALPHA_BLEND || is_models_glass ? KR_DRAW_BLENDED : 0;
     flags |= kr_material_is_one_sided(material, b->settings->two_sided) ? KR_DRAW_ONE_SIDED : 0;
     if (material->alpha_mode == KR_ALPHA_MASK) { // its far side shows through the holes
         flags &= ~(unsigned)KR_DRAW_SEEN_FROM_OUTSIDE;
@@ -108,17 +109,6 @@ static void add_body(builder *b, const kr_body *body, kr_affine frame) {
     }
 }
 
-static bool is_opaque(const kr_snapshot *snapshot, kr_csg_range tree) {
-    for (size_t i = tree.first; i < tree.first + tree.count; i++) {
-        const kr_material *material =
-            &snapshot->materials[snapshot->csg_leaves.items[i].solid.material];
-        if (kr_material_is_glass(material) || material->alpha_mode != KR_ALPHA_OPAQUE) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void add_csg_tree(builder *b, size_t index, const kr_affine *inward) {
     const kr_snapshot *snapshot = b->list.snapshot;
     kr_csg_range tree = snapshot->csg_trees.items[index];
@@ -127,10 +117,8 @@ static void add_csg_tree(builder *b, size_t index, const kr_affine *inward) {
     b->list.has_uncut_csg |= too_large;
     kr_gl_small_tree *small = &b->list.small_trees[index];
     if (tree.count <= KR_MOST_SMALL_TREE_LEAVES) {
-        *small = (kr_gl_small_tree){tree,
-                                    kr_csg_program_write_out(&b->list.csg_program, snapshot, tree,
-                                                             KR_MOST_SMALL_TREE_STEPS),
-                                    is_opaque(snapshot, tree)};
+        *small = (kr_gl_small_tree){tree, kr_csg_program_write_out(&b->list.csg_program, snapshot,
+                                                                   tree, KR_MOST_SMALL_TREE_STEPS)};
     }
     for (size_t i = tree.first; i < tree.first + tree.count; i++) {
         kr_solid solid = kr_solid_transform(inward, snapshot->csg_leaves.items[i].solid);
@@ -145,8 +133,6 @@ static void add_csg_tree(builder *b, size_t index, const kr_affine *inward) {
         add_solid(b, solid, too_large ? NULL : (size_t[]){i, start});
         KR_LAST(b->parts).draw.small_tree = small->formula ? small : NULL;
         KR_LAST(b->parts).draw.leaf = i - tree.first;
-        KR_LAST(b->parts).draw.is_subtracted = kr_csg_is_subtracted(
-            snapshot->assets->csg_nodes.items, snapshot->csg_leaves.items[i].parent);
     }
 }
 

@@ -33,14 +33,13 @@ enum {
     KR_DRAW_IN_FOCUS = 16,
     KR_DRAW_IN_VIEW = 32,
     KR_DRAW_ONE_SIDED = 64,
-    KR_DRAW_BLENDED = 128
+    KR_DRAW_BLENDED = 128 // or a model's glass: it is seen through at any --depth
 };
 
 // A CSG tree that gets shaders of its own.
 typedef struct {
     kr_csg_range leaves;
     char *formula; // from kr_csg_program_write_out; NULL if the tree is not small
-    bool is_opaque;
 } kr_gl_small_tree;
 
 typedef struct {
@@ -50,7 +49,6 @@ typedef struct {
     size_t first_instance, instance_count;
     const kr_gl_small_tree *small_tree; // whose one leaf it draws, or NULL
     size_t leaf;
-    bool is_subtracted; // the tree shows that leaf's inside
 } kr_gl_draw;
 
 typedef struct {

@@ -52,11 +52,12 @@ static uint8_t *interleave_alpha(const kr_picture *picture) {
     return rgba;
 }
 
-GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture) {
+GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture, bool decoded) {
     GLuint texture = 0;
     GLsizei levels = 1 + ilogb(kr_max(picture->width, picture->height));
     gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, levels, GL_RGBA8, picture->width, picture->height);
+    gl->TextureStorage2D(texture, levels, decoded ? GL_SRGB8_ALPHA8 : GL_RGBA8, picture->width,
+                         picture->height);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     uint8_t *rgba = picture->alpha ? interleave_alpha(picture) : NULL;
     gl->TextureSubImage2D(texture, 0, 0, 0, picture->width, picture->height,

@@ -39,8 +39,8 @@ void kr_gl_load(kr_gl *gl, const kr_gl_context *context);
 
 // Fills `*buffer`, which is created if it is 0.
 void kr_gl_upload(const kr_gl *gl, GLuint *buffer, const void *data, size_t size);
-// With mipmaps.
-GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture);
+// With mipmaps. A decoded one takes the colours for sRGB, and gives light.
+GLuint kr_gl_upload_picture(const kr_gl *gl, const kr_picture *picture, bool decoded);
 // With one level, and no filtering. `samples` is 1 or more.
 GLuint kr_gl_create_target(const kr_gl *gl, GLenum format, int width, int height, int samples);
 // `colour` may be 0.

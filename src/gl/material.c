@@ -4,25 +4,27 @@
 
 #include <string.h>
 
-enum { DETAIL_VECTORS = 8 };
+enum { DETAIL_VECTORS = 9 };
 
 // In the order of their KR_PROGRAM_ features, their texture units and their placements.
 static const kr_map_kind drawn_maps[] = {KR_MAP_BASE_COLOUR, KR_MAP_OPACITY,  KR_MAP_METAL_ROUGH,
                                          KR_MAP_GLOSSINESS,  KR_MAP_NORMAL,   KR_MAP_BUMP,
-                                         KR_MAP_OCCLUSION,   KR_MAP_EMISSION, KR_MAP_TRANSMISSION};
+                                         KR_MAP_OCCLUSION,   KR_MAP_EMISSION, KR_MAP_TRANSMISSION,
+                                         KR_MAP_THICKNESS};
 
 kr_gl_textures kr_gl_textures_create(const kr_gl *gl, const kr_assets *assets) {
-    return (kr_gl_textures){gl, assets, .pictures = KR_NEW(GLuint, assets->textures.count)};
+    return (kr_gl_textures){gl, assets, .pictures = KR_NEW(GLuint, 2 * assets->textures.count)};
 }
 
 void kr_gl_textures_release(kr_gl_textures *textures) {
     free(textures->pictures);
 }
 
-void kr_gl_textures_bind(kr_gl_textures *textures, GLuint unit, int32_t index) {
-    GLuint *picture = &textures->pictures[index];
+void kr_gl_textures_bind(kr_gl_textures *textures, GLuint unit, int32_t index, bool decoded) {
+    GLuint *picture = &textures->pictures[2 * (size_t)index + decoded];
     if (!*picture) {
-        *picture = kr_gl_upload_picture(textures->gl, &textures->assets->textures.items[index]);
+        *picture =
+            kr_gl_upload_picture(textures->gl, &textures->assets->textures.items[index], decoded);
     }
     textures->gl->BindTextureUnit(unit, *picture);
 }
@@ -35,6 +37,8 @@ static GLuint find_sampler(kr_gl_textures *textures, kr_texture_sampler wanted) 
     GLuint *sampler = &textures->samplers[wanted.wrap[0]][wanted.wrap[1]][wanted.is_nearest];
     if (!*sampler) {
         gl->CreateSamplers(1, sampler);
+        gl->SamplerParameteri(*sampler, GL_TEXTURE_LOD_BIAS,
+                              -1); // nearer the ray tracer's sharpness
         gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[wanted.wrap[0]]);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[wanted.wrap[1]]);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
@@ -77,7 +81,9 @@ static void set_maps(kr_gl_textures *textures, const kr_material *material, unsi
             memcpy(placements[i][1], map->transform[1], sizeof map->transform[1]);
             placements[i][0][3] = map->uv_set;
             placements[i][1][3] = map->strength;
-            kr_gl_textures_bind(textures, KR_UNIT_MAPS + i, map->texture);
+            bool is_colour =
+                drawn_maps[i] == KR_MAP_BASE_COLOUR || drawn_maps[i] == KR_MAP_EMISSION;
+            kr_gl_textures_bind(textures, KR_UNIT_MAPS + i, map->texture, is_colour);
             textures->gl->BindSampler(KR_UNIT_MAPS + i, find_sampler(textures, map->sampler));
         }
     }
@@ -103,7 +109,9 @@ void kr_gl_material_set_detail(kr_gl_textures *textures, const kr_material *mate
     set_vector(vectors[5], m->noise.tint, m->noise.octaves);
     set_vector(vectors[6], kr_vec3_make(coat, KR_MOST_SHINE, KR_MOST_MIRRORING),
                m->noise.size > 0 ? unit / m->noise.size : 0);
-    vectors[7][0] = opacity->is_used && textures->assets->textures.items[opacity->texture].alpha;
+    set_vector(vectors[7], kr_material_volume_tint(m),
+               opacity->is_used && textures->assets->textures.items[opacity->texture].alpha);
+    set_vector(vectors[8], kr_vec3_make(KR_LEAST_HAZE, KR_MOST_HAZE, 0), 0);
     textures->gl->Uniform4fv(KR_UNIFORM_DETAIL, DETAIL_VECTORS, vectors[0]);
     set_maps(textures, material, features);
 }

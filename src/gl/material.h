@@ -10,13 +10,13 @@ enum { KR_GL_WRAPS = KR_TEXTURE_MIRROR + 1 };
 typedef struct {
     const kr_gl *gl;
     const kr_assets *assets;
-    GLuint *pictures;                             // as the assets' textures
+    GLuint *pictures;                             // two for each texture: as stored, and decoded
     GLuint samplers[KR_GL_WRAPS][KR_GL_WRAPS][2]; // by wrap in u, wrap in v, and whether nearest
 } kr_gl_textures;
 
 kr_gl_textures kr_gl_textures_create(const kr_gl *gl, const kr_assets *assets);
 void kr_gl_textures_release(kr_gl_textures *textures);
-void kr_gl_textures_bind(kr_gl_textures *textures, GLuint unit, int32_t index);
+void kr_gl_textures_bind(kr_gl_textures *textures, GLuint unit, int32_t index, bool decoded);
 
 // The KR_PROGRAM_ features that the material's detail needs in a pass of that kind.
 unsigned kr_gl_material_features(const kr_material *material, unsigned pass);

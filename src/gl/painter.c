@@ -102,8 +102,7 @@ static unsigned find_features(const kr_painter *painter, const kr_gl_pass *pass,
 }
 
 static bool hides_back_faces(const kr_gl_pass *pass, unsigned flags) {
-    return (pass->cull_back_faces && !(flags & KR_DRAW_GLASS)) ||
-           (pass->from_camera && flags & KR_DRAW_ONE_SIDED);
+    return (pass->cull_back_faces && !(flags & KR_DRAW_GLASS)) || flags & KR_DRAW_ONE_SIDED;
 }
 
 // As shaders/lights.glsl names them.
@@ -147,7 +146,7 @@ static void set_material(kr_painter *painter, const kr_gl_pass *pass, const kr_g
     const kr_snapshot *snapshot = painter->list->snapshot;
     const kr_material *material = &snapshot->materials[draw->range.material];
     if (features & KR_PROGRAM_TEXTURED) {
-        kr_gl_textures_bind(&painter->textures, KR_UNIT_TEXTURE, material->texture);
+        kr_gl_textures_bind(&painter->textures, KR_UNIT_TEXTURE, material->texture, false);
     }
     if (pass->program & (KR_PROGRAM_LIT | KR_PROGRAM_TINT)) {
         set_terms(painter, material, hides_back_faces(pass, draw->flags));
@@ -176,18 +175,12 @@ static void use_program(kr_painter *painter, const kr_gl_pass *pass, const kr_gl
     }
 }
 
-static void set_culling(const kr_gl *gl, const kr_gl_pass *pass, const kr_gl_draw *draw) {
-    unsigned flags = draw->flags;
-    if (pass->from_afar && draw->small_tree && draw->small_tree->is_opaque) {
-        gl->Enable(GL_CULL_FACE);
-        gl->FrontFace((bool)(flags & KR_DRAW_MIRRORED) != draw->is_subtracted ? GL_CW : GL_CCW);
-        return;
-    }
+static void set_culling(const kr_gl *gl, const kr_gl_pass *pass, unsigned flags) {
     bool hidden_anyway =
         pass->from_camera && flags & KR_DRAW_SEEN_FROM_OUTSIDE && !(flags & KR_DRAW_GLASS);
     bool cull = (hides_back_faces(pass, flags) || hidden_anyway) && !(flags & KR_DRAW_CSG);
     (cull ? gl->Enable : gl->Disable)(GL_CULL_FACE);
-    gl->FrontFace(flags & KR_DRAW_MIRRORED ? GL_CW : GL_CCW);
+    gl->FrontFace((bool)(flags & KR_DRAW_MIRRORED) != pass->is_mirrored ? GL_CW : GL_CCW);
 }
 
 static void bind_extras(kr_painter *painter, const kr_gl_mesh *mesh, unsigned features) {
@@ -222,7 +215,7 @@ void kr_painter_paint(kr_painter *painter, const kr_gl_pass *pass) {
         unsigned features = find_features(painter, pass, draw);
         use_program(painter, pass, draw, features);
         set_material(painter, pass, draw, features);
-        set_culling(gl, pass, draw);
+        set_culling(gl, pass, draw->flags);
         if (painter->extras_enabled || features & KR_PROGRAM_DETAIL) {
             bind_extras(painter, draw->mesh, features);
         }

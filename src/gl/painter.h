@@ -21,7 +21,7 @@ typedef struct {
     unsigned program;       // KR_PROGRAM_LIT, KR_PROGRAM_PEEL, KR_PROGRAM_TINT or 0
     unsigned with, without; // the flags of the draws to make
     bool from_camera;       // so that hidden back faces may be skipped
-    bool from_afar; // outside every shape, so that the far side of a CSG tree may be skipped
+    bool is_mirrored;       // the projection turns fronts into backs
     bool cull_back_faces;
     bool see_through; // blends by each material's transparency
 } kr_gl_pass;

@@ -110,7 +110,7 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
                                  multisampled ? MULTISAMPLES : 1);
     if (snapshot->sky.picture) {
         r->gl.BindTextureUnit(KR_UNIT_PANORAMA,
-                              kr_gl_upload_picture(&r->gl, snapshot->sky.picture));
+                              kr_gl_upload_picture(&r->gl, snapshot->sky.picture, false));
     }
     bool shadows = settings->shadows && snapshot->light_count > 0;
     if (shadows) {

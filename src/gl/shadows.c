@@ -45,19 +45,23 @@ static void start_layer(const kr_shadow_maps *maps, const kr_gl *gl, size_t laye
 
 static void draw_casters(const kr_shadow_maps *maps, kr_painter *painter, kr_frustum frustum,
                          unsigned without) {
-    kr_projection projection = kr_frustum_project(frustum);
+    const kr_camera *axes = &frustum.camera;
+    kr_gl_pass pass = {kr_frustum_project(frustum), .without = without | KR_DRAW_GLASS,
+                       .is_mirrored =
+                           kr_vec3_dot(kr_vec3_cross(axes->right, axes->up), axes->forward) > 0};
     const kr_gl *gl = painter->gl;
     gl->ColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    kr_painter_paint(painter, &(kr_gl_pass){projection, .without = without | KR_DRAW_GLASS,
-                                            .from_afar = !frustum.perspective});
+    kr_painter_paint(painter, &pass);
     gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     if (maps->tints) { // colours multiply, and the nearest depth stays
         gl->Enable(GL_BLEND);
         gl->BlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ONE, GL_ONE);
         gl->BlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
         gl->DepthMask(GL_FALSE);
-        kr_painter_paint(painter, &(kr_gl_pass){projection, KR_PROGRAM_TINT, .with = KR_DRAW_GLASS,
-                                                .without = without});
+        pass.program = KR_PROGRAM_TINT;
+        pass.with = KR_DRAW_GLASS;
+        pass.without = without;
+        kr_painter_paint(painter, &pass);
         gl->DepthMask(GL_TRUE);
         gl->Disable(GL_BLEND);
     }

@@ -2,6 +2,9 @@
 
 #include "model/light_encoding.h"
 
+// Near enough to sRGB for a share of light.
+#define GAMMA 2.2
+
 kr_map kr_map_make(int32_t texture) {
     return (kr_map){
         .is_used = true, .texture = texture, .transform = {{1, 0, 0}, {0, 1, 0}}, .strength = 1};
@@ -26,12 +29,20 @@ kr_material kr_material_default(void) {
 
 kr_vec3 kr_material_glass_tint(const kr_material *material) {
     kr_vec3 tint = material->base_colour;
-    double distance = material->attenuation_distance;
-    double lengths = distance > 0 ? material->thickness / distance : 0;
     for (int c = 0; material->thickness > 0 && c < 3; c++) { // a solid's two surfaces share it
-        tint.at[c] = sqrt(tint.at[c] * pow(material->attenuation_colour.at[c], lengths));
+        tint.at[c] = sqrt(tint.at[c]);
     }
     return kr_srgb_encode_colour(tint);
+}
+
+kr_vec3 kr_material_volume_tint(const kr_material *material) {
+    double distance = material->attenuation_distance;
+    double lengths = distance > 0 ? material->thickness / distance : 0;
+    kr_vec3 tint;
+    for (int c = 0; c < 3; c++) {
+        tint.at[c] = pow(material->attenuation_colour.at[c], lengths / (2 * GAMMA));
+    }
+    return tint;
 }
 
 kr_vec3 kr_material_own_shine(const kr_material *material) {
@@ -51,6 +62,8 @@ kr_phong_weights kr_material_finish(const kr_material *material, double metalnes
                                .clear = transmission * (1 - metalness),
                                .shininess = 10 + 200 * polish * polish};
     finish.body = (1 - finish.mirroring) * (1 - finish.clear);
+    finish.haze = finish.clear * (KR_LEAST_HAZE + (KR_MOST_HAZE - KR_LEAST_HAZE) * roughness);
+    finish.clear -= finish.haze;
     kr_vec3 own = kr_material_own_shine(material);
     for (int c = 0; c < 3; c++) {
         finish.shine.at[c] =
@@ -68,12 +81,22 @@ void kr_material_derive_phong(kr_material *material) {
         m->emissive = m->specular = m->transparent = kr_vec3_splat(0);
         return;
     }
-    kr_phong_weights finish = kr_material_finish(m, m->metalness, m->roughness, m->transmission);
+    // Under maps these terms serve only shadows, so they are for a typical point of the glass.
+    bool is_partly_metal = m->transmission > 0 && m->maps[KR_MAP_METAL_ROUGH].is_used;
+    double thickness = m->maps[KR_MAP_THICKNESS].is_used ? 0.25 : 1;
+    kr_phong_weights finish =
+        kr_material_finish(m, is_partly_metal ? 0 : m->metalness, m->roughness, m->transmission);
+    kr_vec3 glass = kr_material_glass_tint(m);
+    kr_vec3 volume = kr_material_volume_tint(m);
+    for (int c = 0; c < 3; c++) {
+        glass.at[c] *= pow(volume.at[c], thickness);
+    }
     m->emissive = kr_srgb_encode_colour(kr_vec3_scale(m->emission, m->emission_strength));
-    m->ambient = m->diffuse = kr_vec3_scale(colour, finish.body);
+    m->ambient = m->diffuse =
+        kr_vec3_add_scaled(kr_vec3_scale(colour, finish.body), glass, finish.haze);
     m->specular = kr_vec3_add_scaled(finish.shine, colour, finish.mirroring);
     m->shininess = finish.shininess;
-    m->transparent = kr_vec3_scale(kr_material_glass_tint(m), finish.clear);
+    m->transparent = kr_vec3_scale(glass, finish.clear);
     m->refraction = m->thickness > 0 && m->ior > 0 ? m->ior : 1;
 }
 
@@ -82,7 +105,8 @@ bool kr_material_has_varied_finish(const kr_material *material) {
     bool is_tinted_metal = material->metalness > 0 && maps[KR_MAP_BASE_COLOUR].is_used;
     return material->is_physical && !material->is_unlit &&
            (is_tinted_metal || maps[KR_MAP_METAL_ROUGH].is_used ||
-            maps[KR_MAP_GLOSSINESS].is_used || maps[KR_MAP_TRANSMISSION].is_used);
+            maps[KR_MAP_GLOSSINESS].is_used || maps[KR_MAP_TRANSMISSION].is_used ||
+            maps[KR_MAP_THICKNESS].is_used);
 }
 
 bool kr_material_has_maps(const kr_material *material) {

@@ -62,7 +62,7 @@ typedef enum {
 
 typedef enum {
     KR_SIDES_COURSE, // both sides are seen, and light falls only where the normal points
-    KR_SIDES_FRONT,  // a triangle's back is not seen, but casts shadows
+    KR_SIDES_FRONT,  // from behind, a triangle is not seen, and stops no light
     KR_SIDES_BOTH    // each side is lit as a front is
 } kr_sides;
 
@@ -117,10 +117,15 @@ void kr_material_derive_phong(kr_material *material);
 #define KR_MOST_SHINE 0.12
 // A smooth metal keeps half its colour as diffuse, or it would be black with nothing to reflect.
 #define KR_MOST_MIRRORING 0.5
+// The shares of its light that polished and rough glass scatter. Phong's glass has no Fresnel
+// reflection and no blur, so without these it would vanish against a plain background.
+#define KR_LEAST_HAZE 0.05
+#define KR_MOST_HAZE 0.4
 
 // How kr_material_derive_phong weighs a colour. Renderers work it out again under maps.
 typedef struct {
     double body, mirroring, clear; // the colour's weights in diffuse, specular and transparent
+    double haze;                   // the weight of the glass's tint in diffuse
     kr_vec3 shine;                 // added to specular
     double shininess;
 } kr_phong_weights;
@@ -131,6 +136,8 @@ kr_phong_weights kr_material_finish(const kr_material *material, double metalnes
 kr_vec3 kr_material_own_shine(const kr_material *material);
 // The share of light that one surface of the material's glass lets through, as a screen shows it.
 kr_vec3 kr_material_glass_tint(const kr_material *material);
+// A further share, which a solid's full thickness leaves. A thickness map gives its exponent.
+kr_vec3 kr_material_volume_tint(const kr_material *material);
 // Whether maps vary the physical values that Phong's terms come from.
 bool kr_material_has_varied_finish(const kr_material *material);
 

@@ -269,8 +269,10 @@ float kr_trace_probe(const kr_trace_moment *moment, uint32_t material, const kr_
         interpolate((attribute){group->mesh->colours, sizeof at.colour, 4}, &place, at.colour);
     }
     float base[4];
-    kr_trace_sample_map(moment, &source->maps[KR_MAP_BASE_COLOUR], &at, false, base);
-    memcpy(tint, base, sizeof(float[3]));
+    kr_trace_sample_map(moment, &source->maps[KR_MAP_BASE_COLOUR], &at, true, base);
+    for (int c = 0; c < 3; c++) {
+        tint[c] = kr_trace_textures_encode(moment->textures, base[c]);
+    }
     return kr_trace_find_alpha(moment, source, &at, base[3]);
 }
 

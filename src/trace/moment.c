@@ -25,6 +25,7 @@ static kr_trace_cover prepare_cover(const kr_material *source, const kr_draw_set
                             .has_holes = source->alpha_mode != KR_ALPHA_OPAQUE,
                             .hides_back = (settings->cull_back_faces && !is_glass) ||
                                           kr_material_is_one_sided(source, settings->two_sided)};
+    cover.is_open_behind = kr_material_is_one_sided(source, settings->two_sided);
     cover.is_mapped = cover.has_holes || (is_glass && source->maps[KR_MAP_BASE_COLOUR].is_used);
     kr_vec3_to_floats(source->transparent, cover.transmittance);
     return cover;
@@ -51,6 +52,7 @@ static void prepare_detail(kr_trace_material *material, const kr_material *sourc
                       material->colour);
     if (material->has_varied_finish) {
         kr_vec3_to_floats(kr_material_glass_tint(source), material->glass_tint);
+        kr_vec3_to_floats(kr_material_volume_tint(source), material->volume_tint);
         material->least_glint = 0;
     }
 }
@@ -139,8 +141,7 @@ static void prepare_shading(kr_trace_moment *moment) {
         kr_trace_material *material = &moment->materials[i];
         *material = prepare_material(moment, source, brightest);
         moment->covers[i] = prepare_cover(source, &moment->settings);
-        moment->has_glass |=
-            material->is_glass || (material->has_varied_finish && source->transmission > 0);
+        moment->has_glass |= material->is_glass;
         moment->has_detail |= material->has_detail || material->is_two_sided;
     }
 }

@@ -50,9 +50,10 @@ typedef struct {
     float transmittance[3]; // the share of a shadow ray that a clear surface lets through
     float alpha;            // with no maps
     bool is_clear;
-    bool has_holes;  // alpha may be below 1. Searches skip a mesh where it is 0
-    bool is_mapped;  // on a mesh, kr_trace_probe gives the alpha, and tints the transmittance
-    bool hides_back; // from find_nearest; shadow rays meet both sides
+    bool has_holes;      // alpha may be below 1. Searches skip a mesh where it is 0
+    bool is_mapped;      // on a mesh, kr_trace_probe gives the alpha, and tints the transmittance
+    bool hides_back;     // from find_nearest
+    bool is_open_behind; // light that comes from behind a triangle passes through it
 } kr_trace_cover;
 
 // Phong's terms.
@@ -65,7 +66,8 @@ typedef struct {
     bool has_varied_finish, bends_normal, is_two_sided;
     const kr_mipmap *texture;
     const kr_material *source;
-    float colour[3], glass_tint[3]; // as a screen shows them, before the finish weighs them
+    float colour[3], glass_tint[3],
+        volume_tint[3]; // as a screen shows them, before the finish weighs them
 } kr_trace_material;
 
 typedef struct {

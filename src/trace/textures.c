@@ -6,6 +6,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+// The table is by the root of the light, in which the curve is nearly straight.
+enum { ENCODING_STEPS = 256 };
+
 typedef struct {
     _Atomic(kr_mipmap *) mipmap; // NULL until it is made
     pthread_mutex_t making;
@@ -15,6 +18,7 @@ struct kr_trace_textures {
     const kr_picture *pictures;
     slot *slots; // two a picture: as it is stored, and decoded
     size_t slot_count;
+    float encoded[ENCODING_STEPS + 2];
 };
 
 kr_trace_textures *kr_trace_textures_create(const kr_assets *assets) {
@@ -24,6 +28,10 @@ kr_trace_textures *kr_trace_textures_create(const kr_assets *assets) {
     textures->slots = KR_NEW(slot, textures->slot_count);
     for (size_t i = 0; i < textures->slot_count; i++) {
         pthread_mutex_init(&textures->slots[i].making, NULL);
+    }
+    for (size_t i = 0; i < KR_COUNT(textures->encoded); i++) {
+        double root = (double)i / ENCODING_STEPS;
+        textures->encoded[i] = (float)kr_srgb_encode(root * root);
     }
     return textures;
 }
@@ -62,4 +70,10 @@ const kr_mipmap *kr_trace_textures_get(kr_trace_textures *textures, int32_t inde
         pthread_mutex_unlock(&own->making);
     }
     return own->mipmap;
+}
+
+float kr_trace_textures_encode(const kr_trace_textures *textures, float light) {
+    float position = sqrtf((float)kr_clamp(light, 0, 1)) * ENCODING_STEPS;
+    const float *pair = &textures->encoded[(int)position];
+    return pair[0] + (pair[1] - pair[0]) * (position - (float)(int)position);
 }

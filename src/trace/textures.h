@@ -15,4 +15,7 @@ void kr_trace_textures_destroy(kr_trace_textures *textures);
 // A decoded one takes the colours for sRGB, and averages them as light.
 const kr_mipmap *kr_trace_textures_get(kr_trace_textures *textures, int32_t index, bool decoded);
 
+// kr_srgb_encode within 0..1, from a table, to a twentieth of a level.
+float kr_trace_textures_encode(const kr_trace_textures *textures, float light);
+
 #endif

@@ -38,8 +38,8 @@ uvec2 combine(uvec2 stack, int code, int argument) {
 #ifdef FORMULA
 // A software driver fetches from a buffer for each fragment on its own, which is many times slower
 // than a small tree's steps written out, with its leaves in uniforms.
-layout(location = 36) uniform vec4 own_vectors[4];
-layout(location = 40) uniform vec4 leaf_vectors[4 * LEAF_COUNT];
+layout(location = 40) uniform vec4 own_vectors[4];
+layout(location = 44) uniform vec4 leaf_vectors[4 * LEAF_COUNT];
 
 #define UNPACK(v, i, kind) Leaf(mat3x4(v[i], v[i + 1], v[i + 2]), kind, v[i + 3].y, v[i + 3].z, v[i + 3].w)
 #define OWN_LEAF UNPACK(own_vectors, 0, own_vectors[3].x)

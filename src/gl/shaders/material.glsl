@@ -6,7 +6,7 @@ struct Terms {
 
 #if DETAIL
 // As gl/material.c sets them.
-layout(location = 10) uniform vec4 detail[8];
+layout(location = 10) uniform vec4 detail[9];
 #define EMISSIVE detail[0].rgb
 #define ALPHA detail[0].a
 #define SCENE_AMBIENT detail[1].rgb
@@ -23,12 +23,15 @@ layout(location = 10) uniform vec4 detail[8];
 #define MOST_SHINE detail[6].y
 #define MOST_MIRRORING detail[6].z
 #define NOISE_CELLS detail[6].w // to a unit of the working space
-#define OPACITY_IS_ALPHA (detail[7].x > 0)
+#define VOLUME_TINT detail[7].rgb
+#define OPACITY_IS_ALPHA (detail[7].a > 0)
+#define LEAST_HAZE detail[8].x
+#define MOST_HAZE detail[8].y
 
 // Two for each map: the rows of its transform, and then its UV set or its strength.
 const int BASE = 0, OPACITY = 1, METAL_ROUGH = 2, GLOSSINESS = 3, NORMAL = 4, BUMP = 5,
-          OCCLUSION = 6, EMISSION = 7, CLEAR = 8, MAP_COUNT = 9;
-layout(location = 18) uniform vec4 placements[2 * MAP_COUNT];
+          OCCLUSION = 6, EMISSION = 7, CLEAR = 8, THICKNESS = 9, MAP_COUNT = 10;
+layout(location = 20) uniform vec4 placements[2 * MAP_COUNT];
 layout(binding = 8) uniform sampler2D base_map;
 layout(binding = 9) uniform sampler2D opacity_map;
 layout(binding = 10) uniform sampler2D metal_rough_map;
@@ -38,6 +41,7 @@ layout(binding = 13) uniform sampler2D bump_map;
 layout(binding = 14) uniform sampler2D occlusion_map;
 layout(binding = 15) uniform sampler2D emission_map;
 layout(binding = 16) uniform sampler2D transmission_map;
+layout(binding = 17) uniform sampler2D thickness_map;
 
 in vec4 both_uvs;
 #if COLOURS
@@ -92,13 +96,18 @@ vec3 find_noise_tint() {
 }
 #endif
 
+vec3 encode_srgb(vec3 light) {
+    light = clamp(light, 0, 1);
+    return mix(1.055 * pow(light, vec3(1 / 2.4)) - 0.055, 12.92 * light,
+               lessThan(light, vec3(0.0031308)));
+}
+
 // What multiplies the material's colour, and its alpha.
 vec4 find_tint() {
     vec4 tint = READ(BASE_MAP, base_map, BASE);
+    tint.rgb = encode_srgb(tint.rgb);
 #if COLOURS
-    vec3 light = max(vertex_colour.rgb, 0);
-    tint *= vec4(mix(1.055 * pow(light, vec3(1 / 2.4)) - 0.055, 12.92 * light,
-                     lessThan(light, vec3(0.0031308))), vertex_colour.a);
+    tint *= vec4(encode_srgb(vertex_colour.rgb), vertex_colour.a);
 #endif
 #if NOISE
     tint.rgb *= find_noise_tint();
@@ -118,10 +127,13 @@ void vary_finish(inout Terms terms, vec3 tint) {
     float mirroring = MOST_MIRRORING * metalness * smoothness * smoothness;
     float clear = TRANSMISSION * READ(TRANSMISSION_MAP, transmission_map, CLEAR).r * (1 - metalness);
     float polish = max(smoothness, COAT);
-    terms.ambient = terms.diffuse = COLOUR * tint * (1 - mirroring) * (1 - clear);
+    float thickness = READ(THICKNESS_MAP, thickness_map, THICKNESS).g;
+    vec3 glass = GLASS_TINT * pow(max(VOLUME_TINT, 1e-30), vec3(thickness)) * tint;
+    float haze = clear * mix(MOST_HAZE, LEAST_HAZE, smoothness);
+    terms.ambient = terms.diffuse = COLOUR * tint * (1 - mirroring) * (1 - clear) + glass * haze;
     terms.specular = MOST_SHINE * max(OWN_SHINE * smoothness * smoothness, COAT * COAT) +
                      COLOUR * tint * mirroring;
-    terms.transparent = GLASS_TINT * tint * clear;
+    terms.transparent = glass * (clear - haze);
     terms.shininess = 10 + 200 * polish * polish;
 }
 
@@ -134,7 +146,7 @@ Terms find_terms() {
 #endif
     float open = READ(OCCLUSION_MAP, occlusion_map, OCCLUSION).r;
     terms.ambient *= sqrt(max(1 + STRENGTH(OCCLUSION) * (open - 1), 0));
-    terms.glow = EMISSIVE * READ(EMISSION_MAP, emission_map, EMISSION).rgb +
+    terms.glow = EMISSIVE * encode_srgb(READ(EMISSION_MAP, emission_map, EMISSION).rgb) +
                  terms.ambient * SCENE_AMBIENT;
     return terms;
 }

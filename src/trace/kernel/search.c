@@ -257,6 +257,7 @@ INLINE void meet_triangle(search *s, const rays *packets, ray_set set, uint32_t 
         floats facing = dot(normal, packets[p].direction);
         floats distance = dot(normal, subtract(corners[0], packets[p].origin)) / facing;
         if (shadow) {
+            lanes &= cover->is_open_behind ? facing > 0 : lanes;
             lanes &=
                 cover->is_clear || cover->has_holes ? claim_shared_edges(corners, &test) : lanes;
             if (cover->is_mapped) {

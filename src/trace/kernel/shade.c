@@ -6,6 +6,10 @@
 // A ray passes through at most this many blended surfaces; the last is drawn opaque.
 enum { MOST_LAYERS = 64 };
 
+// A model's glass often has more walls than --depth allows for, and would turn black. So rays go
+// on through it, without mirror rays, for this many bounces more.
+enum { SPARE_GLASS_BOUNCES = 8 };
+
 // What rays bring back. `alphas` is NULL unless the backdrop behind them is to be taken out.
 typedef struct {
     triples *colours;
@@ -111,6 +115,12 @@ INLINE mask find_glass_ray(const kr_trace_moment *moment, const shading *shaded,
             find_mirror_ray(view, at->normal, &mirrored);
             set_lane(direction, lane, get_lane(&mirrored, lane));
             lanes[lane] = -1;
+        }
+    }
+    if (shaded->arriving->depth <= 0) {
+        FOR_EACH_LANE(lane, lanes & lanes_of(shaded->met.set, p)) {
+            lanes[lane] =
+                moment->materials[at->material[lane]].source->sides == KR_SIDES_COURSE ? 0 : -1;
         }
     }
     return lanes;
@@ -242,7 +252,7 @@ static void shade_surfaces(whitted_state *state, shading *shaded, results out) {
     if (arriving->depth > 0) {
         add_bounce(state, shaded, false, out);
     }
-    if (arriving->depth > 0 && moment->has_glass) {
+    if (arriving->depth > -SPARE_GLASS_BOUNCES && moment->has_glass) {
         add_bounce(state, shaded, true, out);
     }
     if (blended && arriving->layers > 0) {
