@@ -20,7 +20,8 @@ static kr_path_material from_physical(const kr_material *material, double unit) 
                             .transmission = share(material->transmission),
                             .clearcoat = share(material->clearcoat),
                             .clearcoat_roughness = share(material->clearcoat_roughness),
-                            .ior = (float)ior};
+                            .ior = (float)ior,
+                            .gain = 1};
     bool is_thin = material->thickness <= 0 || fabs(ior - 1) < 1e-3;
     bool absorbs = material->thickness > 0 && material->attenuation_distance > 0;
     own.flags = (is_thin ? KR_PATH_IS_THIN : 0U) | (absorbs ? KR_PATH_ABSORBS : 0U);
@@ -39,7 +40,7 @@ static kr_path_material from_physical(const kr_material *material, double unit) 
 }
 
 static kr_path_material from_unlit(const kr_material *material) {
-    kr_path_material own = {.roughness = 1, .ior = 1};
+    kr_path_material own = {.roughness = 1, .ior = 1, .gain = 1};
     kr_vec3_to_floats(material->is_physical ? material->base_colour
                                             : kr_srgb_decode_colour(material->diffuse),
                       own.emission);
@@ -60,6 +61,9 @@ static kr_path_material prepare_material(const kr_material *material,
     bool is_even = !kr_material_has_maps(material) && material->texture == KR_NO_TEXTURE &&
                    material->noise.size == 0;
     bool is_window = (own.flags & KR_PATH_IS_THIN) && is_even && own.roughness < WINDOW_ROUGHNESS;
+    if (material->is_physical && !material->is_unlit && !material->maps[KR_MAP_EMISSION].is_used) {
+        kr_phong_match_glow(material, balance, &own);
+    }
     own.alpha = (float)kr_material_cover(material, material->alpha);
     own.flags |= (is_even ? 0U : KR_PATH_HAS_MAPS) | (is_window ? KR_PATH_IS_WINDOW : 0U) |
                  (!material->is_unlit && kr_vec3_largest(glow) > 0 ? KR_PATH_IS_EMITTER : 0U) |
@@ -71,7 +75,7 @@ static kr_path_material prepare_material(const kr_material *material,
 static void set_transmittance(kr_trace_cover *cover, const kr_path_material *own,
                               const kr_material *material, double unit) {
     float reflected = (own->ior - 1) * (own->ior - 1) / ((own->ior + 1) * (own->ior + 1));
-    float clear = own->transmission * (1 - own->metalness) * (1 - reflected);
+    float clear = own->gain * own->transmission * (1 - own->metalness) * (1 - reflected);
     if (material->maps[KR_MAP_TRANSMISSION].is_used) {
         clear *= 0.5F;
     }

@@ -18,8 +18,8 @@
 #define LEAST_BOUNCE 0.5
 // A surface gives this share of the fill that it hides, or a closed room would have none.
 #define INDOOR_SHARE 0.55
-// A mirror keeps this share of its strength even where the diffuse colour leaves no room for it.
-#define LEAST_MIRROR 0.2
+// Phong's terms may add up to more light than arrives. The picture keeps this share of the excess.
+#define KEPT_EXCESS 0.65
 
 static double mean_of(kr_vec3 colour) {
     return (colour.x + colour.y + colour.z) / 3;
@@ -62,12 +62,22 @@ static kr_vec3 sum_steady_lamps(const kr_snapshot *snapshot) {
     return kr_vec3_scale(sum, FILL_COSINE + (KEY_COSINE - FILL_COSINE) * key_share);
 }
 
+// What is left of a lamp's level at the origin, about which most scenes are built. Anything that
+// followed the camera or the shapes would make the light drift during a film.
+static double typical_share(const kr_light *light) {
+    const double spot_share = 0.3;
+    double distance = kr_vec3_length(light->position);
+    kr_vec3 k = light->attenuation;
+    double share = fades(light) ? 1 / kr_max(k.x + distance * (k.y + distance * k.z), 0.7)
+                                : constant_share(light);
+    return light->kind == KR_LIGHT_SPOT ? spot_share * share : share;
+}
+
 static kr_vec3 sum_ambient(const kr_snapshot *snapshot) {
     kr_vec3 sum = snapshot->ambient;
     for (size_t i = 0; i < snapshot->light_count; i++) {
         const kr_light *light = &snapshot->lights[i];
-        // Lamps that reach only part of the scene count for a part.
-        double share = is_steady(light) ? constant_share(light) : 0.3;
+        double share = typical_share(light);
         sum = kr_vec3_add_scaled(sum, light->ambient, light->is_physical ? 0 : share);
     }
     return clamp_colour(sum, 1e9);
@@ -164,30 +174,32 @@ static kr_vec3 find_glow(const kr_material *material, kr_vec3 albedo,
     return glow;
 }
 
-static void set_mirror(kr_path_material *physical, const kr_material *material, kr_vec3 albedo) {
+// A faint mirror adds its level to the diffuse one, and so more light than it would show alone.
+static double find_mirror(const kr_material *material) {
+    double level = kr_vec3_largest(clamp_colour(material->specular, 1));
+    double beneath = kr_vec3_largest(clamp_colour(material->diffuse, 1));
+    return level * pow(kr_min(1, level + 1.2 * beneath), 1.2);
+}
+
+static void set_polish(kr_path_material *physical, const kr_material *material) {
     kr_vec3 specular = clamp_colour(material->specular, 1);
     double level = kr_vec3_largest(specular);
-    double beneath = kr_srgb_encode(kr_vec3_largest(albedo));
-    double wanted = level * pow(kr_min(1, level + 1.2 * beneath), 1.2);
-    double mirror = kr_min(wanted, kr_max(1 - kr_vec3_largest(albedo), LEAST_MIRROR * wanted));
-    kr_vec3_to_floats(with_peak(specular, mirror), physical->reflectance);
-    kr_vec3_to_floats(clamp_colour(kr_vec3_scale(albedo, 1 / kr_max(1 - mirror, 1e-3)), 1),
-                      physical->colour);
-    physical->grazing_reflectance = (float)kr_min(1, 4 * mirror);
     // A faint mirror is a polish, as blurred as its highlight is wide. A strong one stays sharp.
     double shininess = kr_max(material->shininess, 1);
-    physical->roughness = (float)(0.35 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level));
+    double blur = 0.35 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level);
+    physical->roughness = physical->transmission > 0 ? 0 : (float)blur;
     physical->shininess = (float)kr_min(1.3 * shininess, 1e5);
-    kr_vec3_to_floats(with_peak(specular, level * (0.6 + 0.9 * level)), physical->highlight);
+    double highlight = level * (0.6 + 0.9 * level) / physical->gain;
+    kr_vec3_to_floats(with_peak(specular, highlight), physical->highlight);
 }
 
 // The same light raises a high level by less than a low one. So a surface that is brighter without
 // lamps than the scene's ambient light would make it must reflect more of theirs.
-static kr_vec3 find_albedo(const kr_material *material, const kr_light_balance *balance) {
+static kr_vec3 raise_albedo(kr_vec3 albedo, const kr_material *material,
+                            const kr_light_balance *balance) {
     const double typical_level = 0.6;
     kr_vec3 diffuse = clamp_colour(material->diffuse, 1);
     kr_vec3 unlit = kr_material_glow(material, balance->shown_ambient);
-    kr_vec3 albedo = kr_srgb_decode_colour(diffuse);
     for (int c = 0; c < 3; c++) {
         double added = typical_level * diffuse.at[c];
         double usual = balance->curve.ambient[c] * diffuse.at[c];
@@ -199,32 +211,52 @@ static kr_vec3 find_albedo(const kr_material *material, const kr_light_balance *
     return clamp_colour(albedo, 1);
 }
 
+// The layers of a physical material share out the light, and Phong's terms each take their own.
+static void set_layers(kr_path_material *physical, const kr_material *material, kr_vec3 albedo,
+                       double through) {
+    double mirror = find_mirror(material);
+    double total = kr_max(1, kr_vec3_largest(albedo) + mirror + through);
+    double opaque = kr_max(total - through, 1e-6);
+    kr_vec3_to_floats(with_peak(clamp_colour(material->specular, 1), kr_min(mirror / opaque, 1)),
+                      physical->reflectance);
+    kr_vec3_to_floats(clamp_colour(kr_vec3_scale(albedo, 1 / kr_max(opaque - mirror, 1e-6)), 1),
+                      physical->colour);
+    physical->grazing_reflectance = (float)kr_min(1, 3 * mirror / opaque);
+    physical->transmission = (float)(through / total);
+    physical->gain = (float)(1 + KEPT_EXCESS * (total - 1));
+}
+
 kr_path_material kr_phong_to_physical(const kr_material *material,
                                       const kr_light_balance *balance) {
     kr_path_material physical = {.flags = KR_PATH_IS_PHONG, .ior = 1};
     kr_vec3 diffuse = clamp_colour(material->diffuse, 1);
     kr_vec3 clear = clamp_colour(material->transparent, 1);
-    kr_vec3 albedo = find_albedo(material, balance);
+    kr_vec3 albedo = raise_albedo(kr_srgb_decode_colour(diffuse), material, balance);
     double through = kr_vec3_largest(clear);
     if (through > 0) { // the two share out the light of their summed levels
-        double total = through + kr_vec3_largest(diffuse) * (1 - 0.5 * through);
-        double light = kr_srgb_decode(kr_min(total, 1));
-        double transmission = kr_min(light * through / total, 1);
-        albedo =
-            with_peak(diffuse, transmission < 1 ? (light - transmission) / (1 - transmission) : 0);
-        physical.transmission = (float)transmission;
+        double gain = pow(kr_min(1, through + kr_vec3_largest(diffuse)), 1.2);
+        albedo = with_peak(diffuse, gain * kr_vec3_largest(diffuse) * (1 - 0.5 * through));
+        through *= gain;
         kr_vec3_to_floats(with_peak(clear, 1), physical.tint);
-        physical.ior = (float)material->refraction;
+        bool is_pane = fabs(material->refraction - 1) < 0.01;
+        physical.flags |= is_pane ? KR_PATH_IS_THIN : 0U;
+        physical.ior = is_pane ? 1 : (float)material->refraction;
     }
-    set_mirror(&physical, material, albedo);
-    kr_vec3 shown = kr_vec3_scale(albedo, 1 - physical.transmission);
-    kr_vec3_to_floats(find_glow(material, shown, balance), physical.emission);
-    if (through > 0) {
-        physical.roughness = 0;
-    }
-    if (through > 0 && fabs(material->refraction - 1) < 0.01) { // a pane, which may still shine
-        physical.flags |= KR_PATH_IS_THIN;
-        physical.ior = kr_vec3_largest(material->specular) > 0 ? 1.5F : 1;
-    }
+    set_layers(&physical, material, albedo, through);
+    set_polish(&physical, material);
+    kr_vec3_to_floats(find_glow(material, albedo, balance), physical.emission);
     return physical;
+}
+
+void kr_phong_match_glow(const kr_material *material, const kr_light_balance *balance,
+                         kr_path_material *physical) {
+    if (kr_vec3_largest(material->emissive) == 0 || kr_vec3_largest(balance->shown_ambient) == 0) {
+        return;
+    }
+    kr_vec3 albedo = raise_albedo(kr_vec3_from_floats(physical->colour), material, balance);
+    kr_vec3 glow = find_glow(material, albedo, balance);
+    for (int c = 0; c < 3; c++) {
+        physical->colour[c] = (float)albedo.at[c];
+        physical->emission[c] = fmaxf(physical->emission[c], (float)kr_min(glow.at[c], 1));
+    }
 }

@@ -28,6 +28,8 @@ typedef struct {
     float highlight[3], shininess;
     float absorption[3]; // halvings of light in a unit of distance inside
     float clearcoat_roughness;
+    float gain; // above 1 where Phong's terms give back more light than arrives
+    float unused[3];
 } kr_path_material;
 
 // The share of light that a GGX surface reflects at its first bounce is reflectance * scale +
@@ -161,6 +163,9 @@ typedef struct {
 // `sky` is its mean radiance. The balance may dim it, unless it is a panorama.
 kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool is_panorama);
 kr_path_material kr_phong_to_physical(const kr_material *material, const kr_light_balance *balance);
+// For a physical material: its glow adds to Phong's ambient light as a level does.
+void kr_phong_match_glow(const kr_material *material, const kr_light_balance *balance,
+                         kr_path_material *physical);
 // Sets the lamp's colour and highlight, and what the other lamps add.
 void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balance,
                            kr_path_lamp *lamp);

@@ -195,7 +195,11 @@ INLINE void add_emission(path_state *state, size_t p, mask lanes) {
     add_light(state, own, lanes, multiply(own->throughput, radiance),
               own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
     floats gain = moment->bounce_gain + (1 - moment->bounce_gain) * at->transmission;
-    own->throughput = scale(own->throughput, pick(gets_ambient, gain, splat(1)));
+    // Between two mirrors, a surface that gives more than it gets would make light without end.
+    mask is_shown = lanes & ~has(own->flags, IS_DIFFUSED) & ((own->flags & BOUNCE_COUNT) < 3) &
+                    (largest_of(own->throughput) < 4);
+    gain = pick(gets_ambient, gain, pick(is_shown, at->gain, splat(1)));
+    own->throughput = scale(own->throughput, gain);
 }
 
 INLINE void record_sightings(path_state *state, size_t p, mask lanes) {

@@ -67,7 +67,7 @@ typedef struct {
 typedef struct {
     triples colour, emission, reflectance, tint, highlight;
     floats metalness, roughness, grazing_reflectance, transmission, ior, alpha;
-    floats clearcoat, clearcoat_roughness, shininess;
+    floats clearcoat, clearcoat_roughness, shininess, gain;
     ints flags;
     triples normal, coat_normal, true_normal; // unit vectors, on the side that is seen
     mask is_front;

@@ -163,8 +163,9 @@ INLINE void load_materials(surfaces *s, const rows *own, mask lanes) {
     c = any(lanes & (s->transmission > 0)) ? COLUMNS(own, kr_path_material, tint) : (columns){0};
     s->tint = c.xyz;
     s->ior = c.w;
-    c = any(lanes & has(s->flags, KR_PATH_IS_PHONG)) ? COLUMNS(own, kr_path_material, highlight)
-                                                     : (columns){0};
+    bool any_phong = any(lanes & has(s->flags, KR_PATH_IS_PHONG));
+    s->gain = any_phong ? COLUMNS(own, kr_path_material, gain).xyz.x : splat(1);
+    c = any_phong ? COLUMNS(own, kr_path_material, highlight) : (columns){0};
     s->highlight = c.xyz;
     s->shininess = c.w;
     s->clearcoat_roughness =
@@ -173,6 +174,19 @@ INLINE void load_materials(surfaces *s, const rows *own, mask lanes) {
 
 INLINE triples flip3_by(triples a, floats signs) {
     return (triples){flip_by(a.x, signs), flip_by(a.y, signs), flip_by(a.z, signs)};
+}
+
+// Phong's formula mirrors nothing inside glass, and a diffuse term there would turn it to milk.
+INLINE void clear_insides(surfaces *s, mask lanes) {
+    lanes &= ~s->is_front & (s->transmission > 0) &
+             ((s->flags & (KR_PATH_IS_PHONG | KR_PATH_IS_THIN)) == KR_PATH_IS_PHONG);
+    if (any(lanes)) {
+        s->tint =
+            pick3(lanes, scale(s->tint, minimum(s->gain * s->transmission, splat(1))), s->tint);
+        s->gain = pick(lanes, splat(1), s->gain);
+        s->transmission = pick(lanes, splat(1), s->transmission);
+        s->highlight = keep3(~lanes, s->highlight);
+    }
 }
 
 void find_surfaces(path_state *state, size_t p) {
@@ -195,6 +209,7 @@ void find_surfaces(path_state *state, size_t p) {
     s->true_normal = flip3_by(s->true_normal, facing);
     s->normal = flip3_by(s->normal, facing);
     s->coat_normal = flip3_by(s->coat_normal, facing);
+    clear_insides(s, lanes);
 }
 
 triples find_emission(const kr_path_moment *moment, const hits *found, const triples *point,
