@@ -278,7 +278,7 @@ static void declare_materials(const kr_document *document, kr_text *text) {
     kr_text textures = {0};
     int32_t texture_count = 0;
     int32_t *numbers =
-        KR_NEW(int32_t, document->materials->scene->assets.textures.count); // plus one
+        KR_NEW(int32_t, document->materials->scene->assets.textures.count + 1); // plus one
     for (size_t i = 0; i < document->used_materials.count; i++) {
         uint32_t index = document->used_materials.items[i];
         kr_material material = kr_export_material(document->materials, index);

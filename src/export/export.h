@@ -21,6 +21,7 @@ typedef struct {
     double seconds;                // the film's length
     kr_rate rate;                  // of the keys
     kr_dialect dialect;
+    double sky_turn; // degrees
     const char *path;        // of the .ray file
     const kr_inputs *inputs; // the other files get names that spare these; may be NULL
     kr_log *log;

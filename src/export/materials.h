@@ -2,19 +2,21 @@
 #ifndef KR_EXPORT_MATERIALS_H
 #define KR_EXPORT_MATERIALS_H
 
+#include "export/backdrop.h"
 #include "export/folder.h"
 
-// Materials keep the snapshot's numbers. One more, the last, is for the backdrop.
+// Materials and textures keep the snapshot's numbers. One more of each is the backdrop's.
 typedef struct {
     const kr_scene *scene;
     const kr_snapshot *snapshot;
+    const kr_backdrop *backdrop;
     kr_export_folder *folder;
     const char **texture_names; // by the scene's texture; NULL until it is used
     unsigned losses;            // a bit for each kind of thing that was left out
 } kr_export_materials;
 
 kr_export_materials kr_export_materials_create(const kr_scene *scene, const kr_snapshot *snapshot,
-                                               kr_export_folder *folder);
+                                               const kr_backdrop *backdrop, kr_export_folder *folder);
 void kr_export_materials_release(kr_export_materials *materials);
 
 // Only its Phong terms and `texture` count. Notes what is left out.

@@ -130,12 +130,8 @@ kr_surface kr_export_solid_surface(const kr_solid *solid) {
     return surface;
 }
 
-kr_surface kr_export_room_surface(kr_bounds box, uint32_t material) {
-    kr_vec3 reach = kr_bounds_reach(box);
-    kr_solid solid = {.frame = {kr_mat3_diagonal(reach.x, reach.y, reach.z), kr_bounds_centre(box)},
-                      .kind = KR_BOX,
-                      .material = material};
-    kr_surface surface = kr_export_solid_surface(&solid);
+kr_surface kr_export_room_surface(const kr_solid *solid) {
+    kr_surface surface = kr_export_solid_surface(solid);
     for (size_t i = 0; i < surface.vertices.count; i++) {
         float *normal = surface.vertices.items[i].normal;
         kr_vec3_to_floats(kr_vec3_scale(kr_vec3_from_floats(normal), -1), normal);

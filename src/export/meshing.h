@@ -14,7 +14,7 @@ enum { KR_EXPORT_SEGMENTS = 64, KR_EXPORT_TORUS_SEGMENTS = 48 };
 kr_surface kr_export_mesh_surface(const kr_mesh *mesh, const kr_affine *frame,
                                   const kr_material *materials);
 kr_surface kr_export_solid_surface(const kr_solid *solid);
-// The box's faces, turned inwards.
-kr_surface kr_export_room_surface(kr_bounds box, uint32_t material);
+// Likewise, but facing inwards.
+kr_surface kr_export_room_surface(const kr_solid *solid);
 
 #endif

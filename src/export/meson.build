@@ -1,4 +1,5 @@
 library_sources += files(
+  'backdrop.c',
   'bitmap.c',
   'csg_mesh.c',
   'document.c',

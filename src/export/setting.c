@@ -224,7 +224,8 @@ char *kr_export_setting(const kr_export_request *request, kr_dialect dialect,
     write_camera(&writer);
     if (dialect != KR_DIALECT_C) {
         kr_text_append(&writer.text, "\n#background");
-        kr_export_append_vector(&writer.text, first->background);
+        // It would shine through the backdrop.
+        kr_export_append_vector(&writer.text, kr_export_has_sky(first) ? kr_vec3_splat(0) : first->background);
     }
     if (dialect == KR_DIALECT_A) {
         write_one_colour_lights(&writer);
@@ -232,10 +233,6 @@ char *kr_export_setting(const kr_export_request *request, kr_dialect dialect,
         write_three_colour_lights(&writer);
     }
     warn_of_soft_lights(&writer);
-    if (first->sky.has_zenith || first->sky.picture) {
-        kr_log_warning(writer.log, "left-out", writer.place,
-                       "the courses have no sky, so the background is one colour");
-    }
     warn_of_changes(&writer, request);
     return kr_text_take(&writer.text);
 }

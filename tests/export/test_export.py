@@ -61,6 +61,13 @@ class Export(Case):
                 self.export(dialect, *source)
                 self.assert_same_picture(source, share=0.02)
 
+    def test_a_sky_becomes_a_dome(self):
+        scene = ["--in", self.write("a.ray", STAGE + "#background 1 .5 0 #sphere 1")]
+        picture = ["--sky-picture", DATA / "gallery/transformer/sky.png", "--sky-turn", 70]
+        for dialect, sky in ("a", ["--sky", "0,0,1", "--look-at", "0,4,0"]), ("c", picture):
+            self.export(dialect, *scene, *sky, "--strict")
+            self.assert_same_picture([*scene, *sky])
+
     def test_a_plain_key_file_keeps_its_keys(self):
         self.export("c", "--in", self.write("arm.ray", ARM), "--key", self.write("a.key", SPIN))
         names, duration, frames = strict.read_key(self.folder / "out/my_film.key")
