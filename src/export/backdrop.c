@@ -67,7 +67,7 @@ kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dial
     if (has_sky) {
         backdrop.material.texture = (int32_t)first->assets->textures.count;
         backdrop.picture = draw_sky(first);
-        build_dome(&backdrop, shell, film, eye, request->sky_turn);
+        build_dome(&backdrop, shell, film, eye, request->draw->sky_turn);
     } else {
         backdrop.surface = kr_export_room_surface(&shell);
     }

@@ -30,6 +30,27 @@ static void warn_of_particles(const kr_export_request *request) {
     }
 }
 
+static void note_effects(const kr_export_request *request) {
+    const kr_draw_settings *draw = request->draw;
+    const struct {
+        bool is_on;
+        const char *flag;
+    } effects[] = {{draw->glow > 0, "--glow"}, {draw->fog > 0, "--fog"}, {draw->occlusion > 0, "--occlusion"},
+                   {draw->softness > 0, "--soft-shadows"}, {draw->shutter > 0, "--motion-blur"}, {draw->two_sided, "--two-sided"}};
+    const char *flags[KR_COUNT(effects) + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < KR_COUNT(effects); i++) {
+        if (effects[i].is_on) {
+            flags[count++] = effects[i].flag;
+        }
+    }
+    if (count > 0) {
+        char *list = kr_text_list_choices(flags);
+        kr_log_note(request->log, "left-out", KR_NOWHERE, "a scene does not say how to draw it, so it cannot hold %s", list);
+        free(list);
+    }
+}
+
 // NULL if there are no joints.
 static const char *add_key_file(const kr_export_joints *joints, kr_export_folder *folder,
                                 kr_log *log) {
@@ -48,6 +69,7 @@ static bool write_scene(const kr_export_request *request, const kr_export_joints
     kr_document document = {.dialect = dialect, .materials = &materials};
     char *setting = kr_export_setting(request, document.dialect, &first);
     warn_of_particles(request);
+    note_effects(request);
     bool fits = kr_export_write_hierarchy(request, joints, &document);
     kr_document_add_surface(&document, &backdrop.surface);
     kr_bytes text =

@@ -5,6 +5,7 @@
 #include "base/inputs.h"
 #include "base/rate.h"
 #include "eval/evaluator.h"
+#include "snapshot/settings.h"
 
 // docs/ray-format.md describes the dialects. The automatic one is C, or B for a scene whose
 // background is not black, since C has no directive for that.
@@ -21,7 +22,7 @@ typedef struct {
     double seconds;                // the film's length
     kr_rate rate;                  // of the keys
     kr_dialect dialect;
-    double sky_turn; // degrees
+    const kr_draw_settings *draw;
     const char *path;        // of the .ray file
     const kr_inputs *inputs; // the other files get names that spare these; may be NULL
     kr_log *log;

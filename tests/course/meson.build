@@ -1,1 +1,5 @@
-c_tests += []
+python_tests += [
+  'course/test_diagnostics',
+  'course/test_students',
+  'course/test_submissions',
+]
