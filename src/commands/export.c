@@ -34,7 +34,8 @@ kr_status kr_write_course_scene(const kr_run *run, const kr_shot *shot, const ch
                                  .seconds = shot->evaluator.defaults.film_seconds,
                                  .rate = shot->options->rate,
                                  .dialect = (kr_dialect)shot->options->dialect,
-                                 .draw = &shot->options->draw, .path = path,
+                                 .draw = &shot->options->draw,
+                                 .path = path,
                                  .inputs = run->inputs,
                                  .log = run->log};
     kr_export_files files;

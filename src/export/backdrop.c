@@ -10,7 +10,8 @@ static kr_picture draw_gradient(kr_vec3 horizon, kr_vec3 zenith) {
     kr_picture picture = kr_picture_create(GRADIENT_WIDTH, GRADIENT_HEIGHT);
     for (int y = 0; y < picture.height; y++) {
         double lowness = 1 - kr_max(0, cos(KR_PI * (y + 0.5) / picture.height));
-        kr_vec3 colour = kr_vec3_add_scaled(zenith, kr_vec3_subtract(horizon, zenith), pow(lowness, 3));
+        kr_vec3 colour =
+            kr_vec3_add_scaled(zenith, kr_vec3_subtract(horizon, zenith), pow(lowness, 3));
         for (int i = 0; i < 3 * picture.width; i++) {
             kr_picture_at(&picture, 0, y)[i] = kr_level_from_float((float)colour.at[i % 3]);
         }
@@ -24,15 +25,20 @@ static kr_picture draw_sky(const kr_snapshot *first) {
         return draw_gradient(first->background, first->sky.zenith);
     }
     kr_picture copy = kr_picture_create(panorama->width, panorama->height);
-    kr_picture_paste(&copy, &(kr_picture){.width = copy.width, .height = copy.height, .pixels = panorama->pixels}, 0, 0);
+    kr_picture_paste(
+        &copy,
+        &(kr_picture){.width = copy.width, .height = copy.height, .pixels = panorama->pixels}, 0,
+        0);
     return copy;
 }
 
 // About the camera, which then sees each part of the sky in its true direction.
-static void build_dome(kr_backdrop *backdrop, kr_solid dome, kr_bounds film, kr_vec3 eye, double turn) {
+static void build_dome(kr_backdrop *backdrop, kr_solid dome, kr_bounds film, kr_vec3 eye,
+                       double turn) {
     double radius = kr_vec3_distance(eye, kr_bounds_centre(film)) + kr_bounds_radius(film);
     dome.kind = KR_SPHERE;
-    dome.frame = (kr_affine){kr_mat3_diagonal(radius, radius, -radius), eye}; // a sky's middle is at -z
+    dome.frame =
+        (kr_affine){kr_mat3_diagonal(radius, radius, -radius), eye}; // a sky's middle is at -z
     backdrop->surface = kr_export_room_surface(&dome);
     double margin = 0.5 / backdrop->picture.height; // textures repeat, but the poles must not
     for (size_t i = 0; i < backdrop->surface.vertices.count; i++) {
@@ -43,7 +49,8 @@ static void build_dome(kr_backdrop *backdrop, kr_solid dome, kr_bounds film, kr_
 }
 
 // Round all that there ever is, and the camera, with room to spare.
-static kr_bounds measure_film(const kr_export_request *request, const kr_snapshot *first, kr_vec3 eye) {
+static kr_bounds measure_film(const kr_export_request *request, const kr_snapshot *first,
+                              kr_vec3 eye) {
     kr_bounds film = kr_framing_measure(request->evaluator->rig, request->seconds).scene;
     film = kr_bounds_add(kr_bounds_join(film, first->bounds), eye);
     double radius = kr_bounds_radius(film);
@@ -51,7 +58,8 @@ static kr_bounds measure_film(const kr_export_request *request, const kr_snapsho
     return kr_bounds_around(kr_bounds_centre(film), reach);
 }
 
-kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dialect, const kr_snapshot *first, kr_vec3 eye) {
+kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dialect,
+                               const kr_snapshot *first, kr_vec3 eye) {
     kr_backdrop backdrop = {.material = kr_material_default()};
     bool has_sky = kr_export_has_sky(first);
     if (!has_sky && (dialect != KR_DIALECT_C || kr_vec3_largest(first->background) == 0)) {
@@ -59,9 +67,10 @@ kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dial
     }
     kr_bounds film = measure_film(request, first, eye);
     kr_vec3 reach = kr_bounds_reach(film);
-    kr_solid shell = {.frame = {kr_mat3_diagonal(reach.x, reach.y, reach.z), kr_bounds_centre(film)},
-                      .kind = KR_BOX,
-                      .material = (uint32_t)first->material_count};
+    kr_solid shell = {
+        .frame = {kr_mat3_diagonal(reach.x, reach.y, reach.z), kr_bounds_centre(film)},
+        .kind = KR_BOX,
+        .material = (uint32_t)first->material_count};
     backdrop.material.transparent = kr_vec3_splat(1);
     backdrop.material.emissive = has_sky ? kr_vec3_splat(1) : first->background;
     if (has_sky) {
@@ -71,7 +80,8 @@ kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dial
     } else {
         backdrop.surface = kr_export_room_surface(&shell);
     }
-    kr_log_note(request->log, "dialect", KR_NOWHERE, "%s, so a glowing shell named 'backdrop' stands round the scene",
+    kr_log_note(request->log, "dialect", KR_NOWHERE,
+                "%s, so a glowing shell named 'backdrop' stands round the scene",
                 has_sky ? "the courses have no sky" : "dialect C has no background colour");
     return backdrop;
 }

@@ -16,7 +16,8 @@ static inline bool kr_export_has_sky(const kr_snapshot *snapshot) {
     return snapshot->sky.has_zenith || snapshot->sky.picture;
 }
 
-kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dialect, const kr_snapshot *first, kr_vec3 eye);
+kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dialect,
+                               const kr_snapshot *first, kr_vec3 eye);
 void kr_backdrop_release(kr_backdrop *backdrop);
 
 #endif

@@ -35,8 +35,9 @@ static void note_effects(const kr_export_request *request) {
     const struct {
         bool is_on;
         const char *flag;
-    } effects[] = {{draw->glow > 0, "--glow"}, {draw->fog > 0, "--fog"}, {draw->occlusion > 0, "--occlusion"},
-                   {draw->softness > 0, "--soft-shadows"}, {draw->shutter > 0, "--motion-blur"}, {draw->two_sided, "--two-sided"}};
+    } effects[] = {{draw->glow > 0, "--glow"},           {draw->fog > 0, "--fog"},
+                   {draw->occlusion > 0, "--occlusion"}, {draw->softness > 0, "--soft-shadows"},
+                   {draw->shutter > 0, "--shutter"},     {draw->two_sided, "--two-sided"}};
     const char *flags[KR_COUNT(effects) + 1] = {0};
     size_t count = 0;
     for (size_t i = 0; i < KR_COUNT(effects); i++) {
@@ -46,7 +47,8 @@ static void note_effects(const kr_export_request *request) {
     }
     if (count > 0) {
         char *list = kr_text_list_choices(flags);
-        kr_log_note(request->log, "left-out", KR_NOWHERE, "a scene does not say how to draw it, so it cannot hold %s", list);
+        kr_log_note(request->log, "left-out", KR_NOWHERE,
+                    "a scene does not say how to draw it, so it cannot hold %s", list);
         free(list);
     }
 }
@@ -64,7 +66,8 @@ static bool write_scene(const kr_export_request *request, const kr_export_joints
     kr_snapshot first = kr_evaluate(request->evaluator, 0);
     kr_export_folder folder = kr_export_folder_open(request, files);
     kr_dialect dialect = choose_dialect(request, &first);
-    kr_backdrop backdrop = kr_backdrop_create(request, dialect, &first, kr_export_camera(&first).position);
+    kr_backdrop backdrop =
+        kr_backdrop_create(request, dialect, &first, kr_export_camera(&first).position);
     kr_export_materials materials = kr_export_materials_create(scene, &first, &backdrop, &folder);
     kr_document document = {.dialect = dialect, .materials = &materials};
     char *setting = kr_export_setting(request, document.dialect, &first);

@@ -6,14 +6,16 @@
 
 enum { LOST_MAPS, LOST_CUT_OUTS, LOST_NOISE, LOST_WRAPPING, LOST_BACKS, LOSS_KINDS };
 
-static const char *const loss_names[LOSS_KINDS] = {"maps beside the colour texture",
-                                                   "see-through parts of textures", "noise",
-                                                   "textures that do not repeat", "light on both sides of a face (see --two-sided)"};
+static const char *const loss_names[LOSS_KINDS] = {
+    "maps beside the colour texture", "see-through parts of textures", "noise",
+    "textures that do not repeat", "light on both sides of a face (see --two-sided)"};
 
 kr_export_materials kr_export_materials_create(const kr_scene *scene, const kr_snapshot *snapshot,
-                                               const kr_backdrop *backdrop, kr_export_folder *folder) {
-    return (kr_export_materials){scene, snapshot, backdrop, folder,
-                                 KR_NEW(const char *, scene->assets.textures.count + 1), 0};
+                                               const kr_backdrop *backdrop,
+                                               kr_export_folder *folder) {
+    return (kr_export_materials){
+        scene, snapshot, backdrop, folder, KR_NEW(const char *, scene->assets.textures.count + 1),
+        0};
 }
 
 void kr_export_materials_release(kr_export_materials *materials) {
@@ -43,7 +45,8 @@ static unsigned find_losses(const kr_material *material) {
                                     kept->sampler.wrap[1] != KR_TEXTURE_REPEAT);
     return (unsigned)has_other_maps << LOST_MAPS | (unsigned)cuts_out << LOST_CUT_OUTS |
            (unsigned)(material->noise.size > 0) << LOST_NOISE |
-           (unsigned)wraps_otherwise << LOST_WRAPPING | (unsigned)(material->sides == KR_SIDES_BOTH && !material->is_unlit) << LOST_BACKS;
+           (unsigned)wraps_otherwise << LOST_WRAPPING |
+           (unsigned)(material->sides == KR_SIDES_BOTH && !material->is_unlit) << LOST_BACKS;
 }
 
 // A surface that is partly there is glass that does not bend light.
@@ -110,12 +113,14 @@ static kr_bytes copy_jpeg(const kr_texture_file *file) {
 static const char *add_texture_file(const kr_export_materials *materials, size_t texture) {
     const kr_scene *scene = materials->scene;
     if (texture == scene->assets.textures.count) {
-        return kr_export_folder_add(materials->folder, "_sky", "bmp", kr_bitmap_encode(&materials->backdrop->picture));
+        return kr_export_folder_add(materials->folder, "_sky", "bmp",
+                                    kr_bitmap_encode(&materials->backdrop->picture));
     }
     kr_bytes jpeg = copy_jpeg(&scene->texture_files.items[texture]);
     kr_bytes bytes = jpeg.data ? jpeg : kr_bitmap_encode(&scene->assets.textures.items[texture]);
     char *role = kr_text_format("_texture%zu", texture);
-    const char *name = kr_export_folder_add(materials->folder, role, jpeg.data ? "jpg" : "bmp", bytes);
+    const char *name =
+        kr_export_folder_add(materials->folder, role, jpeg.data ? "jpg" : "bmp", bytes);
     free(role);
     return name;
 }

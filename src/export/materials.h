@@ -16,7 +16,8 @@ typedef struct {
 } kr_export_materials;
 
 kr_export_materials kr_export_materials_create(const kr_scene *scene, const kr_snapshot *snapshot,
-                                               const kr_backdrop *backdrop, kr_export_folder *folder);
+                                               const kr_backdrop *backdrop,
+                                               kr_export_folder *folder);
 void kr_export_materials_release(kr_export_materials *materials);
 
 // Only its Phong terms and `texture` count. Notes what is left out.

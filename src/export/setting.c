@@ -225,7 +225,8 @@ char *kr_export_setting(const kr_export_request *request, kr_dialect dialect,
     if (dialect != KR_DIALECT_C) {
         kr_text_append(&writer.text, "\n#background");
         // It would shine through the backdrop.
-        kr_export_append_vector(&writer.text, kr_export_has_sky(first) ? kr_vec3_splat(0) : first->background);
+        kr_export_append_vector(&writer.text,
+                                kr_export_has_sky(first) ? kr_vec3_splat(0) : first->background);
     }
     if (dialect == KR_DIALECT_A) {
         write_one_colour_lights(&writer);

@@ -122,6 +122,12 @@ void kr_ray_read_module_end(kr_ray_parser *parser) {
 
 static void report_unknown_module(kr_ray_parser *parser) {
     const kr_modelling *modelling = parser->modelling;
+    if (modelling->has_lost_a_file) {
+        kr_log_warning(parser->log, "unknown-name", modelling->statement.text_place,
+                       "no module '%s' is defined so far, so it is left out",
+                       modelling->statement.text);
+        return;
+    }
     size_t count = parser->log->errors < KR_MOST_OF_A_KIND ? modelling->definitions.count : 0;
     KR_ARRAY(const char *) names = {0};
     for (size_t i = 0; i < count; i++) {
@@ -180,6 +186,7 @@ void kr_ray_read_include(kr_ray_parser *parser) {
                                           statement->text_place);
     }
     parser->abandoned |= !source; // all that it defines would be missed
+    parser->modelling->has_lost_a_file |= source && source->length == 0;
     call(parser, source ? define_file(parser->modelling, source) : NULL);
 }
 

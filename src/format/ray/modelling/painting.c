@@ -15,6 +15,11 @@ enum { DEFAULT_SQUARES = 8, MOST_SQUARES = 64 };
 
 static void report_unknown_paint(kr_ray_parser *parser, const char *name, kr_place place) {
     const kr_modelling *modelling = parser->modelling;
+    if (modelling->has_lost_a_file) {
+        kr_log_warning(parser->log, "unknown-name", place,
+                       "no material '%s' is defined so far, so it is matte", name);
+        return;
+    }
     size_t own_count = parser->log->errors < KR_MOST_OF_A_KIND ? modelling->paints.count : 0;
     const char **names = KR_NEW(const char *, own_count + KR_BUILT_IN_PAINTS + 1);
     for (size_t i = 0; i < own_count + KR_BUILT_IN_PAINTS; i++) {

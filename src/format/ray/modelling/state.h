@@ -41,6 +41,7 @@ struct kr_modelling {
     KR_ARRAY(kr_definition) definitions;
     kr_name_index modules, included_files; // into `definitions`
     KR_ARRAY(kr_pending_model) models;
+    bool has_lost_a_file; // so that an unknown name may be one of that file's, and only warns
 
     KR_ARRAY(kr_paint *) paints;
     kr_name_index paint_names; // into `paints`
