@@ -50,3 +50,13 @@ char *kr_libav_explain(int code) {
 void kr_libav_forget_message(void) {
     first_message[0] = '\0';
 }
+
+const enum AVPixelFormat *kr_libav_pixel_formats(const AVCodec *codec) {
+#if KR_LIBAV_HAS_CONFIG_LISTS
+    const void *formats = NULL;
+    kr_libav.avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, NULL);
+    return formats;
+#else
+    return codec->pix_fmts;
+#endif
+}

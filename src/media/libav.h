@@ -10,6 +10,14 @@
 #include <libavformat/avformat.h>
 #include <libswscale/swscale.h>
 
+// FFmpeg 7.1 replaced AVCodec's lists with a function.
+#define KR_LIBAV_HAS_CONFIG_LISTS (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100))
+#if KR_LIBAV_HAS_CONFIG_LISTS
+#define KR_LIBAV_NEWER_FUNCTIONS(F) F(avcodec_get_supported_config)
+#else
+#define KR_LIBAV_NEWER_FUNCTIONS(F)
+#endif
+
 // libavformat and libavcodec bring a hundred libraries with them, which take 35 ms to load. So they
 // are loaded at their first use, and these functions are called through kr_libav.
 // clang-format off
@@ -24,7 +32,8 @@
     F(avcodec_receive_frame) F(avcodec_receive_packet) F(avcodec_send_frame) \
     F(avcodec_send_packet) F(avformat_alloc_output_context2) F(avformat_close_input) \
     F(avformat_find_stream_info) F(avformat_free_context) F(avformat_new_stream) \
-    F(avformat_open_input) F(avformat_write_header) F(avio_closep) F(avio_open)
+    F(avformat_open_input) F(avformat_write_header) F(avio_closep) F(avio_open) \
+    KR_LIBAV_NEWER_FUNCTIONS(F)
 // clang-format on
 
 typedef struct {
@@ -40,6 +49,9 @@ bool kr_libav_start(kr_log *log);
 // meaning of `code`. The caller frees it.
 char *kr_libav_explain(int code);
 void kr_libav_forget_message(void);
+
+// What an encoder takes, ending with AV_PIX_FMT_NONE; or NULL if it does not say.
+const enum AVPixelFormat *kr_libav_pixel_formats(const AVCodec *codec);
 
 // Full chroma resolution and exact rounding, with the same result on every CPU.
 #define KR_EXACT_CONVERSION                                                                        \

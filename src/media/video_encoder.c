@@ -138,11 +138,12 @@ static int merit_of(enum AVPixelFormat format, bool wants_alpha) {
 
 // Among equals, the encoder's first.
 static enum AVPixelFormat choose_pixel_format(const AVCodec *codec, bool wants_alpha) {
-    if (!codec->pix_fmts) { // it takes any, but in a container only raw RGB is sure to be read back
+    const enum AVPixelFormat *formats = kr_libav_pixel_formats(codec);
+    if (!formats) { // it takes any, but in a container only raw RGB is sure to be read back
         return codec->id == AV_CODEC_ID_RAWVIDEO ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_YUV420P;
     }
-    enum AVPixelFormat best = codec->pix_fmts[0];
-    for (const enum AVPixelFormat *format = codec->pix_fmts; *format != AV_PIX_FMT_NONE; format++) {
+    enum AVPixelFormat best = formats[0];
+    for (const enum AVPixelFormat *format = formats; *format != AV_PIX_FMT_NONE; format++) {
         if (merit_of(*format, wants_alpha) > merit_of(best, wants_alpha)) {
             best = *format;
         }
