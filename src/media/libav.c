@@ -54,7 +54,8 @@ void kr_libav_forget_message(void) {
 const enum AVPixelFormat *kr_libav_pixel_formats(const AVCodec *codec) {
 #if KR_LIBAV_HAS_CONFIG_LISTS
     const void *formats = NULL;
-    kr_libav.avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, NULL);
+    kr_libav.avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats,
+                                          NULL);
     return formats;
 #else
     return codec->pix_fmts;

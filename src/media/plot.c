@@ -23,7 +23,7 @@ typedef struct {
     double start, end; // in pixels
 } axis;
 
-static double place_on(axis a, double value) {
+static double to_pixels(axis a, double value) {
     return a.start + (value - a.low) / (a.high - a.low) * (a.end - a.start);
 }
 
@@ -31,7 +31,10 @@ static double place_on(axis a, double value) {
 static double tick_step(axis a, double pixels) {
     double rough = (a.high - a.low) * pixels / fabs(a.end - a.start);
     double power = pow(10, floor(log10(rough)));
-    return power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2);
+    if (rough > 5 * power) {
+        return 10 * power;
+    }
+    return power * (rough > 2 * power ? 5 : 2);
 }
 
 // `alignment` is 0 for the left end at x, and 1 for the right.
@@ -42,22 +45,34 @@ static void write_text(cairo_t *pen, const char *text, double x, double y, doubl
     cairo_show_text(pen, text);
 }
 
+static void write_label(cairo_t *pen, const char *text, double x, double y, double alignment) {
+    cairo_set_source_rgb(pen, 0.35, 0.35, 0.35);
+    write_text(pen, text, x, y, alignment);
+}
+
+static void draw_grid_line(cairo_t *pen, double value, double x0, double y0, double x1, double y1) {
+    double grey = value == 0 ? 0.65 : 0.9;
+    cairo_set_source_rgb(pen, grey, grey, grey);
+    cairo_move_to(pen, x0, y0);
+    cairo_line_to(pen, x1, y1);
+    cairo_stroke(pen);
+}
+
 static void draw_ticks(cairo_t *pen, axis along, axis across, bool is_time) {
     double step = tick_step(along, is_time ? 70 : 24);
     double first = ceil(along.low / step - 1e-9);
     for (int i = 0; i < 1000 && (first + i) * step <= along.high + 1e-9 * step; i++) {
-        double value = (first + i) * step + 0.0;
-        double at = floor(place_on(along, value)) + 0.5;
-        double grey = value == 0 ? 0.65 : 0.9;
-        cairo_set_source_rgb(pen, grey, grey, grey);
-        cairo_move_to(pen, is_time ? at : across.start, is_time ? across.start : at);
-        cairo_line_to(pen, is_time ? at : across.end, is_time ? across.end : at);
-        cairo_stroke(pen);
+        double value = (first + i) * step + 0.0; // adding 0 turns -0 into 0
+        double at = floor(to_pixels(along, value)) + 0.5;
         char label[32];
-        (void)snprintf(label, sizeof label, is_time ? "%g s" : "%g", value);
-        cairo_set_source_rgb(pen, 0.35, 0.35, 0.35);
-        write_text(pen, label, is_time ? at : across.start - 8,
-                   is_time ? across.start + FONT + 5 : at + FONT / 3.0, is_time ? 0.5 : 1);
+        (void)snprintf(label, sizeof label, "%g%s", value, is_time ? " s" : "");
+        if (is_time) {
+            draw_grid_line(pen, value, at, across.start, at, across.end);
+            write_label(pen, label, at, across.start + FONT + 5, 0.5);
+        } else {
+            draw_grid_line(pen, value, across.start, at, across.end, at);
+            write_label(pen, label, across.start - 8, at + FONT / 3.0, 1);
+        }
     }
 }
 
@@ -87,12 +102,12 @@ static void draw_component(cairo_t *pen, const kr_series *series, int component,
     cairo_new_path(pen);
     for (size_t i = 0; i < series->curve.count; i++) {
         kr_point p = series->curve.items[i];
-        cairo_line_to(pen, place_on(time, p.time), place_on(values, p.value.at[component]));
+        cairo_line_to(pen, to_pixels(time, p.time), to_pixels(values, p.value.at[component]));
     }
     cairo_stroke(pen);
     for (size_t i = 0; i < series->keys.count; i++) {
         kr_point p = series->keys.items[i];
-        cairo_arc(pen, place_on(time, p.time), place_on(values, p.value.at[component]), 3.2, 0,
+        cairo_arc(pen, to_pixels(time, p.time), to_pixels(values, p.value.at[component]), 3.2, 0,
                   2 * KR_PI);
         cairo_fill(pen);
     }

@@ -57,6 +57,16 @@ class Cluster(Case):
         self.assertEqual(self.files("frames"), ["f0.exr", "f1.exr", "f2.exr", "f3.exr", "logs"])
         self.assertLessEqual({"a.mp4", "sheet.png"}, set(self.files()))
 
+    def test_a_sequence_is_the_film_that_one_run_makes(self):
+        self.write("s.json", json.dumps({
+            "version": 1, "options": {"width": 64, "height": 36, "fps": 4},
+            "sequence": [{"card": "One", "duration": 1},
+                         {"card": "Two", "duration": 1, "dissolve": 0.5}]}))
+        self.script("parallel", 2, "frames", "a.mp4", "--", "--shot", "s.json",
+                    says="6 frames (6 kept")
+        self.keyrender("--shot", "s.json", "--out", "one.mp4")
+        self.assertEqual(self.read("a.mp4"), self.read("one.mp4"))
+
     def test_a_mistake_anywhere_in_the_job_starts_nothing(self):
         for engine, video, flags, status, message in [
                 ("slurm", "a.mp44", [], 2, "must end in"),

@@ -93,7 +93,7 @@ TEST(any_text_stays_inside_the_frame_wherever_it_is_anchored) {
             kr_text_append(&text, "%s", random_between(0, 1) < 0.1 ? "\n" : " ");
         }
         kr_title_request request = kr_title_defaults((kr_title_kind)(round / 9 % 2), text.bytes);
-        request.anchor = (kr_anchor)(round % 9);
+        request.anchor = (kr_title_anchor)(round % 9);
         request.size = random_between(0.03, 1);
         request.has_halo = false;
         ink found = measure_at(request, 0, round % 2 ? WIDTH : 100, HEIGHT);
@@ -113,7 +113,7 @@ TEST(a_long_title_wraps_before_it_shrinks) {
 TEST(anchors_name_their_places) {
     kr_title_request request = card("H");
     for (int i = 0; kr_anchor_names[i]; i++) {
-        request.anchor = (kr_anchor)i;
+        request.anchor = (kr_title_anchor)i;
         ink found = measure(request);
         assert_int_equal(found.right < 0.2, strstr(kr_anchor_names[i], "left") != NULL);
         assert_int_equal(found.left > 0.8, strstr(kr_anchor_names[i], "right") != NULL);
