@@ -17,7 +17,7 @@ static double moment_time(size_t moment, double duration) {
 // Around each node and all that is below it. The caller frees it.
 static kr_bounds *measure_subtrees(const kr_rig *rig, double seconds) {
     kr_affine *world = kr_rig_pose(rig, seconds);
-    kr_bounds *bounds = kr_scene_node_bounds(rig->scene, world);
+    kr_bounds *bounds = kr_scene_rough_node_bounds(rig->scene, world);
     for (size_t i = rig->scene->own_node_count; i < rig->scene->nodes.count; i++) {
         bounds[i] = kr_bounds_empty();
     }

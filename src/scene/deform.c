@@ -271,7 +271,7 @@ bool kr_deform(const kr_deformation *deformation, const kr_affine *world, const 
 }
 
 static void add_skinned_bounds(const kr_deformation *deformation, const kr_affine *world,
-                               const kr_vertex *vertices, size_t count, kr_bounds *bounds) {
+                               const kr_mesh *mesh, size_t step, kr_bounds *bounds) {
     const kr_deformable *deformable = deformation->deformable;
     kr_affine to_world;
     matrix *palette = make_palette(deformation, world, &to_world);
@@ -282,10 +282,10 @@ static void add_skinned_bounds(const kr_deformation *deformation, const kr_affin
     for (size_t i = 0; i < deformation->joint_count; i++) {
         boxes[i] = no_box;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < mesh->vertex_count; i += step) {
         matrix map = blend(deformable, palette, i);
         enclose(&boxes[deformable->influences[deformable->starts[i]].joint],
-                apply_linear(&map, vertices[i].position) + map.columns[3]);
+                apply_linear(&map, mesh->vertices[i].position) + map.columns[3]);
     }
     for (size_t i = 0; i < deformation->joint_count; i++) {
         kr_bounds *own = &bounds[deformation->joints[i].node];
@@ -296,7 +296,7 @@ static void add_skinned_bounds(const kr_deformation *deformation, const kr_affin
 }
 
 void kr_deformation_add_bounds(const kr_deformation *deformation, const kr_affine *world,
-                               const kr_mesh *rest, kr_bounds *bounds) {
+                               const kr_mesh *rest, size_t step, kr_bounds *bounds) {
     kr_mesh morphed = *rest;
     if (is_morphed(deformation, world)) {
         morphed.vertices = kr_reallocate(NULL, rest->vertex_count, sizeof(kr_vertex));
@@ -304,7 +304,7 @@ void kr_deformation_add_bounds(const kr_deformation *deformation, const kr_affin
     }
     bool is_sound = morphed.vertices == rest->vertices || is_finite(&morphed);
     if (is_sound && deformation->joints) {
-        add_skinned_bounds(deformation, world, morphed.vertices, rest->vertex_count, bounds);
+        add_skinned_bounds(deformation, world, &morphed, step, bounds);
     } else if (is_sound) {
         box around = no_box;
         for (size_t i = 0; i < rest->vertex_count; i++) {

@@ -45,8 +45,9 @@ bool kr_deformation_is_idle(const kr_deformation *deformation, const kr_affine *
 bool kr_deform(const kr_deformation *deformation, const kr_affine *world, const kr_mesh *rest,
                kr_mesh *posed, kr_affine *to_world);
 
-// Adds each deformed vertex to the box of the node that moves it most. `bounds` is as `world`.
+// Adds deformed vertices to the box of the node that moves each most. `bounds` is as `world`. Of a
+// skin, one vertex in every `step` counts.
 void kr_deformation_add_bounds(const kr_deformation *deformation, const kr_affine *world,
-                               const kr_mesh *rest, kr_bounds *bounds);
+                               const kr_mesh *rest, size_t step, kr_bounds *bounds);
 
 #endif

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
+// For rough bounds: in the whole scene, and in each skin.
+enum { MOST_MEASURED_VERTICES = 200000, FEWEST_MEASURED_VERTICES = 500 };
+
 static void release_model_parts(kr_scene *scene) {
     for (size_t i = 0; i < scene->rests.count; i++) {
         kr_rest_destroy(scene->rests.items[i]);
@@ -152,10 +155,12 @@ const kr_mounted_camera *kr_scene_find_camera(const kr_scene *scene, const char 
 }
 
 static void add_body_bounds(const kr_scene *scene, const kr_scene_body *own, const kr_affine *world,
-                            kr_bounds *bounds) {
+size_t step, kr_bounds *bounds) {
     if (own->deformation && !kr_deformation_is_idle(own->deformation, &world[own->model_root])) {
-        kr_deformation_add_bounds(own->deformation, &world[own->model_root],
-                                  &scene->assets.meshes.items[own->body.index],
+        const kr_mesh *rest = &scene->assets.meshes.items[own->body.index];
+        size_t longest_step = 1 + rest->vertex_count / FEWEST_MEASURED_VERTICES;
+        kr_deformation_add_bounds(own->deformation, &world[own->model_root], rest,
+                                  step < longest_step ? step : longest_step,
                                   &bounds[own->model_root]);
         return;
     }
@@ -164,7 +169,7 @@ static void add_body_bounds(const kr_scene *scene, const kr_scene_body *own, con
     bounds[own->node] = kr_bounds_join(bounds[own->node], around);
 }
 
-kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world) {
+static kr_bounds *measure_nodes(const kr_scene *scene, const kr_affine *world, size_t step) {
     kr_bounds *bounds = KR_NEW(kr_bounds, scene->nodes.count);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         bounds[i] = kr_bounds_empty();
@@ -175,7 +180,22 @@ kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world) {
         bounds[node] = kr_bounds_join(bounds[node], kr_solid_bounds(&solid));
     }
     for (size_t i = 0; i < scene->bodies.count; i++) {
-        add_body_bounds(scene, &scene->bodies.items[i], world, bounds);
+        add_body_bounds(scene, &scene->bodies.items[i], world, step, bounds);
     }
     return bounds;
+}
+
+kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world) {
+    return measure_nodes(scene, world, 1);
+}
+
+kr_bounds *kr_scene_rough_node_bounds(const kr_scene *scene, const kr_affine *world) {
+    size_t vertices = 0;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const kr_scene_body *own = &scene->bodies.items[i];
+        if (own->deformation && own->deformation->joints) {
+            vertices += scene->assets.meshes.items[own->body.index].vertex_count;
+        }
+    }
+    return measure_nodes(scene, world, 1 + vertices / MOST_MEASURED_VERTICES);
 }

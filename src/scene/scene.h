@@ -110,5 +110,7 @@ const kr_mounted_camera *kr_scene_find_camera(const kr_scene *scene, const char 
 // Around what hangs directly on each node, given the nodes' world matrices. A skinned vertex counts
 // for the joint that moves it most. The caller frees it.
 kr_bounds *kr_scene_node_bounds(const kr_scene *scene, const kr_affine *world);
+// Likewise, but quicker for a crowd of skins, by leaving out some of their vertices.
+kr_bounds *kr_scene_rough_node_bounds(const kr_scene *scene, const kr_affine *world);
 
 #endif
