@@ -33,9 +33,12 @@ static kr_bounds *measure_subtrees(const kr_rig *rig, double seconds) {
 static bool *find_actors(const kr_scene *scene) {
     bool *moves = KR_NEW(bool, scene->nodes.count);
     bool *actors = KR_NEW(bool, scene->nodes.count);
+    for (uint32_t i = 1; i < scene->nodes.count; i++) {
+        moves[kr_scene_moved_node(scene, i)] |= kr_binding_moves(scene->nodes.items[i].binding);
+    }
     for (size_t i = 1; i < scene->nodes.count; i++) {
         const kr_node *node = &scene->nodes.items[i];
-        moves[i] = moves[node->parent] || kr_binding_moves(node->binding);
+        moves[i] |= moves[node->parent];
         actors[i] = moves[i] && !moves[node->parent];
     }
     free(moves);

@@ -4,8 +4,6 @@
 #include "eval/shapes.h"
 #include "eval/strands.h"
 
-#include <string.h>
-
 enum { SHADES = 32 }; // materials along a ramp
 
 #define SMOKE_LIGHT 0.7 // the share of a light that smoke sends towards the eye
@@ -134,36 +132,15 @@ static kr_affine orient(const kr_particle *particle, double scale, bool is_flat)
 }
 
 static void add_scenes(const system_instant *s, const kr_affine *world) {
-    const kr_scene *whole = s->model->rig->scene;
-    uint32_t first = s->model->system->look.scene_node;
-    uint32_t end = whole->nodes.items[first].end;
-    kr_scene part = *whole; // with just that instance's shapes
-    memset(&part.solids, 0, sizeof part.solids);
-    memset(&part.bodies, 0, sizeof part.bodies);
-    for (size_t i = 0; i < whole->solids.count; i++) {
-        if (whole->solids.items[i].node >= first && whole->solids.items[i].node < end) {
-            KR_PUSH(part.solids, whole->solids.items[i]);
-        }
-    }
-    for (size_t i = 0; i < whole->bodies.count; i++) {
-        if (whole->bodies.items[i].node >= first && whole->bodies.items[i].node < end) {
-            KR_PUSH(part.bodies, whole->bodies.items[i]);
-        }
-    }
-    kr_affine *carried = KR_NEW(kr_affine, end);
+    const kr_system *system = s->model->system;
+    kr_copyable_part part =
+        kr_copyable_part_create(s->snapshot, s->model->rig->scene, system->look.scene_node, world);
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
-        kr_affine to_world = orient(
-            particle, kr_ramp_read(s->model->ramp.radii, kr_particle_age(particle, s->seconds)),
-            s->model->system->is_flat);
-        for (uint32_t node = first; node < end; node++) {
-            carried[node] = kr_affine_compose(to_world, world[node]);
-        }
-        kr_evaluate_shapes(s->snapshot, &part, carried);
+        double scale = kr_ramp_read(s->model->ramp.radii, kr_particle_age(particle, s->seconds));
+        kr_copyable_part_add(s->snapshot, &part, orient(particle, scale, system->is_flat));
     }
-    free(carried);
-    free(part.solids.items);
-    free(part.bodies.items);
+    kr_copyable_part_release(&part);
 }
 
 void kr_evaluate_system(kr_snapshot *snapshot, const kr_recording *recording,

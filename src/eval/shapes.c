@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 
+#include <string.h>
+
 // A joint can blend to a singular matrix; what hangs on it is not drawn at that instant.
 static bool is_drawable(const kr_affine *map) {
     return !kr_mat3_is_singular(map->linear) && kr_affine_is_within(map, KR_MAX_MAGNITUDE);
@@ -69,14 +71,17 @@ static bool pose_body(kr_snapshot *snapshot, const kr_scene *scene, const kr_sce
     return is_drawable(&body->frame);
 }
 
+static void add_body(kr_snapshot *snapshot, kr_body body) {
+    kr_bounds own = kr_snapshot_body_bounds(snapshot, &body);
+    snapshot->bounds = kr_bounds_join(snapshot->bounds, kr_bounds_transform(&body.frame, own));
+    KR_PUSH(snapshot->bodies, body);
+}
+
 static void add_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
     for (size_t i = 0; i < scene->bodies.count; i++) {
         kr_body body;
         if (pose_body(snapshot, scene, &scene->bodies.items[i], world, &body)) {
-            kr_bounds own = kr_snapshot_body_bounds(snapshot, &body);
-            snapshot->bounds =
-                kr_bounds_join(snapshot->bounds, kr_bounds_transform(&body.frame, own));
-            KR_PUSH(snapshot->bodies, body);
+            add_body(snapshot, body);
         }
     }
 }
@@ -84,4 +89,51 @@ static void add_bodies(kr_snapshot *snapshot, const kr_scene *scene, const kr_af
 void kr_evaluate_shapes(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
     add_solids(snapshot, scene, world);
     add_bodies(snapshot, scene, world);
+}
+
+kr_copyable_part kr_copyable_part_create(kr_snapshot *snapshot, const kr_scene *scene,
+                                         uint32_t first, const kr_affine *world) {
+    uint32_t end = scene->nodes.items[first].end;
+    kr_copyable_part part = {*scene, first, world, KR_NEW(kr_affine, end), {0}};
+    memset(&part.rigid.solids, 0, sizeof part.rigid.solids);
+    memset(&part.rigid.bodies, 0, sizeof part.rigid.bodies);
+    for (size_t i = 0; i < scene->solids.count; i++) {
+        if (scene->solids.items[i].node >= first && scene->solids.items[i].node < end) {
+            KR_PUSH(part.rigid.solids, scene->solids.items[i]);
+        }
+    }
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const kr_scene_body *own = &scene->bodies.items[i];
+        kr_body body;
+        if (own->node < first || own->node >= end) {
+            continue;
+        }
+        if (!own->deformation) {
+            KR_PUSH(part.rigid.bodies, *own);
+        } else if (pose_body(snapshot, scene, own, world, &body)) {
+            KR_PUSH(part.deformed, body);
+        }
+    }
+    return part;
+}
+
+void kr_copyable_part_add(kr_snapshot *snapshot, const kr_copyable_part *part, kr_affine map) {
+    for (uint32_t node = part->first; node < part->rigid.nodes.items[part->first].end; node++) {
+        part->carried[node] = kr_affine_compose(map, part->world[node]);
+    }
+    kr_evaluate_shapes(snapshot, &part->rigid, part->carried);
+    for (size_t i = 0; i < part->deformed.count; i++) {
+        kr_body body = part->deformed.items[i];
+        body.frame = kr_affine_compose(map, body.frame);
+        if (is_drawable(&body.frame)) {
+            add_body(snapshot, body);
+        }
+    }
+}
+
+void kr_copyable_part_release(kr_copyable_part *part) {
+    free(part->rigid.solids.items);
+    free(part->rigid.bodies.items);
+    free(part->carried);
+    free(part->deformed.items);
 }

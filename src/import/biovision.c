@@ -26,7 +26,8 @@ typedef struct {
     KR_ARRAY(kr_bone) bones;
     KR_ARRAY(kr_track) tracks;
     KR_ARRAY(channel) channels;
-    KR_ARRAY(double) values;
+    kr_affine *keys; // as a clip's, with whole translations
+    bool is_scaled;
     double frames, frame_seconds;
 } reader;
 
@@ -183,28 +184,59 @@ static bool read_timing(reader *r) {
     return false;
 }
 
+// Memory that is not touched costs nothing, so a file that ends early costs only what it holds.
+static kr_affine *start_frame(reader *r, size_t frame) {
+    kr_affine *keys = &r->keys[frame * r->bones.count];
+    for (size_t i = 0; i < r->bones.count; i++) {
+        keys[i] = kr_affine_scaling(1, r->bones.items[i].offset);
+    }
+    return keys;
+}
+
+// A position channel replaces the offset along its axis. Rotations compose in the order listed.
+static void apply_value(reader *r, channel c, double value, kr_affine *keys) {
+    kr_affine *key = &keys[c.bone];
+    if (c.kind < FIRST_ROTATION) {
+        key->translation.at[c.kind] = value;
+    } else if (c.kind < FIRST_SCALE) {
+        kr_vec3 turn = kr_vec3_splat(0);
+        turn.at[c.kind - FIRST_ROTATION] = kr_radians(fmod(value, 360));
+        key->linear = kr_mat3_multiply(key->linear, kr_quat_to_matrix(kr_quat_exp(turn)));
+    } else {
+        r->is_scaled |= fabs(value - 1) > 1e-3;
+    }
+}
+
+// A file with no frames has one key, at rest.
+static size_t count_keys(const reader *r) {
+    return r->frames > 0 ? (size_t)r->frames : 1;
+}
+
 static bool read_values(reader *r) {
+    r->keys = KR_NEW(kr_affine, count_keys(r) * r->bones.count);
+    kr_affine *keys = start_frame(r, 0);
     size_t per_frame = r->channels.count;
     size_t first_line = 0; // how many numbers it has, once that is known
-    while (r->values.count < (size_t)r->frames * per_frame) {
+    for (size_t count = 0; count < (size_t)r->frames * per_frame;) {
         double value = 0;
         const char *start = r->lexer.token.text;
         if (r->lexer.token.kind == KR_TOKEN_END) {
             kr_log_error(r->log, "syntax", kr_lexer_here(&r->lexer),
                          "the file ends in frame %zu of %.0f; each has %zu numbers",
-                         r->values.count / per_frame + 1, r->frames, per_frame);
+                         count / per_frame + 1, r->frames, per_frame);
             return false;
         }
         kr_place place = kr_lexer_here(&r->lexer);
         if (!read_number(r, &value)) {
             return false;
         }
-        KR_PUSH(r->values, value);
+        keys = count % per_frame == 0 ? start_frame(r, count / per_frame) : keys;
+        apply_value(r, r->channels.items[count++ % per_frame], value, keys);
         bool ends_line = r->lexer.token.kind == KR_TOKEN_END ||
                          memchr(start, '\n', (size_t)(r->lexer.token.text - start));
-        first_line = !first_line && ends_line ? r->values.count : first_line;
+        first_line = !first_line && ends_line ? count : first_line;
         // Lines may be wrapped anyhow. But if each is a frame, a slip would garble all the rest.
-        bool ends_frame = r->values.count % per_frame == 0;
+        bool ends_frame = count % per_frame == 0;
         if ((first_line == per_frame && ends_line != ends_frame) ||
             (first_line > per_frame && first_line < 2 * per_frame)) {
             kr_log_error(r->log, "bad-value", place,
@@ -219,32 +251,6 @@ static bool read_values(reader *r) {
     return true;
 }
 
-// A position channel replaces the offset along its axis. Rotations compose in the order listed.
-static void make_keys(reader *r, kr_clip *clip) {
-    clip->keys = KR_NEW(kr_affine, clip->key_count * clip->track_count);
-    for (size_t i = 0; i < clip->key_count * clip->track_count; i++) {
-        clip->keys[i] = kr_affine_scaling(1, r->bones.items[i % clip->track_count].offset);
-    }
-    bool is_scaled = false;
-    for (size_t i = 0; i < r->values.count; i++) {
-        channel c = r->channels.items[i % r->channels.count];
-        kr_affine *key = &clip->keys[i / r->channels.count * clip->track_count + c.bone];
-        double value = r->values.items[i];
-        if (c.kind < FIRST_ROTATION) {
-            key->translation.at[c.kind] = value;
-        } else if (c.kind < FIRST_SCALE) {
-            kr_vec3 turn = kr_vec3_splat(0);
-            turn.at[c.kind - FIRST_ROTATION] = kr_radians(fmod(value, 360));
-            key->linear = kr_mat3_multiply(key->linear, kr_quat_to_matrix(kr_quat_exp(turn)));
-        } else {
-            is_scaled |= fabs(value - 1) > 1e-3;
-        }
-    }
-    if (is_scaled) {
-        kr_log_warning(r->log, "left-out", clip->place, "the scale channels are ignored");
-    }
-}
-
 bool kr_biovision_read(const kr_source *source, kr_log *log, kr_capture *capture) {
     size_t errors = log->errors;
     reader r = {.lexer = kr_lexer_start(source, log), .log = log};
@@ -252,11 +258,14 @@ bool kr_biovision_read(const kr_source *source, kr_log *log, kr_capture *capture
     *capture = (kr_capture){r.bones.items,
                             {.place = {source, KR_WHOLE_FILE},
                              .tracks = r.tracks.items,
-                             .track_count = r.tracks.count}};
+                             .track_count = r.tracks.count,
+.keys = r.keys}};
+    if (good && r.is_scaled) {
+        kr_log_warning(log, "left-out", capture->clip.place, "the scale channels are ignored");
+    }
     if (good) {
-        capture->clip.key_count = r.frames > 0 ? (size_t)r.frames : 1;
+        capture->clip.key_count = count_keys(&r);
         capture->clip.duration = (double)capture->clip.key_count * r.frame_seconds;
-        make_keys(&r, &capture->clip);
         kr_capture_settle(capture);
         kr_clip_index_names(&capture->clip);
     } else {
@@ -264,6 +273,5 @@ bool kr_biovision_read(const kr_source *source, kr_log *log, kr_capture *capture
     }
     kr_name_set_release(&r.names);
     free(r.channels.items);
-    free(r.values.items);
     return good;
 }

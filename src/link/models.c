@@ -44,7 +44,7 @@ static uint32_t load_model(void *context, const char *path, kr_place named_at) {
     kr_files *files = models->files;
     const kr_source *source = kr_files_read_bytes(files, path, named_at);
     kr_mesh_file file = {0};
-    if (!source || !kr_mesh_file_read(source, &files->finder, KR_WRAP_LOOP, &file)) {
+    if (!source || !kr_mesh_file_load(source, &files->finder, &file)) {
         kr_mesh_file_release(&file);
         return KR_FAILED;
     }

@@ -122,11 +122,23 @@ static bool within_limit(const expansion *e, size_t module, double count, int li
     return count <= limit;
 }
 
+static double count_deformed_triangles(const kr_assets *assets, const kr_rigid_parts *parts) {
+    double count = 0;
+    for (size_t i = 0; i < parts->bodies.count; i++) {
+        const kr_scene_body *own = &parts->bodies.items[i];
+        if (own->deformation) {
+            count += (double)assets->meshes.items[own->body.index].triangle_count;
+        }
+    }
+    return count;
+}
+
 // Counted before anything is expanded, so that the refusal is quick.
 static bool within_limits(const expansion *e) {
     double nodes = 0;
     double pieces = 0;
     double shapes = 0;
+    double deformed = 0;
     for (size_t m = e->count; m-- > 0;) {
         const kr_module *module = &e->modules[m];
         const module_plan *plan = &e->plans[m];
@@ -136,7 +148,9 @@ static bool within_limits(const expansion *e) {
         pieces +=
             plan->uses * (double)own + plan->uses_in_csg * (double)(module->solids.count - loose);
         shapes += plan->uses * (double)(module->solids.count + kr_module_triangle_count(module));
-        if (!within_limit(e, m, nodes, KR_MAX_PARTS, "instances and joints") ||
+        deformed += plan->uses * count_deformed_triangles(&e->scene->assets, &plan->parts);
+        if (!within_limit(e, m, deformed, KR_MAX_DEFORMED_TRIANGLES, "deforming triangles") ||
+!within_limit(e, m, nodes, KR_MAX_PARTS, "instances and joints") ||
             !within_limit(e, m, pieces, KR_MAX_PIECES, "separately moving parts") ||
             !within_limit(e, m, shapes, KR_MAX_SHAPES, "shapes")) {
             return false;

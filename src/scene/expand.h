@@ -9,6 +9,9 @@
 // the instances and joints that they hang on.
 enum { KR_MAX_PIECES = 4000000 };
 
+// With instances expanded, since each has vertices and a BVH of its own at every moment.
+enum { KR_MAX_DEFORMED_TRIANGLES = 25000000 };
+
 // A module comes after all that it includes, so the top-level one is last. Their references and
 // bindings must be resolved. Takes over what it keeps; the caller still releases the modules.
 bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log);

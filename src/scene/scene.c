@@ -67,6 +67,20 @@ void kr_scene_release(kr_scene *scene) {
     *scene = (kr_scene){0};
 }
 
+uint32_t kr_scene_find_bone(const kr_scene *scene, const kr_scene_body *skinned, size_t triangle,
+                            kr_affine *to_joint) {
+    const kr_deformable *deformable = skinned->deformation->deformable;
+    const kr_triangle *own = &scene->assets.meshes.items[skinned->body.index].triangles[triangle];
+    kr_influence heaviest = {0, 0};
+    for (int k = 0; k < 3; k++) {
+        kr_influence influence = deformable->influences[deformable->starts[own->corners[k]]];
+        heaviest = influence.weight > heaviest.weight ? influence : heaviest;
+    }
+    const kr_skin_joint *joint = &skinned->deformation->joints[heaviest.joint];
+    *to_joint = kr_affine_compose(joint->inverse_bind, deformable->to_file);
+    return skinned->model_root + joint->node;
+}
+
 size_t kr_scene_joint_count(const kr_scene *scene) {
     size_t count = 0;
     for (size_t i = 0; i < scene->nodes.count; i++) {
@@ -83,7 +97,7 @@ uint32_t kr_scene_find_joint(const kr_scene *scene, const char *name) {
 uint32_t kr_scene_first_actor(const kr_scene *scene) {
     for (uint32_t i = 1; i < scene->nodes.count; i++) {
         if (kr_binding_moves(scene->nodes.items[i].binding)) {
-            return i;
+            return kr_scene_moved_node(scene, i);
         }
     }
     return 0;

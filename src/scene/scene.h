@@ -92,6 +92,17 @@ typedef struct {
 
 void kr_scene_release(kr_scene *scene);
 
+// The node whose shapes a joint's keys move: the joint itself, or a morph target's mesh.
+static inline uint32_t kr_scene_moved_node(const kr_scene *scene, uint32_t joint) {
+    const kr_node *node = &scene->nodes.items[joint];
+    return kr_node_morph(node) ? node->parent : joint;
+}
+
+// For code that knows only rigid shapes: the joint that moves a skinned body's triangle most.
+// `to_joint` gets the map from the asset's space to that joint's.
+uint32_t kr_scene_find_bone(const kr_scene *scene, const kr_scene_body *skinned, size_t triangle,
+                            kr_affine *to_joint);
+
 size_t kr_scene_joint_count(const kr_scene *scene);
 // These two give the first such node, or 0. Names match exactly, or else ignoring case.
 uint32_t kr_scene_find_joint(const kr_scene *scene, const char *name);

@@ -3,6 +3,7 @@
 #include "fuzz.h"
 #include "import/biovision.h"
 #include "import/figure.h"
+#include "scene/adapt.h"
 #include "scene/expand.h"
 
 static void fit(const kr_capture *capture, kr_log *log) {
@@ -25,6 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_source *source = source_of(data, size, &log);
     kr_capture capture;
     if (source && kr_biovision_read(source, &log, &capture)) {
+        if (size % 2) {
+            kr_capture_turn(&capture, kr_turn_from_z_up());
+        }
         fit(&capture, &log);
         kr_capture_release(&capture);
     }

@@ -280,5 +280,25 @@ class Characters(Case):
         self.write("half.ray", f"#studio #model {self.strip(model)} height 2")
         self.expect((-0.25, 0, 0.25, 2), *self.shot("half.ray"))
 
+    def test_particles_show_a_skin_in_its_moved_shape(self):
+        self.strip()
+        self.write("empty.ray", "#studio")
+        burst = {"at": [1, -2, 0], "speed": 0, "life": 9, "bursts": [[0, 3]], "radius": 1,
+                 "look": {"scene": "strip.gltf#Right"}}
+        shot = self.shot("empty.ray", particles={"p": burst}, simulation={"gravity": [0, 0, 0]})
+        self.expect((0.5, -2, 3, -0.5), *shot, "--time", 0.5)
+
+    def test_an_actor_stops_where_its_moved_shape_meets_a_wall(self):
+        self.strip(Model().animate("Bow", 1, "rotation", turn(90, 0)))
+        self.write("room.ray", "#studio #model strip.gltf\n"
+                               "#joint wall #box 9 9 1 at 0 0 5.5 #end")
+        shot = self.shot("room.ray", actors={"strip": {"walls": "wall", "padding": 0, "speed": 5}},
+                         cues=["go 0 9"])
+        self.assertAlmostEqual(dict(self.pose(*shot, "--time", 9))["strip"][2][3], 3, delta=0.05)
+
+    def test_a_crowd_of_skins_has_a_limit(self):
+        self.write("crowd.ray", f'#studio #repeat 1300 #model "{DATA}/model/pip.glb#Idle" #end')
+        self.keyrender("check", "--in", "crowd.ray", status=3, says="25000000 deforming triangles")
+
     def test_the_shipped_character_loads_cleanly(self):
         self.keyrender("check", "--shot", DATA / "shot/character.json", "--strict")
