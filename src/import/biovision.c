@@ -259,7 +259,7 @@ bool kr_biovision_read(const kr_source *source, kr_log *log, kr_capture *capture
                             {.place = {source, KR_WHOLE_FILE},
                              .tracks = r.tracks.items,
                              .track_count = r.tracks.count,
-.keys = r.keys}};
+                             .keys = r.keys}};
     if (good && r.is_scaled) {
         kr_log_warning(log, "left-out", capture->clip.place, "the scale channels are ignored");
     }

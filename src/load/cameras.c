@@ -20,6 +20,7 @@ typedef struct {
     size_t own_count;     // of those, from the shot's file
     kr_extent extent;
     KR_ARRAY(kr_camera_defaults) defaults; // by camera
+    kr_place named_at; // of the camera that is being added; nowhere for a flag's
     kr_log *log;
 } camera_loader;
 
@@ -70,7 +71,7 @@ static bool follow(camera_loader *l, kr_subject *camera) {
     camera->camera.keeps_world_axes = true;
     camera->camera.lag = FOLLOWING_LAG;
     if (camera->camera.mount.node == 0) {
-        kr_log_error(l->log, "usage", KR_NOWHERE, "--camera follow needs a joint that moves");
+        kr_log_error(l->log, "usage", l->named_at, "--camera follow needs a joint that moves");
         return false;
     }
     frame_whole(l->shot, camera, l->extent.actor);
@@ -113,7 +114,7 @@ static const char **list_camera_names(const camera_loader *l) {
 static void report_unknown(const camera_loader *l, const char *name) {
     const char **names = list_camera_names(l);
     char *hint = kr_suggest(name, names, "");
-    kr_log_error(l->log, "unknown-name", KR_NOWHERE,
+    kr_log_error(l->log, "unknown-name", l->named_at,
                  "--camera takes scene, fit, follow, orbit or a shot's camera%s, not '%s'%s",
                  l->shot->scene.cameras.count > 0 ? " or a model's" : "", name, hint);
     free(hint);
@@ -217,7 +218,8 @@ static bool set_defaults(camera_loader *l, bool has_others) {
     return true;
 }
 
-static kr_status add_cameras(camera_loader *l, kr_text_list others) {
+static kr_status add_cameras(camera_loader *l, const kr_shot_request *request) {
+    kr_text_list others = request->other_cameras;
     kr_shot *shot = l->shot;
     if (!set_defaults(l, others.count > 0)) {
         return KR_ERROR_INPUT;
@@ -230,6 +232,7 @@ static kr_status add_cameras(camera_loader *l, kr_text_list others) {
         return status;
     }
     for (size_t i = 0; i < others.count; i++) {
+        l->named_at = request->other_camera_places[i];
         KR_PUSH(shot->other_cameras, find_or_add(l, others.items[i]));
         if (KR_LAST(shot->other_cameras) == KR_NONE) {
             return KR_ERROR_INPUT;
@@ -258,10 +261,10 @@ static void prepare_cameras(const camera_loader *l) {
     }
 }
 
-kr_status kr_shot_load_cameras(kr_shot *shot, kr_text_list others, kr_log *log) {
+kr_status kr_shot_load_cameras(kr_shot *shot, const kr_shot_request *request, kr_log *log) {
     kr_subjects *cameras = &shot->script.subjects[KR_SUBJECT_CAMERA];
-    camera_loader loader = {shot, cameras, cameras->count, .log = log};
-    kr_status status = add_cameras(&loader, others);
+    camera_loader loader = {shot, cameras, cameras->count, .named_at = KR_NOWHERE, .log = log};
+    kr_status status = add_cameras(&loader, request);
     if (status == KR_OK) {
         prepare_cameras(&loader);
     }

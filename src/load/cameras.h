@@ -4,8 +4,8 @@
 
 #include "load/shot.h"
 
-// Once its actors are planned. `others` are as in kr_shot_request.
-kr_status kr_shot_load_cameras(kr_shot *shot, kr_text_list others, kr_log *log);
+// Once its actors are planned.
+kr_status kr_shot_load_cameras(kr_shot *shot, const kr_shot_request *request, kr_log *log);
 
 // Whether a camera follows a path.
 bool kr_shot_has_flying_camera(const kr_shot *shot);

@@ -66,7 +66,7 @@ static kr_status direct(kr_shot *shot, const kr_shot_request *request, kr_log *l
     if (!kr_cue_loader_start(&cues)) {
         return KR_ERROR_INPUT;
     }
-    kr_status status = kr_shot_load_cameras(shot, request->other_cameras, log);
+    kr_status status = kr_shot_load_cameras(shot, request, log);
     if (status != KR_OK) {
         return status;
     }

@@ -150,7 +150,7 @@ static bool within_limits(const expansion *e) {
         shapes += plan->uses * (double)(module->solids.count + kr_module_triangle_count(module));
         deformed += plan->uses * count_deformed_triangles(&e->scene->assets, &plan->parts);
         if (!within_limit(e, m, deformed, KR_MAX_DEFORMED_TRIANGLES, "deforming triangles") ||
-!within_limit(e, m, nodes, KR_MAX_PARTS, "instances and joints") ||
+            !within_limit(e, m, nodes, KR_MAX_PARTS, "instances and joints") ||
             !within_limit(e, m, pieces, KR_MAX_PIECES, "separately moving parts") ||
             !within_limit(e, m, shapes, KR_MAX_SHAPES, "shapes")) {
             return false;

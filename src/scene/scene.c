@@ -169,7 +169,7 @@ const kr_mounted_camera *kr_scene_find_camera(const kr_scene *scene, const char 
 }
 
 static void add_body_bounds(const kr_scene *scene, const kr_scene_body *own, const kr_affine *world,
-size_t step, kr_bounds *bounds) {
+                            size_t step, kr_bounds *bounds) {
     if (own->deformation && !kr_deformation_is_idle(own->deformation, &world[own->model_root])) {
         const kr_mesh *rest = &scene->assets.meshes.items[own->body.index];
         size_t longest_step = 1 + rest->vertex_count / FEWEST_MEASURED_VERTICES;

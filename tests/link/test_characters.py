@@ -284,7 +284,7 @@ class Characters(Case):
         self.strip()
         self.write("empty.ray", "#studio")
         burst = {"at": [1, -2, 0], "speed": 0, "life": 9, "bursts": [[0, 3]], "radius": 1,
-                 "look": {"scene": "strip.gltf#Right"}}
+                 "scene": "strip.gltf#Right"}
         shot = self.shot("empty.ray", particles={"p": burst}, simulation={"gravity": [0, 0, 0]})
         self.expect((0.5, -2, 3, -0.5), *shot, "--time", 0.5)
 
