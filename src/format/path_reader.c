@@ -9,6 +9,7 @@
 
 #define OPENING "([{<"
 #define CLOSING ")]}>"
+#define CELL_MARKS ",; \t\r\""
 #define PUNCTUATION OPENING CLOSING ",;\""
 
 bool kr_path_points_check(const kr_point_list *points, kr_place place, kr_log *log) {
@@ -29,6 +30,7 @@ typedef struct {
     kr_lexer lexer; // passes over spaces and comments
     kr_point_list *points;
     int depth; // of open brackets
+    int axes[3]; // by column
 
     // The point being read.
     kr_place start;
@@ -77,7 +79,7 @@ static void add_number(path_reader *reader, const char *at, double number) {
     }
     reader->commas += reader->count > 0 && reader->has_comma_due;
     reader->has_comma_due = false;
-    reader->point.at[reader->count++ % 3] = number;
+    reader->point.at[reader->axes[reader->count++ % 3]] = number;
 }
 
 // Returns where the number ends, or NULL if none stands here.
@@ -106,26 +108,64 @@ static void read_punctuation(path_reader *reader, char mark) {
     }
 }
 
-// Words before the first point are a title or a header, and "#word" is a comment.
+// Whether a line that starts with a word is a point whose first number is spoilt, as in "n/a,1,6".
+static bool is_spoilt_point(const char *line, const char *end) {
+    const char *cell_marks = memchr(line, ',', (size_t)(end - line)) ? ",\n" : "; \t\n";
+    const char *at = line + strcspn(line, cell_marks);
+    for (int i = 0; i < 2; i++) {
+        double unused = 0;
+        at += strspn(at, CELL_MARKS);
+        size_t length = kr_number_scan(at, &unused);
+        if (length == 0) {
+            return false;
+        }
+        at += length;
+    }
+    return at + strspn(at, CELL_MARKS) >= end;
+}
+
+// A header such as "x,z,y" says which column is which.
+static void read_header(path_reader *reader, const char *at, const char *end) {
+    int axes[3] = {0};
+    unsigned seen = 0;
+    for (int i = 0; i < 3; i++) {
+        at += strspn(at, CELL_MARKS);
+        if (at >= end || !strchr("xyzXYZ", *at)) {
+            return;
+        }
+        axes[i] = (*at++ | 0x20) - 'x';
+        seen |= 1U << axes[i];
+    }
+    if (seen == 7 && at + strspn(at, CELL_MARKS) >= end) {
+        memcpy(reader->axes, axes, sizeof axes);
+    }
+}
+
+// Words before the first point are a title or a header, and "#word" is a comment. Returns where
+// they end.
 static const char *skip_words(path_reader *reader, const char *at) {
     kr_lexer *lexer = &reader->lexer;
     kr_lexer_move(lexer, place_of(reader, at));
-    const char *line_end = strchrnul(at, '\n');
+    const char *end = strchrnul(at, '\n');
     bool has_begun = reader->points->count > 0 || reader->count > 0;
+    bool is_comment = lexer->token.kind == KR_TOKEN_DIRECTIVE;
+    if (is_comment && (!strchr("/!?,;", at[lexer->token.length]) || !is_spoilt_point(at, end))) {
+        return end; // and no spreadsheet's #N/A
+    }
     if (kr_lexer_at_number(lexer)) {
         double unused = 0;
         kr_lexer_take_number(lexer, &unused); // says what is wrong with it
-        reader->count = 0;
-    } else if (lexer->token.kind == KR_TOKEN_WORD && has_begun) {
+    } else if (has_begun || is_spoilt_point(at, end)) {
         kr_log_error(lexer->log, "syntax", kr_lexer_here(lexer), "expected a number, not '%.*s'",
                      KR_TOKEN_TEXT(lexer->token));
-        reader->count = 0;
-    } else if (!has_begun && lexer->token.kind == KR_TOKEN_WORD) {
+    } else {
+        read_header(reader, at, end);
         // The points may start on the same line, as in "path = [(0, 1, 6), ...".
-        const char *bracket = memchr(at, '[', (size_t)(line_end - at));
-        return bracket && bracket[1] && strchr(OPENING, bracket[1]) ? bracket : line_end;
+        const char *bracket = memchr(at, '[', (size_t)(end - at));
+        return bracket && bracket[1] && strchr(OPENING, bracket[1]) ? bracket : end;
     }
-    return line_end;
+    reader->count = 0;
+    return end;
 }
 
 // Returns where the item ends.
@@ -140,7 +180,7 @@ static const char *read_item(path_reader *reader, const char *at) {
 
 bool kr_path_file_read(const kr_source *source, kr_log *log, kr_point_list *points) {
     size_t errors = log->errors;
-    path_reader reader = {.lexer = kr_lexer_start(source, log), .points = points};
+    path_reader reader = {.lexer = kr_lexer_start(source, log), .points = points, .axes = {0, 1, 2}};
     const char *at = reader.lexer.token.text;
     while (*at && points->count <= KR_MAX_PATH_POINTS) {
         const char *end = read_item(&reader, at);

@@ -19,6 +19,7 @@ TEST(every_form_gives_the_same_points) {
         "0,1,6\r\n6.5,2,0\r\n0,3,-6\r\n",
         "x,y,z\n0,1,6,\n6.5,2,0,\n,,,\n0,3,-6,\n",
         "\"x\",\"y\",\"z\"\n\"0\",\"1\",\"6\"\n\"6.5\",\"2\",\"0\"\n\"0\",\"3\",\"-6\"\n",
+        "Take 2\nX, Z, Y\n0,6,1\n#old 1 2\n6.5,0,2\n0,-6,3\n",
         "sep=;\nx;y;z\n0;1;6\n6.5;2;0\n0;3;-6\n",
         "(0, 1, 6)\n(6.5, 2, 0) // the side\n(0, 3, -6)\n",
         "(0 1 6) (6.5 2 0) (0 3 -6)",
@@ -48,6 +49,8 @@ TEST(what_could_be_misread_is_refused) {
         {"0,0,0\n1,5,2,5,3\n", "2:1: error: a point is 3 numbers"},
         {"(0, 0, 0)\n(1, 2)\n(3, 4, 5)", "2:2: error: a point is 3 numbers"},
         {"(0, 0, 0)\n(1, nan, 2)", "2:5: error:"},
+        {"x,y,z\nn/a,1,6\n1,2,3\n4,5,6", "2:1: error: expected a number"},
+        {"0,0,0\n#N/A,1,6\n1,2,3", "2:1: error: expected a number"},
         {"0,0,0\n1,2x,3", "2:3: error:"},
         {"0,0,0\n1,1e99,3", "2:3: error:"},
     };
