@@ -29,7 +29,7 @@ bool kr_path_points_check(const kr_point_list *points, kr_place place, kr_log *l
 typedef struct {
     kr_lexer lexer; // passes over spaces and comments
     kr_point_list *points;
-    int depth; // of open brackets
+    int depth;   // of open brackets
     int axes[3]; // by column
 
     // The point being read.
@@ -180,7 +180,8 @@ static const char *read_item(path_reader *reader, const char *at) {
 
 bool kr_path_file_read(const kr_source *source, kr_log *log, kr_point_list *points) {
     size_t errors = log->errors;
-    path_reader reader = {.lexer = kr_lexer_start(source, log), .points = points, .axes = {0, 1, 2}};
+    path_reader reader = {
+        .lexer = kr_lexer_start(source, log), .points = points, .axes = {0, 1, 2}};
     const char *at = reader.lexer.token.text;
     while (*at && points->count <= KR_MAX_PATH_POINTS) {
         const char *end = read_item(&reader, at);

@@ -11,6 +11,7 @@ typedef struct {
     // One file is always the same source, which outlives the module.
     const kr_source *(*load_text)(void *context, const char *name, kr_place place);
     bool (*load_picture)(void *context, const char *name, kr_place place, kr_picture *picture);
+    bool is_lenient; // a text that is lost is served as an empty one
 } kr_ray_files;
 
 // Reports every fault that it can find. Even after errors the module is fit to have its

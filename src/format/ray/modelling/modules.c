@@ -186,7 +186,8 @@ void kr_ray_read_include(kr_ray_parser *parser) {
                                           statement->text_place);
     }
     parser->abandoned |= !source; // all that it defines would be missed
-    parser->modelling->has_lost_a_file |= source && source->length == 0;
+    parser->modelling->has_lost_a_file |=
+        source && source->length == 0 && parser->files->is_lenient;
     call(parser, source ? define_file(parser->modelling, source) : NULL);
 }
 

@@ -70,7 +70,7 @@ void kr_ray_apply_paint_clauses(kr_ray_parser *parser, kr_style *style) {
         style->colour_wins = false;
     }
     if (colour) {
-        set_colour(parser, style, kr_ray_colour_of(colour->numbers, colour->count));
+        set_colour(parser, style, kr_ray_triple_of(colour->numbers, colour->count));
     }
 }
 
@@ -91,7 +91,7 @@ void kr_ray_read_paint_colour(kr_ray_parser *parser) {
     }
     if (!parser->faulty) {
         set_colour(parser, &KR_LAST(parser->scopes).style,
-                   kr_ray_colour_of(statement->numbers.items, statement->numbers.count));
+                   kr_ray_triple_of(statement->numbers.items, statement->numbers.count));
     }
 }
 
@@ -112,8 +112,8 @@ static void define_pattern(kr_ray_parser *parser, kr_paint *paint) {
     } else if (checker) {
         size_t half = checker->count / 2;
         paint->picture = KR_NO_TEXTURE;
-        paint->checker = (kr_checker){{kr_ray_colour_of(checker->numbers, half),
-                                       kr_ray_colour_of(checker->numbers + half, half)},
+        paint->checker = (kr_checker){{kr_ray_triple_of(checker->numbers, half),
+                                       kr_ray_triple_of(checker->numbers + half, half)},
                                       DEFAULT_SQUARES};
     }
     if ((texture || checker) && !paint->has_colour) {
@@ -164,7 +164,7 @@ static kr_paint define_paint(kr_ray_parser *parser) {
         const kr_clause *clause = kr_ray_clause(parser, (kr_clause_kind)(KR_CLAUSE_PROPERTY + row));
         if (clause) {
             paint.is_set[row] = true;
-            paint.values[row] = kr_ray_colour_of(clause->numbers, clause->count);
+            paint.values[row] = kr_ray_triple_of(clause->numbers, clause->count);
         }
     }
     define_pattern(parser, &paint);

@@ -10,8 +10,8 @@ static kr_vec3 translation_of(const double *n, size_t count) {
 }
 
 static kr_mat3 scaling_of(kr_ray_parser *parser, const double *n, size_t count) {
-    kr_mat3 scaling = count == 1 ? kr_mat3_diagonal(n[0], n[0], n[0])
-                                 : kr_mat3_diagonal(n[0], n[1], count == 3 ? n[2] : 1);
+    kr_vec3 factors = count == 2 ? kr_vec3_make(n[0], n[1], 1) : kr_ray_triple_of(n, count);
+    kr_mat3 scaling = kr_mat3_diagonal(factors.x, factors.y, factors.z);
     kr_ray_require(parser, !kr_mat3_is_singular(scaling), "a scale that does not flatten it");
     return scaling;
 }

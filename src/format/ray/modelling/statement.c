@@ -40,7 +40,7 @@ double kr_ray_clause_number(const kr_ray_parser *parser, kr_clause_kind kind, do
 
 kr_vec3 kr_ray_clause_colour(const kr_ray_parser *parser, kr_clause_kind kind, kr_vec3 otherwise) {
     const kr_clause *clause = kr_ray_clause(parser, kind);
-    return clause ? kr_ray_colour_of(clause->numbers, clause->count) : otherwise;
+    return clause ? kr_ray_triple_of(clause->numbers, clause->count) : otherwise;
 }
 
 static bool allows(unsigned counts, size_t count) {

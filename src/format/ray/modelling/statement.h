@@ -25,8 +25,8 @@ const kr_clause *kr_ray_clause(const kr_ray_parser *parser, kr_clause_kind kind)
 double kr_ray_clause_number(const kr_ray_parser *parser, kr_clause_kind kind, double otherwise);
 kr_vec3 kr_ray_clause_colour(const kr_ray_parser *parser, kr_clause_kind kind, kr_vec3 otherwise);
 
-// Of one number for grey, or three.
-static inline kr_vec3 kr_ray_colour_of(const double *numbers, size_t count) {
+// Of three numbers, or of one for all three, as a grey is written.
+static inline kr_vec3 kr_ray_triple_of(const double *numbers, size_t count) {
     return count == 1 ? kr_vec3_splat(numbers[0]) : kr_vec3_from_doubles(numbers);
 }
 
