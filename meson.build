@@ -68,6 +68,7 @@ install_subdir(
 )
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/keyrender', strip_directory: true)
 install_data(
+  'scripts/cluster/keyrender-cluster.sh',
   'scripts/cluster/keyrender-parallel',
   'scripts/cluster/keyrender-slurm',
   install_dir: get_option('bindir'),

@@ -4,7 +4,7 @@
 #include "output/pattern.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const kr_option_info *option = size > 0 ? kr_option_at(data[0] % 64) : NULL;
+    const kr_option_info *option = size > 0 ? kr_option_at(data[0]) : NULL;
     if (!option) {
         return 0;
     }

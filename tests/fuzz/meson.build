@@ -2,12 +2,17 @@ foreach name : [
   'biovision',
   'film',
   'frame',
+  'gltf',
+  'hdr',
   'key',
   'key_map',
+  'mesh',
+  'message',
   'options',
   'path',
   'picture',
   'ray',
+  'sequence',
   'shot',
 ]
   executable(

@@ -1,0 +1,1 @@
+c_tests += ['options/test_table']

@@ -1,0 +1,1 @@
+python_tests += ['output/test_honesty']
