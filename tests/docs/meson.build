@@ -1,0 +1,5 @@
+python_tests += [
+  'docs/test_diagnostics',
+  'docs/test_guides',
+  'docs/test_links',
+]
