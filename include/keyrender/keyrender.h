@@ -35,6 +35,9 @@ KR_API kr_status kr_options_set(kr_options *options, const char *name, const cha
 // Lists the options from index 0; NULL after the last.
 KR_API const kr_option_info *kr_option_at(size_t index);
 
+// Whether a command of the program, such as "render" or "check", uses the option.
+KR_API bool kr_option_serves(const kr_option_info *option, const char *command);
+
 // The JSON Schema of the options that a shot file can give. The caller frees it.
 KR_API char *kr_options_schema(void);
 

@@ -15,6 +15,7 @@ const program_flag program_flags[] = {
     {"modules", FLAG_MODULES, "check: print the graph of modules instead, as a tree or with --dot"},
     {"timeline", FLAG_TIMELINE, "check: print when each shot, cut, action and contact happens"},
     {"help", FLAG_HELP, "print this"},
+    {"help-all", FLAG_HELP_ALL, "print every command and flag"},
     {"schema", FLAG_SCHEMA, "print the JSON Schema of a shot file's options"},
     {"version", FLAG_VERSION, "print the version"},
     {0},
@@ -120,7 +121,8 @@ static const command *find_command(const char *word) {
 
 static bool check_flags(const command *chosen, unsigned flags) {
     for (const program_flag *flag = program_flags; flag->name; flag++) {
-        if (flags & flag->bit & ~(chosen->flags | FLAG_HELP | FLAG_SCHEMA | FLAG_VERSION)) {
+        if (flags & flag->bit &
+            ~(chosen->flags | FLAG_HELP | FLAG_HELP_ALL | FLAG_SCHEMA | FLAG_VERSION)) {
             print_error("%s has no --%s", chosen->name, flag->name);
             return false;
         }
@@ -177,8 +179,9 @@ const command *parse_arguments(int count, char **arguments, invocation *call) {
             chosen = named;
         }
     }
+    call->names_command = chosen != NULL;
     chosen = chosen ? chosen : &commands[0];
-    if (call->operand_count < chosen->operands && !(call->flags & FLAG_HELP)) {
+    if (call->operand_count < chosen->operands && !(call->flags & (FLAG_HELP | FLAG_HELP_ALL))) {
         print_error("%s needs two pictures, sequences or folders", chosen->name);
         return NULL;
     }

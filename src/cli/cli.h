@@ -17,7 +17,8 @@ enum {
     FLAG_STATS = 64,
     FLAG_MODULES = 128,
     FLAG_TIMELINE = 256,
-    FLAG_SCHEMA = 512
+    FLAG_SCHEMA = 512,
+    FLAG_HELP_ALL = 1024
 };
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     unsigned flags;
     const char *operands[2];
     size_t operand_count;
+    bool names_command; // rather than taking the default one
     bool is_dry;        // it is to write nothing
     bool streams_video; // on standard output, which then carries nothing else
 } invocation;

@@ -32,7 +32,7 @@ static void add_overlays(cook *c, const kr_segment *segment, double seconds) {
         if (since < 0 || seconds >= caption->to) {
             continue;
         }
-        double length = kr_min(caption->to, segment->seconds) - caption->from;
+        double length = kr_min(segment->seconds, caption->to) - caption->from;
         bool rolls = caption->kind == KR_TITLE_CREDITS;
         KR_PUSH(c->steps,
                 (kr_recipe_step){

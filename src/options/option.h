@@ -32,8 +32,9 @@ typedef enum {
     KR_COMMAND_CONVERT = 1 << 3,
     KR_COMMAND_ENCODE = 1 << 4,
     KR_COMMAND_DIFF = 1 << 5,
-    KR_COMMANDS_THAT_LOAD =
-        KR_COMMAND_RENDER | KR_COMMAND_COMPARE | KR_COMMAND_CURVES | KR_COMMAND_CONVERT
+    KR_COMMAND_POSE = 1 << 6,
+    KR_COMMANDS_THAT_LOAD = KR_COMMAND_RENDER | KR_COMMAND_POSE | KR_COMMAND_COMPARE |
+                            KR_COMMAND_CURVES | KR_COMMAND_CONVERT
 } kr_command;
 
 typedef struct kr_option kr_option;

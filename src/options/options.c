@@ -43,6 +43,7 @@ enum {
     CONVERT = KR_COMMAND_CONVERT,
     ENCODE = KR_COMMAND_ENCODE,
     DIFF = KR_COMMAND_DIFF,
+    POSE = KR_COMMAND_POSE,
     DRAWING = RENDER | COMPARE,
     ALL_LOADING = KR_COMMANDS_THAT_LOAD
 };
@@ -77,6 +78,26 @@ const kr_option *kr_option_row(size_t index) {
 
 const kr_option_info *kr_option_at(size_t index) {
     return index < KR_COUNT(table) ? &table[index].info : NULL;
+}
+
+bool kr_option_serves(const kr_option_info *option, const char *command) {
+    static const struct {
+        const char *name;
+        unsigned bits;
+    } commands[] = {{"render", RENDER},   {"check", RENDER},  {"pose", POSE},
+                    {"compare", COMPARE}, {"curves", CURVES}, {"convert", CONVERT},
+                    {"encode", ENCODE},   {"diff", DIFF}};
+    for (size_t i = 0; i < KR_COUNT(commands); i++) {
+        if (strcmp(command, commands[i].name) == 0) {
+            return kr_option_commands(kr_option_find(option->name)) & commands[i].bits;
+        }
+    }
+    return false;
+}
+
+unsigned kr_option_commands(const kr_option *option) {
+    option = kr_option_original(option);
+    return option->commands ? option->commands : KR_COMMANDS_THAT_LOAD;
 }
 
 const kr_option *kr_option_find(const char *name) {

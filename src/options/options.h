@@ -34,6 +34,8 @@ const kr_option *kr_option_row(size_t index);
 const kr_option *kr_option_find(const char *name);
 // The row that this is another name for, or else itself. Only that has flags and commands.
 const kr_option *kr_option_original(const kr_option *option);
+// The kr_command bits of those that use it.
+unsigned kr_option_commands(const kr_option *option);
 // As kr_suggest.
 char *kr_option_suggest(const char *name, const char *prefix);
 

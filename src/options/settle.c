@@ -85,8 +85,7 @@ void kr_options_review(const kr_options *options, kr_command command, kr_log *lo
     for (size_t i = 0; kr_option_row(i); i++) {
         const kr_option *row = kr_option_row(i);
         const kr_given_option *given = kr_options_find_given(options, row->info.name);
-        unsigned users = row->commands ? row->commands : KR_COMMANDS_THAT_LOAD;
-        if (given && !given->is_from_file && !(users & command)) {
+        if (given && !given->is_from_file && !(kr_option_commands(row) & command)) {
             kr_log_note(log, "unused-option", KR_NOWHERE, "--%s is not used by this command",
                         given->option->info.name);
         }

@@ -165,7 +165,7 @@ SETTING(draw.glow, "Effects", "glow", "AMOUNT",
 
 OPTION(kr_text_list, output_paths, "Output", "out", "PATH",
        "a video such as film.mp4, or -; or pictures such as f_%04d.png",
-       TEXTS, .flags = WRITES | FILM_ONLY, .commands = ALL_LOADING | ENCODE | DIFF)
+       TEXTS, .flags = WRITES | FILM_ONLY, .commands = (ALL_LOADING & ~POSE) | ENCODE | DIFF)
 OPTION(char *, sheet_path, "Output", "sheet", "PATH", "a contact sheet of up to 30 frames",
        TEXT, .flags = WRITES | FILM_ONLY, .commands = DRAWING | ENCODE)
 SETTING(draw.alpha, "Output", "alpha", NULL, "make the background transparent",

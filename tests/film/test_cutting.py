@@ -122,7 +122,7 @@ class Entries(CuttingRoom):
         self.assertFalse(any(frames[1][half + 6 * WIDTH:]) or any(frames[1][0::3]))
 
     def test_credits_roll_upwards(self):
-        frames = self.frames(self.sequence({"credits": 4 * [["Made", "us"]], "size": 0.2,
+        frames = self.frames(self.sequence({"credits": [["Made", "us"]], "size": 0.2,
                                             "duration": 1}))
 
         def height(frame):
