@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const kr_face_colour white_colour = {{1, 1, 1, 1}};
-
 bool kr_is_sound_position(kr_vec3 position) {
     return kr_vec3_length(position) <= KR_MAX_MAGNITUDE;
 }
@@ -31,6 +29,13 @@ void kr_face_corner_set_colour(kr_face_corner *corner, const double rgba[4], dou
     }
 }
 
+// Vertices that have no colour are white.
+static void pad_colours(kr_polygon_builder *builder) {
+    while (builder->colours.count < builder->surface.vertices.count) {
+        KR_PUSH(builder->colours, (kr_face_colour){{1, 1, 1, 1}});
+    }
+}
+
 static void add_triangle(kr_polygon_builder *builder, const uint32_t corners[3],
                          uint32_t material) {
     kr_surface *surface = &builder->surface;
@@ -38,13 +43,12 @@ static void add_triangle(kr_polygon_builder *builder, const uint32_t corners[3],
     for (int k = 0; k < 3; k++) {
         const kr_face_corner *corner = &builder->face.items[corners[k]];
         if (corner->has_colour) {
-            while (builder->colours.count < surface->vertices.count) {
-                KR_PUSH(builder->colours, white_colour);
-            }
+            pad_colours(builder);
             KR_PUSH(builder->colours, corner->colour);
         }
         builder->lacks_normals |= kr_vec3_largest(kr_vec3_from_floats(corner->vertex.normal)) == 0;
         KR_PUSH(surface->vertices, corner->vertex);
+        KR_PUSH(builder->points, corner->point);
     }
     KR_PUSH(surface->triangles, (kr_triangle){{first, first + 1, first + 2}, material});
 }
@@ -142,9 +146,7 @@ static void fill_in_normals(kr_surface *surface) {
     size_t count = surface->vertices.count;
     float(*given)[3] = kr_allocate(count, sizeof *given);
     for (size_t i = 0; i < count; i++) {
-        if (kr_vec3_largest(kr_vec3_from_floats(surface->vertices.items[i].normal)) > 0) {
-            memcpy(given[i], surface->vertices.items[i].normal, sizeof *given);
-        }
+        memcpy(given[i], surface->vertices.items[i].normal, sizeof *given);
     }
     kr_surface_smooth(surface);
     for (size_t i = 0; i < count; i++) {
@@ -153,6 +155,48 @@ static void fill_in_normals(kr_surface *surface) {
         }
     }
     free(given);
+}
+
+static bool are_alike(const kr_polygon_builder *builder, size_t first, size_t second) {
+    const kr_surface_vertex *a = &builder->surface.vertices.items[first];
+    const kr_surface_vertex *b = &builder->surface.vertices.items[second];
+    bool are_same = a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1];
+    for (int i = 0; i < 3; i++) {
+        are_same &= a->position.at[i] == b->position.at[i] && a->normal[i] == b->normal[i];
+    }
+    for (int c = 0; c < 4 && builder->colours.count > 0; c++) {
+        are_same &= builder->colours.items[first].rgba[c] == builder->colours.items[second].rgba[c];
+    }
+    return are_same;
+}
+
+// Corners at one point share a vertex if they are alike, which leaves a smooth mesh a sixth as
+// many.
+static void share_vertices(kr_polygon_builder *builder) {
+    kr_surface *surface = &builder->surface;
+    size_t point_count = 0;
+    for (size_t i = 0; i < builder->points.count; i++) {
+        point_count =
+            builder->points.items[i] < point_count ? point_count : builder->points.items[i] + 1;
+    }
+    uint32_t *last_at_point = KR_NEW(uint32_t, point_count);
+    uint32_t count = 0;
+    for (size_t i = 0; i < builder->points.count; i++) {
+        uint32_t *last = &last_at_point[builder->points.items[i]];
+        if (count == 0 || !are_alike(builder, *last, i)) {
+            *last = count++;
+            surface->vertices.items[*last] = surface->vertices.items[i];
+            if (builder->colours.count > 0) {
+                builder->colours.items[*last] = builder->colours.items[i];
+            }
+        }
+        surface->triangles.items[i / 3].corners[i % 3] = *last;
+    }
+    free(last_at_point);
+    surface->vertices.count = surface->vertices.capacity = count;
+    surface->vertices.items =
+        kr_reallocate(surface->vertices.items, count, sizeof(kr_surface_vertex));
+    builder->colours.count = builder->colours.count > 0 ? count : 0;
 }
 
 // Scanners and other programs write an alpha of 0 all over when they mean none.
@@ -173,8 +217,7 @@ static void add_coloured_mesh(kr_polygon_builder *builder, kr_anchor anchor) {
     bool blends = uses_alpha(builder);
     mesh.colours = kr_allocate(mesh.surface.vertices.count, sizeof *mesh.colours);
     for (size_t i = 0; i < mesh.surface.vertices.count; i++) {
-        kr_face_colour shown =
-            i < builder->colours.count ? builder->colours.items[i] : white_colour;
+        kr_face_colour shown = builder->colours.items[i];
         kr_vec3_to_floats(kr_srgb_decode_colour(kr_vec3_from_floats(shown.rgba)), mesh.colours[i]);
         mesh.colours[i][3] = blends ? shown.rgba[3] : 1;
     }
@@ -196,6 +239,10 @@ void kr_polygon_builder_finish(kr_polygon_builder *builder) {
             fill_in_normals(&builder->surface);
         }
         if (builder->colours.count > 0) {
+            pad_colours(builder);
+        }
+        share_vertices(builder);
+        if (builder->colours.count > 0) {
             add_coloured_mesh(builder, anchor);
         } else {
             kr_module_add_surface(&import->file->module, &builder->surface, anchor,
@@ -204,6 +251,7 @@ void kr_polygon_builder_finish(kr_polygon_builder *builder) {
     }
     kr_surface_release(&builder->surface);
     free(builder->face.items);
+    free(builder->points.items);
     free(builder->colours.items);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     kr_surface_vertex vertex; // a normal of zero is worked out later
+    uint32_t point;           // its position's index in the file; 0 if the format has none
     bool has_colour;
     kr_face_colour colour;
 } kr_face_corner;
@@ -27,8 +28,9 @@ typedef struct {
 typedef struct {
     kr_import *import;
     KR_ARRAY(kr_face_corner) face;    // the corners of the face that is being read
-    kr_surface surface;               // each triangle has three vertices of its own
+    kr_surface surface;               // until the end, each triangle has vertices of its own
     KR_ARRAY(kr_face_colour) colours; // by vertex, up to the last that has one
+    KR_ARRAY(uint32_t) points;        // by vertex
     bool lacks_normals;
     size_t concave_work;
 } kr_polygon_builder;

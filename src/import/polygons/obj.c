@@ -197,7 +197,7 @@ static bool read_corner(reader *r, kr_word word) {
                              indices[0] == 0 ? ", counted from 1" : "");
     }
     const point *p = &r->points.items[index];
-    kr_face_corner corner = {.vertex.position = p->position};
+    kr_face_corner corner = {.vertex.position = p->position, .point = (uint32_t)index};
     set_attributes(r, indices, &corner);
     if (p->colour[0] >= 0) {
         double rgba[4] = {p->colour[0], p->colour[1], p->colour[2], r->white};

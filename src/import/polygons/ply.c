@@ -114,7 +114,8 @@ static void take_colour(const reader *r, const kr_ply_element *element, kr_face_
 }
 
 static void add_vertex(reader *r, const kr_ply_element *element) {
-    kr_face_corner corner = {.vertex.position = kr_vec3_from_doubles(&r->values[KR_PLY_X])};
+    kr_face_corner corner = {.vertex.position = kr_vec3_from_doubles(&r->values[KR_PLY_X]),
+                             .point = (uint32_t)r->vertices.count};
     kr_face_corner_set_normal(&corner, kr_vec3_from_doubles(&r->values[KR_PLY_NORMAL_X]));
     kr_face_corner_set_uv(&corner, r->values[KR_PLY_U], r->values[KR_PLY_U + 1]);
     take_colour(r, element, &corner);
