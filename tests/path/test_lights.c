@@ -250,7 +250,21 @@ TEST(a_bare_model_gets_the_studio_sky_or_its_panorama_alone) {
     assert_measures(s, 0.25, 0.001);
 }
 
-RUN_TESTS(T(a_glowing_room_of_albedo_one_half_has_light_two), T(depth_counts_bounces),
+TEST(a_closed_room_does_not_spend_shadow_rays_on_the_sky) {
+    kr_vec3 means[2];
+    for (int has_sky = 0; has_sky < 2; has_sky++) {
+        scene *s = create_scene(4, 4);
+        add_solid(s, KR_BOX, grey(0), grey(9), glowing(0.5, 1));
+        if (has_sky) {
+            add_small_sun(s);
+        }
+        means[has_sky] = measure(s);
+    }
+    assert_vec3_near(means[1], means[0], 0); // even the noise is the same
+}
+
+RUN_TESTS(T(a_closed_room_does_not_spend_shadow_rays_on_the_sky),
+          T(a_glowing_room_of_albedo_one_half_has_light_two), T(depth_counts_bounces),
           T(a_glowing_ball_lights_by_its_solid_angle),
           T(a_glowing_mesh_lights_alike_however_finely_it_is_cut),
           T(sampling_lights_does_not_change_the_mean),

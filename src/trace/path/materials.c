@@ -60,6 +60,8 @@ static kr_path_material prepare_material(const kr_material *material,
     kr_vec3 glow = material->is_physical ? kr_vec3_from_floats(own.emission) : material->emissive;
     bool is_even = !kr_material_has_maps(material) && material->texture == KR_NO_TEXTURE &&
                    material->noise.size == 0;
+    bool is_solid_glass = own.transmission > 0 && material->thickness > 0;
+    bool is_one_sided = material->sides == KR_SIDES_FRONT && !is_solid_glass;
     bool is_window = (own.flags & KR_PATH_IS_THIN) && is_even && own.roughness < WINDOW_ROUGHNESS;
     if (material->is_physical && !material->is_unlit && !material->maps[KR_MAP_EMISSION].is_used) {
         kr_phong_match_glow(material, balance, &own);
@@ -67,7 +69,7 @@ static kr_path_material prepare_material(const kr_material *material,
     own.alpha = (float)kr_material_cover(material, material->alpha);
     own.flags |= (is_even ? 0U : KR_PATH_HAS_MAPS) | (is_window ? KR_PATH_IS_WINDOW : 0U) |
                  (!material->is_unlit && kr_vec3_largest(glow) > 0 ? KR_PATH_IS_EMITTER : 0U) |
-                 (material->sides == KR_SIDES_FRONT ? KR_PATH_IS_FRONT_ONLY : 0U);
+                 (is_one_sided ? KR_PATH_IS_FRONT_ONLY : 0U);
     return own;
 }
 
@@ -99,6 +101,7 @@ void kr_path_prepare_materials(kr_path_moment *moment, const kr_snapshot *snapsh
         kr_trace_cover *cover = &moment->geometry->covers[i];
         set_transmittance(cover, own, material, unit);
         moment->sealed.covers[i] = *cover;
+        moment->sealed.covers[i].is_open_behind = false; // as bounces find it
         if (!(own->flags & KR_PATH_IS_WINDOW)) {
             moment->sealed.covers[i].is_clear = false;
             memset(moment->sealed.covers[i].transmittance, 0, sizeof cover->transmittance);

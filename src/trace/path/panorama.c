@@ -181,12 +181,12 @@ kr_panorama kr_panorama_from_sky(const kr_sky *sky) {
 static kr_vec3 studio_radiance(kr_vec3 direction) {
     static const struct {
         double towards[3], half_width, half_height, radiance[3]; // the sizes are slopes
-    } boxes[] = {{{-2, 4, 3.5}, 0.3, 0.22, {9.2, 8.6, 7.8}},
+    } boxes[] = {{{-2, 4, 3.5}, 0.3, 0.22, {13, 12.2, 11}},
                  {{4, 1, 2}, 0.22, 0.42, {1.5, 1.7, 2}},
-                 {{0.5, 1.8, -4}, 0.6, 0.12, {3.2, 3.2, 3.4}}};
+                 {{0.5, 1.8, -4}, 0.6, 0.12, {4.2, 4.2, 4.5}}};
     double sky = kr_max(0, kr_min(0.5 + 4 * direction.y, 1));
     kr_vec3 light = kr_vec3_scale(kr_vec3_make(0.97, 1, 1.06),
-                                  0.17 + 0.12 * sky + 0.1 * direction.y * fabs(direction.y));
+                                  0.14 + 0.11 * sky + 0.1 * direction.y * fabs(direction.y));
     for (size_t i = 0; i < KR_COUNT(boxes); i++) {
         const double *towards = boxes[i].towards;
         kr_vec3 axis = kr_vec3_unit(kr_vec3_make(towards[0], towards[1], towards[2]));

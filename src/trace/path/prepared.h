@@ -100,7 +100,7 @@ typedef struct {
     float radiance[3], unused;
 } kr_sky_sample;
 
-enum { KR_SKY_SAMPLE_ROWS = 64, KR_SKY_SAMPLE_COLUMNS = 128 };
+enum { KR_SKY_SAMPLE_ROWS = 64, KR_SKY_SAMPLE_COLUMNS = 64 };
 
 typedef struct {
     kr_plane texels; // three channels
@@ -116,6 +116,7 @@ typedef struct {
     float plain[3];              // what rays see if there is no gradient or panorama
     bool has_zenith;
     const kr_panorama *panorama; // may be NULL
+    bool samples_panorama;       // with shadow rays
     bool hides_panorama;         // from the camera
     float turn[2];               // a cosine and a sine
     float diffuse_gain;          // of what lights a surface, against what a mirror shows
@@ -193,6 +194,9 @@ void kr_panorama_release(kr_panorama *panorama);
 // One source, built for each instruction set.
 typedef void kr_path_kernel(const kr_path_exposure *exposure, kr_rectangle tile, kr_frame *frame);
 kr_path_kernel kr_kernel_path_tile_baseline, kr_kernel_path_tile_avx2;
+// Whether any of a few thousand trial paths gets light from the panorama.
+bool kr_kernel_finds_sky_baseline(const kr_path_exposure *exposure);
+bool kr_kernel_finds_sky_avx2(const kr_path_exposure *exposure);
 void kr_kernel_tabulate_ggx_baseline(kr_ggx_table *table);
 void kr_kernel_tabulate_ggx_avx2(kr_ggx_table *table);
 

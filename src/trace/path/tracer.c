@@ -75,6 +75,7 @@ static kr_path_sky prepare_sky(kr_path_tracer *tracer, const kr_snapshot *snapsh
                        .turn = {(float)cos(turn), (float)sin(turn)}};
     if (has_panorama || snapshot->has_studio_lights) {
         sky.panorama = find_panorama(tracer, &snapshot->sky);
+        sky.samples_panorama = sky.panorama->samples;
     }
     kr_vec3 background = kr_srgb_decode_colour(snapshot->background);
     kr_vec3_to_floats(snapshot->background, sky.horizon);
@@ -126,6 +127,15 @@ kr_path_exposure *kr_path_exposure_create(kr_path_tracer *tracer, const kr_snaps
     for (size_t i = 0; i < count; i++) {
         prepare_moment(&exposure->moments[i], tracer, &snapshots[i], settings);
     }
+    // In a closed room, shadow rays to the sky would only take the place of those to its lights. If
+    // the trial errs, bounces still find the sky.
+    const kr_path_moment *first = exposure->moments;
+    if (first->sky.samples_panorama && first->lamp_count + first->emitter_tree.count > 0 &&
+        !KR_BEST_KERNEL(settings, finds_sky)(exposure)) {
+        for (size_t i = 0; i < count; i++) {
+            exposure->moments[i].sky.samples_panorama = false;
+        }
+    }
     return exposure;
 }
 
@@ -158,12 +168,5 @@ int kr_path_tile_size(const kr_draw_settings *settings) {
 }
 
 void kr_path_draw_tile(const kr_path_exposure *exposure, kr_rectangle tile, kr_frame *frame) {
-#ifdef __x86_64__
-    if (exposure->settings.simd == KR_SIMD_AUTO && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-        kr_kernel_path_tile_avx2(exposure, tile, frame);
-        return;
-    }
-#endif
-    kr_kernel_path_tile_baseline(exposure, tile, frame);
+    KR_BEST_KERNEL(&exposure->settings, path_tile)(exposure, tile, frame);
 }

@@ -45,7 +45,7 @@ static size_t list_sources(const kr_path_moment *moment, source *sources) {
     if (moment->emitter_tree.count > 0) {
         set_source(&sources[count++], FROM_EMITTERS, 0, false);
     }
-    if (moment->sky.panorama && moment->sky.panorama->samples) {
+    if (moment->sky.samples_panorama) {
         set_source(&sources[count++], FROM_PANORAMA, 0, false);
     }
     return count;
@@ -159,6 +159,9 @@ static void cast_shadows(path_state *state, const source *s) {
     }
     FOR_EACH_PACKET(p, shadows->set) {
         paths *own = &state->bundle.paths[p];
+        if (s->kind == FROM_PANORAMA) {
+            state->found_sky |= any(lanes_of(shadows->set, p) & (largest_of(shares[p]) > 0));
+        }
         add_light(state, own, lanes_of(shadows->set, p),
                   has_shadows ? multiply(s->light[p], shares[p]) : s->light[p],
                   ((own->flags & BOUNCE_COUNT) + 1) & has(own->flags, IS_DIFFUSED));

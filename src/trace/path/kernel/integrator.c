@@ -49,10 +49,45 @@ INLINE rows rows_of(const path_state *state, ints records) {
     return find_rows(state->records, sizeof(path_record), records);
 }
 
+// Rays that go the same way visit a tree's children in the same order, so they share a bundle
+// better. They are sorted by the quarter of a cube's face that they point at.
+static void sort_by_direction(const path_state *state, queue *waiting) {
+    enum { BINS = 24 };
+    if (waiting->count <= BUNDLE) {
+        return;
+    }
+    queue unsorted = *waiting;
+    queue bins;
+    ints spare = splat_int(BATCH);
+    memcpy(&unsorted.items[unsorted.count], &spare, sizeof spare);
+    for (size_t first = 0; first < unsorted.count; first += LANES) {
+        rows own = rows_of(state, records_at(&unsorted, first));
+        triples d = COLUMNS(&own, path_record, direction).xyz;
+        triples size = magnitudes(d);
+        ints axis = pick_int(size.z > maximum(size.x, size.y), splat_int(2), -(size.y > size.x));
+        ints octant = ((d.x < 0) & 1) | ((d.z < 0) & 2) | ((d.y < 0) & 4);
+        ints bin = 3 * (octant ^ octant >> 1) + axis;
+        memcpy(&bins.items[first], &bin, sizeof bin);
+    }
+    int32_t starts[BINS + 1] = {0};
+    for (size_t i = 0; i < unsorted.count; i++) {
+        starts[bins.items[i] + 1]++;
+    }
+    for (int bin = 1; bin < BINS; bin++) {
+        starts[bin] += starts[bin - 1];
+    }
+    for (size_t i = 0; i < unsorted.count; i++) {
+        waiting->items[starts[bins.items[i]]++] = unsorted.items[i];
+    }
+}
+
 // Notes in their records what the paths' rays meet, and sorts them by whether they meet anything.
 static void intersect(path_state *state, queue *waiting, queue *met, queue *missed) {
     path_bundle *bundle = &state->bundle;
     state->trace.sees_backs = state->step > 0;
+    if (state->step > 0) {
+        sort_by_direction(state, waiting);
+    }
     for (size_t first = 0; first < waiting->count; first += BUNDLE) {
         ray_set set = take_bundle(waiting, first);
         FOR_EACH_PACKET(p, set) {
@@ -235,8 +270,7 @@ INLINE void record_sightings(path_state *state, size_t p, mask lanes) {
 INLINE mask find_holes(const paths *own, const surfaces *at, floats *choice) {
     mask is_hole = *choice >= at->alpha;
     *choice = stretch(*choice, splat(0), at->alpha);
-    mask is_solid_glass = (at->transmission > 0) & ~has(at->flags, KR_PATH_IS_THIN);
-    return is_hole | (has(at->flags, KR_PATH_IS_FRONT_ONLY) & ~at->is_front & ~is_solid_glass &
+    return is_hole | (has(at->flags, KR_PATH_IS_FRONT_ONLY) & ~at->is_front &
                       has(own->flags, SEES_THROUGH) & ~has(own->flags, IS_DIFFUSED));
 }
 
@@ -261,10 +295,11 @@ INLINE void follow_bounce(const path_state *state, size_t p, const bounce *next,
     own->least_roughness = maximum(keep(turns, roughening), own->least_roughness);
 }
 
-// Russian roulette: returns the lanes that go on, and gives them the weight of those that end.
+// Russian roulette: returns the lanes that go on, and gives them the weight of those that end. A
+// path that still shows a picture is ended only when it is faint.
 INLINE mask survive(paths *own, floats fraction) {
     floats weight = largest_of(own->throughput);
-    floats chance = pick(has(own->flags, IS_DIFFUSED), square_root(weight), 16 * weight);
+    floats chance = pick(has(own->flags, IS_DIFFUSED), 1.15F * square_root(weight), 16 * weight);
     chance = minimum(chance, splat(1));
     own->throughput = scale(own->throughput, 1 / chance);
     return (fraction < chance) & (weight > 0) & (weight < 1e30F);

@@ -137,6 +137,7 @@ typedef struct {
     const kr_path_moment *moment;
     int step;        // how many surfaces the paths have met
     float footprint; // the width in pixels over which a path averages textures
+    bool found_sky;  // by a bounce or a shadow ray
 } path_state;
 
 // What a step draws random numbers for. Those of the camera are at step -1.

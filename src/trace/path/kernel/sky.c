@@ -50,7 +50,7 @@ INLINE triples see_panorama(const kr_path_sky *sky, triples direction, floats bo
     v = minimum(v, splat(BELOW_ONE));
     triples radiance = filter_panorama(&sky->panorama->texels, u, v);
     const kr_plane *pdfs = &sky->panorama->pdfs;
-    if (!pdfs->values) {
+    if (!sky->samples_panorama) {
         return radiance;
     }
     ints cells = to_ints(v * (float)pdfs->height) * pdfs->width + to_ints(u * (float)pdfs->width);
@@ -86,6 +86,7 @@ INLINE triples see_sky(const kr_path_sky *sky, triples direction, const paths *o
 void add_sky(path_state *state) {
     path_bundle *bundle = &state->bundle;
     const kr_path_sky *sky = &state->moment->sky;
+    state->found_sky |= state->step > 0;
     FOR_EACH_PACKET(p, bundle->set) {
         paths *own = &bundle->paths[p];
         mask lanes = lanes_of(bundle->set, p);

@@ -247,6 +247,32 @@ static tile_state *create_tile_state(const kr_path_exposure *exposure, const kr_
     return tile;
 }
 
+static void destroy_tile_state(tile_state *tile) {
+    kr_csg_scratch_release(&tile->paths.trace.csg);
+    free(tile);
+}
+
+bool KERNEL(finds_sky)(const kr_path_exposure *exposure) {
+    enum { ROUNDS = 16, SIDE = 16, COUNT = SIDE * SIDE };
+    tile_state *tile = create_tile_state(exposure, &(kr_frame){0});
+    int moments = (int)exposure->count;
+    for (int round = 0; round * moments < ROUNDS && !tile->paths.found_sky; round++) {
+        pixel pixels[COUNT];
+        pixel *list[COUNT];
+        for (int i = 0; i < COUNT; i++) { // each round shifts the grid
+            pixels[i] =
+                (pixel){.x = (4 * (i % SIDE) + round % 4) * exposure->settings.width / (4 * SIDE),
+                        .y = (4 * (i / SIDE) + round / 4) * exposure->settings.height / (4 * SIDE),
+                        .seed = mix_bits((uint32_t)(round * COUNT + i + 1))};
+            list[i] = &pixels[i];
+        }
+        add_samples(tile, list, COUNT, 0, moments);
+    }
+    bool found = tile->paths.found_sky;
+    destroy_tile_state(tile);
+    return found;
+}
+
 void KERNEL(path_tile)(const kr_path_exposure *exposure, kr_rectangle area, kr_frame *frame) {
     bool is_adaptive = exposure->settings.samples == KR_ADAPTIVE_SAMPLES;
     int moments = (int)exposure->count;
@@ -271,8 +297,7 @@ void KERNEL(path_tile)(const kr_path_exposure *exposure, kr_rectangle area, kr_f
     for (size_t i = 0; i < count; i++) {
         store_pixel(exposure, &pixels[i], frame);
     }
-    kr_csg_scratch_release(&tile->paths.trace.csg);
-    free(tile);
+    destroy_tile_state(tile);
     free(unfinished);
     free(pixels);
 }
