@@ -153,22 +153,31 @@ typedef struct {
     kr_filter mapper;
 } gif_file;
 
-// Has a frame wiped before the next is drawn. libavcodec asks for that only if the frame itself has
-// clear pixels, so an opaque frame would show through the one after it.
-static int dispose_to_background(AVPacket *packet) {
-    enum { HEADER_BYTES = 13, FLAGS_AT = 10, DISPOSAL_MASK = 7 << 2, TO_BACKGROUND = 2 << 2 };
-    int result = kr_libav.av_packet_make_writable(packet);
+// A frame's graphic control extension (GIF89a, section 23), or NULL.
+static uint8_t *find_control(const AVPacket *packet) {
+    enum { HEADER_BYTES = 13, FLAGS_AT = 10, CONTROL_BYTES = 8 };
     size_t size = (size_t)packet->size;
     size_t start = 0;
-    if (result >= 0 && size > HEADER_BYTES && memcmp(packet->data, "GIF", 3) == 0) {
+    if (size > HEADER_BYTES && memcmp(packet->data, "GIF", 3) == 0) {
         uint8_t flags = packet->data[FLAGS_AT];
         start = HEADER_BYTES + (flags & 0x80 ? 6U << (flags & 7) : 0); // past the palette
     }
-    if (result >= 0 && start + 4 < size) {
-        uint8_t *control = memmem(packet->data + start, size - start - 1, "\x21\xF9\x04", 3);
-        if (control) {
-            control[3] = (uint8_t)((control[3] & ~DISPOSAL_MASK) | TO_BACKGROUND);
+    return start + CONTROL_BYTES < size
+               ? memmem(packet->data + start, size - start - CONTROL_BYTES, "\x21\xF9\x04", 3)
+               : NULL;
+}
+
+// Has a frame wiped clear before the next is drawn. libavcodec asks for that only if the frame
+// itself has clear pixels, so an opaque frame would show through the one after it.
+static int dispose_to_background(AVPacket *packet) {
+    enum { FLAGS_AT = 3, CLEAR_INDEX_AT = 6, HAS_CLEAR_INDEX = 1, TO_BACKGROUND = 2 << 2 };
+    int result = kr_libav.av_packet_make_writable(packet);
+    uint8_t *control = result < 0 ? NULL : find_control(packet);
+    if (control) {
+        if (!(control[FLAGS_AT] & HAS_CLEAR_INDEX)) {
+            control[CLEAR_INDEX_AT] = 255; // palettegen keeps its last entry for that
         }
+        control[FLAGS_AT] = TO_BACKGROUND | HAS_CLEAR_INDEX;
     }
     return result;
 }

@@ -15,8 +15,8 @@ typedef struct {
 } recipe;
 
 static const recipe h264 = {"libx264", "preset=veryfast", "preset=ultrafast", "crf", 10, 50};
-// Against deadline=good, this takes a quarter of the work, and shares it among threads by rows.
-// Files of the same quality are somewhat larger.
+// Against deadline=good, this takes at most a third of the work, and shares it among threads by
+// rows. Files of the same quality are about a fifth larger.
 static const recipe vp9 = {"libvpx-vp9",
                            "b=0:deadline=realtime:cpu-used=5",
                            "b=0:deadline=realtime:cpu-used=8",
