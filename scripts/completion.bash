@@ -3,7 +3,12 @@
 _keyrender() {
     local program=$1 word=$2 previous=$3 choices
     if [[ $word == -* ]]; then
-        choices=$("$program" --help | grep -o '^  --[^ ]*')
+        # After a command, only its own flags.
+        local help=(--help-all)
+        if ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]-} == [a-z]* ]]; then
+            help=("${COMP_WORDS[1]}" --help)
+        fi
+        choices=$("$program" "${help[@]}" 2>/dev/null | grep -o '^  --[^ ]*')
     elif ((COMP_CWORD == 1)); then
         choices=$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p')
     elif [[ $previous == --* ]]; then

@@ -21,14 +21,14 @@ def format_block(block: str) -> list[str]:
     if title == "Exit status":
         return page + [escape(line.strip()) for line in lines]
     for line in lines:
-        name, value, meaning = re.findall(r"^  (\S+)( [A-Z][A-Z=,/]*(?= ))? +(.*)", line)[0]
+        name, value, meaning = re.findall(r"^  (\S+)( [A-Z][A-Z=,/.]*(?= ))? +(.*)", line)[0]
         page += [".TP", f"\\fB{escape(name)}\\fI{escape(value)}\\fR", escape(meaning)]
     return page
 
 
 def main(program: str, output: str) -> None:
     text, version = (subprocess.check_output([Path(program).resolve(), flag], text=True).strip()
-                     for flag in ("--help", "--version"))
+                     for flag in ("--help-all", "--version"))
     page = [f'.TH KEYRENDER 1 "" "{version}"', ".nh", ".ad l", ".SH NAME",
             "keyrender \\- render .ray scenes and .key keyframes"]
     for block in text.split("\n\n"):

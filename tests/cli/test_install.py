@@ -61,7 +61,7 @@ class Install(Case):
         script = f'. {self.installed("completions/keyrender")}; COMP_CWORD=$1; ' \
                  '_keyrender "$2" "$3" "$4"; echo "${COMPREPLY[@]}"'
         for position, word, previous, wanted in [(1, "co", "", "compare convert"),
-                                                 (1, "--res", "", "--resume"),
+                                                 (1, "--resu", "", "--resume"),
                                                  (2, "", "--wrap", "loop clamp"),
                                                  (2, "", "--in", "")]:
             got = self.tool("bash", "-c", script, "-", position, self.installed("bin/keyrender"),

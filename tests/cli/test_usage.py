@@ -13,10 +13,29 @@ class Usage(Case):
         self.assertRegex(self.keyrender("--version").stdout, r"^keyrender \d+\.\d+\.\d+\n$")
         self.keyrender(status=2, says="Usage:")
 
+    def test_help_fits_a_screen_and_leads_to_every_flag(self):
+        overview = self.keyrender("--help").stdout
+        self.assertLessEqual(len(overview.splitlines()), 24)
+        self.assertLessEqual(max(map(len, overview.splitlines())), 80)
+        flags = {}
+        for name in re.findall(r"^  (\w+)  ", overview.partition("Commands:")[2], re.M):
+            page = self.keyrender(name, "--help").stdout
+            self.assertRegex(page, rf"^Usage: keyrender {name} (.|\n)*Examples:\n  keyrender ")
+            self.assertTrue((DATA.parent / "docs" / re.search(r"(\S+\.md)\.$", page)[1]).exists())
+            flags[name] = set(re.findall(r"^  (--\S+)", page, re.M))
+        every = set(re.findall(r"^  (--\S+)", self.keyrender("--help-all").stdout, re.M))
+        self.assertEqual(every - set().union(*flags.values()),
+                         {"--help", "--help-all", "--schema", "--version"})
+        self.assertEqual(flags["diff"] & {"--tolerance", "--factor"}, {"--tolerance"})
+
+    def test_the_examples_in_help_are_well_formed(self):
+        examples = self.keyrender("--help-all").stdout.partition("Examples:")[2]
+        for line in re.findall(r"^  keyrender ([^|\n]*)", examples, re.M):
+            self.keyrender(*line.split(), "--version")
+
     def test_the_manual_names_every_flag(self):
-        manual = "".join((DATA.parent / f"docs/{page}.md").read_text()
-                         for page in ("command-line", "batch"))
-        for flag in re.findall(r"^  (--\S+)", self.keyrender("--help").stdout, re.M):
+        manual = "".join(page.read_text() for page in DATA.parent.glob("docs/*.md"))
+        for flag in re.findall(r"^  (--\S+)", self.keyrender("--help-all").stdout, re.M):
             self.assertIn(f"`{flag}", manual)
 
     def test_wrong_usage_names_the_cure(self):
