@@ -14,7 +14,7 @@ const program_flag program_flags[] = {
     {"dot", FLAG_DOT, "check: print the hierarchy for Graphviz"},
     {"modules", FLAG_MODULES, "check: print the graph of modules instead, as a tree or with --dot"},
     {"timeline", FLAG_TIMELINE, "check: print when each shot, cut, action and contact happens"},
-    {"help", FLAG_HELP, "print this"},
+    {"help", FLAG_HELP, "print an overview, or after a command its flags"},
     {"help-all", FLAG_HELP_ALL, "print every command and flag"},
     {"schema", FLAG_SCHEMA, "print the JSON Schema of a shot file's options"},
     {"version", FLAG_VERSION, "print the version"},
@@ -52,7 +52,7 @@ static void report_unknown_flag(const char *argument, const char *name) {
     if (nearest) {
         print_error("unknown flag '%s'; did you mean '--%s'?", argument, nearest);
     } else {
-        print_error("unknown flag '%s'; --help lists them all", argument);
+        print_error("unknown flag '%s'; --help-all lists them all", argument);
     }
 }
 

@@ -68,6 +68,8 @@ const command *parse_arguments(int count, char **arguments, invocation *call);
 
 // help.c
 void print_help(FILE *stream);
+void print_command_help(FILE *stream, const command *chosen);
+void print_all_help(FILE *stream);
 
 // console.c
 extern const kr_reporter console_reporter;

@@ -66,9 +66,6 @@ static const guide guides[] = {
     {"class", "FOLDER --out FOLDER", {"class submissions --viewer --out report"}, "class.md"},
 };
 
-void print_command_help(FILE *stream, const command *chosen);
-void print_all_help(FILE *stream);
-
 static const guide *find_guide(const command *chosen) {
     static const guide plain = {.arguments = INPUTS, .page = "command-line.md"};
     for (size_t i = 0; i < sizeof guides / sizeof *guides; i++) {
@@ -103,7 +100,7 @@ static void print_flags(FILE *stream, const command *chosen) {
     const char *group = "";
     for (size_t i = 0; kr_option_at(i); i++) {
         const kr_option_info *option = kr_option_at(i);
-        if (chosen && option->same_as) {
+        if (chosen && !kr_option_serves(option, chosen->name)) {
             continue;
         }
         if (strcmp(option->group, group) != 0) {

@@ -32,6 +32,14 @@ static int run(int count, char **arguments, invocation *call) {
     if (!chosen) {
         return KR_ERROR_USAGE;
     }
+    if (call->flags & FLAG_HELP_ALL) {
+        print_all_help(stdout);
+        return KR_OK;
+    }
+    if (call->flags & FLAG_HELP && call->names_command) {
+        print_command_help(stdout, chosen);
+        return KR_OK;
+    }
     if (call->flags & FLAG_HELP) {
         print_help(stdout);
         return KR_OK;
