@@ -18,7 +18,6 @@ bool kr_is_foreign_mesh_path(const char *path);
 // The source holds the file's bytes. Faults go to the finder's log. Release the result even on
 // failure. A model may have clips and no faces.
 bool kr_mesh_file_load(const kr_source *source, const kr_finder *finder, kr_mesh_file *file);
-#define kr_mesh_file_read(source, finder, wrap, file) kr_mesh_file_load(source, finder, file)
 void kr_mesh_file_release(kr_mesh_file *file);
 
 #endif

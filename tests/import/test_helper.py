@@ -199,6 +199,12 @@ class Formats(ModelCase):
         reach = 0.3 * cos(radians(45))
         self.assert_at(self.position("a.fbx", "tip", 1), (0.1 + reach, 0, -reach))
 
+    def test_a_file_of_clips_alone_drives_another_model(self):
+        self.write("clips.fbx", fbx().replace('C: "OO",1,2', ""))
+        self.write("still.fbx", fbx().replace('C: "OP",6,2, "Lcl Rotation"', ""))
+        tip = dict(self.pose("--in", "still.fbx", "--key", "clips.fbx", "--time", 1))["tip"]
+        self.assertAlmostEqual(tip[1][3], 3 * sin(radians(45)), 4)
+
     def test_draco_keeps_its_colours_and_its_skin(self):
         model = Gltf()
         kinds = {"POSITION": ("VEC3", 5126), "TEXCOORD_0": ("VEC2", 5126),

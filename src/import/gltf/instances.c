@@ -50,22 +50,24 @@ static int32_t find_skin(kr_gltf_reader *reader, const cJSON *node, const kr_glt
         kr_gltf_fail(gltf, node, "has a skin of %zu joint%s, but its mesh names joint %zu",
                      joint_count, kr_plural(joint_count), mesh->joints_named - 1);
     }
-    // Each use of a deforming mesh gets vertices and matrices of its own.
-    kr_gltf_spend(gltf, joint_count + module->meshes.items[mesh->index].surface.vertices.count);
+    kr_gltf_spend(gltf, joint_count); // each use has matrices of its own
     return (int32_t)reader->skins[index] - 1;
 }
 
 static bool add_use(kr_gltf_reader *reader, kr_mesh_use use) {
     kr_import *import = reader->gltf.import;
     kr_module *module = reader->module;
-    reader->triangles_drawn += module->meshes.items[use.mesh].surface.triangles.count;
+    const kr_surface *surface = &module->meshes.items[use.mesh].surface;
+    reader->triangles_drawn += surface->triangles.count;
     if (module->mesh_uses.count >= KR_MAX_PARTS || reader->triangles_drawn > KR_MAX_SHAPES) {
         return kr_import_fail_at(import, "limit", kr_import_place(import),
                                  "its copies of meshes pass the limit of %d, or of %d triangles",
                                  KR_MAX_PARTS, KR_MAX_SHAPES);
     }
     KR_PUSH(module->mesh_uses, use);
-    return kr_gltf_spend(&reader->gltf, NUMBERS_A_COPY);
+    bool deforms = use.skin != KR_NONE || use.first_morph != 0; // so it has vertices of its own
+    return kr_gltf_spend(&reader->gltf,
+                         NUMBERS_A_COPY + (deforms ? 3 * surface->vertices.count : 0));
 }
 
 static void add_instances(kr_gltf_reader *reader, const cJSON *attributes, kr_mesh_use use) {
