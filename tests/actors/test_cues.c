@@ -1,23 +1,29 @@
 #include "api/project.h"
 #include "support/actors.h"
 
-#define SWING(degrees) "{'rotate': {'axis': 'x', 'oscillate': " #degrees "}}"
-#define ACTIONS                                                                                    \
-    "'actions': {'walk': {'joints': {'hip': " SWING(                                               \
-        30) "}, 'travel': 1, 'on_contact': 'raise'},"                                              \
-            "'run': {'joints': {'hip': " SWING(60) ", 'arm': " SWING(                              \
-                40) "}, 'travel': 3, 'on_contact': 'fall'},"                                       \
-                    "'raise': {'joints': {'arm': {'rotate': [[0, [0, 0, 0]], [0.5, [0, 0, "        \
-                    "90]]]}}},"                                                                    \
-                    "'fall': {'joints': {'body': {'translate': [[0, [5, 0, 5]], [1, [5, -0.75, "   \
-                    "6]]]}}},"                                                                     \
-                    "'veer': {'joints': {'body': {'translate': [[0, [0, 0, 0]], [1, [1, 0, 1]]], " \
-                    "'rotate': [[0, [0, 0, 0]], [1, [0, 90, 0]]]}}},"                              \
-                    "'wave': {'joints': {'arm': {'rotate': [0, 50, 0]}}, 'lane': 'arms'}}"
-// Its inner faces are 4 from the origin.
-#define ROOM                                                                                       \
-    "#shape_box 1 0 1 4.005 9 4 0.01\n#shape_box 1 0 1 -4.005 9 4 0.01\n#shape_box 1 4.005 1 0 "   \
-    "0.01 4 9\n#shape_box 1 -4.005 1 0 0.01 4 9\n#shape_box 1 0 -0.5 0 9 1 9\n"
+// clang-format off
+#define ACTIONS \
+    "'actions': {" \
+    "  'walk': {'travel': 1, 'on_contact': 'raise'," \
+    "           'joints': {'hip': {'rotate': {'axis': 'x', 'oscillate': 30}}}}," \
+    "  'run': {'travel': 3, 'on_contact': 'fall'," \
+    "          'joints': {'hip': {'rotate': {'axis': 'x', 'oscillate': 60}}," \
+    "                     'arm': {'rotate': {'axis': 'x', 'oscillate': 40}}}}," \
+    "  'raise': {'joints': {'arm': {'rotate': [[0, [0, 0, 0]], [0.5, [0, 0, 90]]]}}}," \
+    "  'fall': {'joints': {'body': {'translate': [[0, [5, 0, 5]], [1, [5, -0.75, 6]]]}}}," \
+    "  'veer': {'joints': {'body': {'translate': [[0, [0, 0, 0]], [1, [1, 0, 1]]]," \
+    "                               'rotate': [[0, [0, 0, 0]], [1, [0, 90, 0]]]}}}," \
+    "  'wave': {'lane': 'arms', 'joints': {'arm': {'rotate': [0, 50, 0]}}}}"
+
+// Four walls, whose inner faces are 4 from the origin, and a floor.
+#define ROOM \
+    "#shape_box 1   0     1    4.005   9    4  0.01\n" \
+    "#shape_box 1   0     1   -4.005   9    4  0.01\n" \
+    "#shape_box 1   4.005 1    0       0.01 4  9\n" \
+    "#shape_box 1  -4.005 1    0       0.01 4  9\n" \
+    "#shape_box 1   0    -0.5  0       9    1  9\n"
+// clang-format on
+
 #define WALLS "'walls': 'brick', 'padding': 0.25"
 
 static kr_project *load_cues(const char *actor, const char *cues) {

@@ -24,6 +24,19 @@ class Particles(Case):
         self.said = self.keyrender(*flags, "--out", "a.bmp", **options).stderr
         return self.read("a.bmp")
 
+    def test_check_says_when_a_simulation_will_be_slow(self):
+        scene = self.write("a.ray", STAGE + BALL)
+        for links, warm_up, cure in [(39999, 0, "links"), (20, 8000, "warm_up"), (20, 0, None)]:
+            shot = {"version": 1, "scene": scene, "simulation": {"warm_up": warm_up},
+                    "springs": {"rope": {"to": [10, 0, 0], "links": links}}}
+            if warm_up:
+                shot["springs"]["rope"]["across"] = [0, 0, 1]
+            said = self.keyrender("check", "--shot", self.write("a.json", json.dumps(shot))).stderr
+            if cure:
+                self.assertRegex(said, f"note: the simulation takes about .* 'rope'; .*{cure}")
+            else:
+                self.assertNotIn("simulation takes", said)
+
     def test_a_frame_is_the_same_alone_in_sequence_and_in_a_shard(self):
         shot = [*self.shot(springs={"tail": {"on": "arm", "to": [3, 0, 0], "radius": 0.1}}),
                 "--duration", 3]

@@ -5,19 +5,27 @@
 #include "scene/select.h"
 #include "support/shots.h"
 
-#define PAINTS                                                                                     \
-    "#material 0 0 0 0 0 0 1 1 1 0 0 0 1 0 0 0 1 -1 !skin!\n#material 0 0 0 0 0 0 1 1 1 0 0 0 1 "  \
-    "0 0 0 1 -1 !brick!\n"
+// clang-format off
+#define PAINTS \
+    "#material 0 0 0  0 0 0  1 1 1  0 0 0 1  0 0 0 1 -1 !skin!\n" \
+    "#material 0 0 0  0 0 0  1 1 1  0 0 0 1  0 0 0 1 -1 !brick!\n"
 #define AT(x, y, z) "#group_begin 1 0 0 " #x " 0 1 0 " #y " 0 0 1 " #z " 0 0 0 1\n"
 #define CLOSE "#joint_end\n#group_end\n"
 
 // Its box is 1 wide, 2 high and 0.5 deep. The leg's two bones are 0.5 long.
-#define FIGURE                                                                                     \
-    AT(0, 1, 0)                                                                                    \
-    "#joint_begin body\n#shape_box 0 0 0 0 1 2 0.5\n" AT(0, 0.5, 0) "#joint_begin arm\n" AT(       \
-        0.4, 0, 0) "#joint_begin hand\n" CLOSE CLOSE                                               \
-        AT(0, 0, 0) "#joint_begin hip\n" AT(0, -0.5, 0) "#joint_begin knee\n" AT(                  \
-            0, -0.5, 0) "#joint_begin foot\n" CLOSE CLOSE CLOSE CLOSE
+#define FIGURE \
+    AT(0, 1, 0) "#joint_begin body\n" \
+        "#shape_box 0  0 0 0  1 2 0.5\n" \
+        AT(0, 0.5, 0) "#joint_begin arm\n" \
+            AT(0.4, 0, 0) "#joint_begin hand\n" CLOSE \
+        CLOSE \
+        AT(0, 0, 0) "#joint_begin hip\n" \
+            AT(0, -0.5, 0) "#joint_begin knee\n" \
+                AT(0, -0.5, 0) "#joint_begin foot\n" CLOSE \
+            CLOSE \
+        CLOSE \
+    CLOSE
+// clang-format on
 
 static inline kr_affine world_of(const kr_project *project, const char *selector, double seconds) {
     kr_node_list found = kr_scene_select(&project->shot->scene, selector, 0,
