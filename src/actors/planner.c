@@ -265,12 +265,12 @@ static void run(planner *p) {
             obey(p, cue);
             next++;
         }
-        if (*p->strip_count > KR_MAX_TAKES || p->now > KR_MAX_SECONDS) {
+        if (*p->strip_count > KR_MAX_STRIPS || p->now > KR_MAX_SECONDS) {
             kr_log_error(log, "limit",
                          due && due->played.cue ? due->played.cue->place
                                                 : p->driver.performer->actor->joint.place,
                          "the cues pass the limit of %d steps and passes, or of %g seconds",
-                         KR_MAX_TAKES, KR_MAX_SECONDS);
+                         KR_MAX_STRIPS, KR_MAX_SECONDS);
         }
     }
 }

@@ -1,8 +1,10 @@
-// Any animation to a strict .key file, .key files to readable keys, and a simulation to a file.
+// Any animation to a strict .key file, .key files to readable keys, a scene to the courses' own
+// directives, and a simulation to a file.
 #include "anim/analysis/readable.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "commands/commands.h"
+#include "commands/export.h"
 #include "format/key/writer.h"
 
 #include <string.h>
@@ -19,27 +21,38 @@ static const kr_node *joint_at(const conversion *c, size_t index) {
     return &c->shot->scene.nodes.items[c->joints[index]];
 }
 
-// Such a channel shows in the joints' matrices.
-static bool is_steering(const kr_script *script, size_t channel) {
-    bool steers = script->channels.items[channel].property == KR_WEIGHT;
+// By channel: whether it shows in the joints' matrices. The caller frees it.
+static bool *find_joint_channels(const kr_script *script) {
+    bool *shows = KR_NEW(bool, script->channels.count);
+    for (size_t i = 0; i < script->channels.count; i++) {
+        kr_property property = script->channels.items[i].property;
+        shows[i] = property <= KR_SCALE || property == KR_WEIGHT || property == KR_MORPH_WEIGHT;
+    }
     for (size_t i = 0; i < script->cast.constraints.count; i++) {
         const kr_constraint *constraint = &script->cast.constraints.items[i];
-        steers |= constraint->point == (int32_t)channel || constraint->along == (int32_t)channel;
+        if (constraint->point != KR_NONE) {
+            shows[constraint->point] = true;
+        }
+        if (constraint->along != KR_NONE) {
+            shows[constraint->along] = true;
+        }
     }
-    return steers;
+    return shows;
 }
 
 static void warn_of_losses(const conversion *c) {
     const kr_script *script = &c->shot->script;
+    bool *shows = find_joint_channels(script);
     for (size_t i = 0; i < script->channels.count; i++) {
-        const kr_channel *channel = &script->channels.items[i];
-        if (channel->place.source && channel->property > KR_SCALE && !is_steering(script, i)) {
+        kr_place place = script->channels.items[i].place;
+        if (place.source && !shows[i]) {
             kr_log_warning(
-                c->run->log, "left-out", channel->place,
+                c->run->log, "left-out", place,
                 "a key file holds only the joints' matrices, so this and any like it are left out");
-            return;
+            break;
         }
     }
+    free(shows);
 }
 
 // Constraints act in world space, so their joints' keys are worked back from the whole pose.
@@ -59,12 +72,54 @@ static void sample_joints(const conversion *c, double seconds, kr_affine *keys) 
     free(world);
 }
 
-// Key k is frame k. A loop ends one frame short of its start, and a clamped clip on its end.
+// A joint that a track holds in one pose is part of the layer too.
+static bool joint_moves(const conversion *c, const kr_clip *clip, size_t track) {
+    bool is_posed = joint_at(c, track)->binding.subject != KR_NONE &&
+                    !kr_affine_is_near(*kr_clip_key(clip, track, 0), kr_affine_identity());
+    return is_posed || kr_clip_track_moves(clip, track);
+}
+
+// False, with an error, if none is left.
+static bool keep_moving_joints(const conversion *c, kr_clip *clip) {
+    KR_ARRAY(size_t) kept = {0};
+    for (size_t j = 0; j < c->count; j++) {
+        if (joint_moves(c, clip, j)) {
+            KR_PUSH(kept, j);
+        } else {
+            free(clip->tracks[j].name);
+        }
+    }
+    for (size_t j = 0; j < kept.count; j++) {
+        clip->tracks[j] = clip->tracks[kept.items[j]];
+    }
+    for (size_t i = 0; i < clip->key_count * kept.count; i++) {
+        clip->keys[i] = *kr_clip_key(clip, kept.items[i % kept.count], i / kept.count);
+    }
+    clip->track_count = kept.count;
+    free(kept.items);
+    if (clip->track_count == 0) {
+        kr_log_error(c->run->log, "no-keys", KR_NOWHERE,
+                     "no joint moves, so --moving leaves no keys to write");
+    }
+    return clip->track_count > 0;
+}
+
+static char *write_clip(const conversion *c, const kr_clip *clip) {
+    for (size_t j = 0; j < c->count; j++) {
+        if (joint_at(c, j)->rest) { // the courses' programs cannot play a model anyway
+            return kr_key_write_quoting(clip, c->run->log);
+        }
+    }
+    return kr_key_write(clip, c->run->log);
+}
+
+// Key k is frame k. A loop ends one frame short of its start, and a clamped or timed clip on its end.
 static char *bake(const conversion *c) {
     const kr_options *options = c->shot->options;
     double seconds = c->shot->evaluator.defaults.film_seconds;
     double intervals = kr_max(1, round(kr_rate_frames_in(options->rate, seconds)));
-    bool clamped = options->motion.wrap == KR_WRAP_CLAMP;
+    bool is_timed = !isnan(options->start);
+    bool clamped = is_timed || options->motion.wrap == KR_WRAP_CLAMP;
     if ((intervals + clamped) * (double)c->count > KR_MAX_KEYS) {
         kr_log_error(c->run->log, "limit", KR_NOWHERE,
                      "the file would pass the limit of %d keys; lower --fps", KR_MAX_KEYS);
@@ -75,6 +130,8 @@ static char *bake(const conversion *c) {
                     .track_count = c->count,
                     .key_count = frames,
                     .duration = seconds > 0 ? seconds : 1,
+                    .is_timed = is_timed,
+                    .start = options->start,
                     .keys = KR_NEW(kr_affine, frames * c->count)};
     for (size_t j = 0; j < c->count; j++) {
         clip.tracks[j] = (kr_track){.name = kr_text_format("%s", joint_at(c, j)->name),
@@ -84,7 +141,7 @@ static char *bake(const conversion *c) {
         sample_joints(c, seconds * (double)k / intervals, &clip.keys[k * c->count]);
     }
     warn_of_losses(c);
-    char *text = kr_key_write(&clip, c->run->log);
+    char *text = !options->moving || keep_moving_joints(c, &clip) ? write_clip(c, &clip) : NULL;
     kr_clip_release(&clip);
     return text;
 }
@@ -204,22 +261,40 @@ static kr_status write_output(const kr_run *run, kr_playback *playback, const ch
     if (strcasecmp(ending, "key") == 0 || strcasecmp(ending, "json") == 0) {
         return convert_joints(run, playback->shot, path, strcasecmp(ending, "json") == 0);
     }
+    if (strcasecmp(ending, "ray") == 0) {
+        return kr_write_course_scene(run, playback->shot, path);
+    }
     if (strcasecmp(ending, "csv") == 0 || strcasecmp(ending, "bake") == 0) {
         return convert_simulation(run, playback, path, strcasecmp(ending, "csv") == 0);
     }
     kr_log_error(run->log, "usage", KR_NOWHERE,
-                 "--out '%s' must end in key or json, or for particles in csv or bake", path);
+                 "--out '%s' must end in key, json or ray, or for particles in csv or bake", path);
     return KR_ERROR_USAGE;
+}
+
+static bool check_key_flags(const kr_run *run, kr_text_list paths) {
+    bool writes_keys = false;
+    for (size_t i = 0; i < paths.count; i++) {
+        writes_keys |= strcasecmp(kr_path_ending(paths.items[i]), "key") == 0;
+    }
+    if (!writes_keys && (run->options->moving || !isnan(run->options->start))) {
+        kr_log_error(run->log, "usage", KR_NOWHERE, "--moving and --start are for --out FILE.key");
+        return false;
+    }
+    return true;
 }
 
 kr_status kr_command_convert(const kr_run *run, kr_playback *playback) {
     kr_text_list paths = run->options->output_paths;
     if (paths.count == 0 || kr_options_outputs_are_from_file(run->options)) {
         kr_log_error(run->log, "usage", KR_NOWHERE,
-                     "name the file to write with --out FILE.key or FILE.json");
+                     "name the file to write with --out FILE.key, FILE.json or FILE.ray");
         return KR_ERROR_USAGE;
     }
-    kr_status status = kr_run_check_names(run, paths, NULL) ? KR_OK : KR_ERROR_USAGE;
+    if (!check_key_flags(run, paths) || !kr_run_check_names(run, paths, NULL)) {
+ return KR_ERROR_USAGE;
+}
+ kr_status status = KR_OK;
     for (size_t i = 0; status == KR_OK && i < paths.count; i++) {
         status = write_output(run, playback, paths.items[i]);
     }

@@ -85,3 +85,10 @@ void kr_affine_to_floats(kr_affine map, float rows[3][4]) {
         rows[r][3] = (float)map.translation.at[r];
     }
 }
+
+bool kr_affine_is_near(kr_affine a, kr_affine b) {
+    double size = kr_mat3_norm(a.linear) + kr_vec3_length(a.translation);
+    double gap = kr_mat3_norm(kr_mat3_add_scaled(a.linear, b.linear, -1)) +
+                 kr_vec3_distance(a.translation, b.translation);
+    return gap <= 1e-6 * size;
+}

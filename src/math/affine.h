@@ -75,6 +75,9 @@ static inline bool kr_affine_is_within(const kr_affine *map, double limit) {
     return kr_mat3_norm(map->linear) <= limit && kr_vec3_length(map->translation) <= limit;
 }
 
+// Whether they differ by no more than the rounding of six written digits.
+bool kr_affine_is_near(kr_affine a, kr_affine b);
+
 // Applies `inner` first.
 kr_affine kr_affine_compose(kr_affine outer, kr_affine inner);
 // Not for a singular map.

@@ -111,6 +111,15 @@ kr_affine kr_clip_first_pose(const kr_clip *clip, size_t track) {
                               : *kr_clip_key(clip, track, 0);
 }
 
+bool kr_clip_track_moves(const kr_clip *clip, size_t track) {
+    for (size_t k = 1; !clip->has_channels && k < clip->key_count; k++) {
+        if (!kr_affine_is_near(*kr_clip_key(clip, track, 0), *kr_clip_key(clip, track, k))) {
+            return true;
+        }
+    }
+    return clip->has_channels;
+}
+
 // The diagonal of the box round a channel's first three numbers.
 static double measure_range(const kr_clip_channel *channel, kr_clip_path path) {
     kr_bounds range = kr_bounds_empty();

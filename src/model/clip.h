@@ -84,6 +84,8 @@ kr_affine kr_track_sample(const kr_track *track, double seconds);
 // The track's matrix at time 0, in either kind of clip.
 kr_affine kr_clip_first_pose(const kr_clip *clip, size_t track);
 
+// Whether its keys differ. A clip of channels is taken to move all that it names.
+bool kr_clip_track_moves(const kr_clip *clip, size_t track);
 // Whether a channel clip's track ends in the pose that it starts in, to within what the eye misses.
 bool kr_track_closes(const kr_track *track, double duration);
 // Whether all of a channel clip's tracks close, but for the translation of one, which may travel.

@@ -56,13 +56,8 @@ typedef struct {
     kr_look_kind kind;
     int32_t colour, radius, opacity; // channels over a life or a length, from 0 to 1; or KR_NONE
     double streak;                   // seconds of a spark's way that show
-    union {
-        kr_joint_link material; // the old form of the next two, until its user has moved
-        struct {
-            kr_written_name material_name;
-            uint32_t material_index; // among the scene's, once bound
-        };
-    };
+    kr_written_name material_name;
+    uint32_t material_index; // among the scene's, once bound
     int32_t scene_file;  // among the script's
     uint32_t scene_node; // once bound: the hidden instance that each particle copies
 } kr_look;

@@ -77,13 +77,6 @@ typedef struct {
         kr_variable_settings variable;
         kr_light_settings light;
         kr_camera_settings camera;
-        struct { // the old names of the last two, until their users have moved
-            kr_joint_link mount, watched;
-            double lag;
-            kr_point_list path;
-            double path_start, path_end;
-            bool keeps_world_axes, stays_level;
-        };
     };
 } kr_subject;
 

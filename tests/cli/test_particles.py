@@ -3,7 +3,7 @@ import csv
 import io
 import json
 
-from harness import ARM, BALL, DATA, MATERIAL, SMALL, SPIN, Case
+from harness import ARM, BALL, DATA, MATERIAL, SMALL, SPIN, STAGE, Case
 
 SPRAY = {"on": "arm", "at": [2, 0, 0], "rate": 60, "speed": [1, 4], "radius": 0.15,
          "turbulence": 3, "floor": -2}

@@ -1,29 +1,10 @@
 #include "anim/analysis/covering.h"
 
-#define STILL 1e-6 // of a key's size
-
 // What one layer does to the joints that move beneath it.
 typedef struct {
     size_t beneath, covered;
     const char *frozen; // one that it holds still, or NULL
 } cover;
-
-static bool keys_differ(const kr_affine *a, const kr_affine *b) {
-    double size = kr_mat3_norm(a->linear) + kr_vec3_length(a->translation);
-    return kr_mat3_norm(kr_mat3_add_scaled(a->linear, b->linear, -1)) +
-               kr_vec3_distance(a->translation, b->translation) >
-           STILL * size;
-}
-
-// A model's clips are taken to move all that they name.
-static bool track_moves(const kr_clip *clip, size_t track) {
-    for (size_t k = 1; !clip->has_channels && k < clip->key_count; k++) {
-        if (keys_differ(kr_clip_key(clip, track, 0), kr_clip_key(clip, track, k))) {
-            return true;
-        }
-    }
-    return clip->has_channels;
-}
 
 // By clip and track.
 static bool **find_moving_tracks(const kr_scene *scene) {
@@ -31,7 +12,7 @@ static bool **find_moving_tracks(const kr_scene *scene) {
     for (size_t c = 0; c < scene->clips.count; c++) {
         moves[c] = KR_NEW(bool, scene->clips.items[c].track_count);
         for (size_t t = 0; t < scene->clips.items[c].track_count; t++) {
-            moves[c][t] = track_moves(&scene->clips.items[c], t);
+            moves[c][t] = kr_clip_track_moves(&scene->clips.items[c], t);
         }
     }
     return moves;

@@ -159,7 +159,7 @@ static bool read_points(cue_reader *r, kr_cue *cue) {
 static bool read_count(cue_reader *r, kr_cue *cue) {
     cue->amount = take_word(r, "loop") ? (double)INFINITY : 1;
     return isinf(cue->amount) || !at_number(r) ||
-           take_number(r, "a count", 1e-3, KR_MAX_TAKES, &cue->amount);
+           take_number(r, "a count", 1e-3, KR_MAX_STRIPS, &cue->amount);
 }
 
 static bool read_with(cue_reader *r, kr_cue *cue) {

@@ -130,7 +130,7 @@ static kr_motion read_motion(kr_shot_reader *r, const cJSON *object, const char 
     }
     kr_shot_read_number(r, object, "duration", 1e-3, KR_MAX_SECONDS, &motion.duration);
     kr_shot_read_number(r, object, "speed", 1e-3, 1e3, &motion.speed);
-    kr_shot_read_number(r, object, "repeats", 1e-3, KR_MAX_TAKES, &motion.repeats);
+    kr_shot_read_number(r, object, "repeats", 1e-3, KR_MAX_STRIPS, &motion.repeats);
     kr_shot_read_pair(r, object, "fade", 0, KR_MAX_SECONDS, &motion.fade_in, &motion.fade_out);
     kr_shot_read_flag(r, object, "reverse", &motion.is_reversed);
     kr_shot_read_flag(r, object, "additive", &motion.is_additive);

@@ -39,7 +39,7 @@ bool kr_trigger_read(const kr_json *json, const cJSON *object, kr_trigger *trigg
     trigger->is_at_end = end == 1;
     const cJSON *nth = kr_json_member(object, "nth");
     double number = 0;
-    if (nth && kr_json_read_number(json, nth, 1, KR_MAX_TAKES, &number)) {
+    if (nth && kr_json_read_number(json, nth, 1, KR_MAX_STRIPS, &number)) {
         kr_json_expect(json, nth, number == floor(number), "a whole number");
     }
     trigger->nth = (size_t)number;
