@@ -4,7 +4,10 @@
 
 #include "anim/rig.h"
 
+#include <string.h>
+
 enum { SAMPLES = 96 }; // of a pass
+enum { LEAST_SUPPORT = 10 }; // samples for which a foot alone bears the body
 
 // As shares of the height over which the performer's joints range.
 #define NEAR_FLOOR 0.1  // how far a foot's lowest point may be above the lowest of all
@@ -13,7 +16,7 @@ enum { SAMPLES = 96 }; // of a pass
 #define PLANTED 0.15
 #define AIRBORNE 0.5
 
-#define SAME_STEP 0.04 // phases; toes that land closer together than this make one footstep
+#define SAME_STEP 0.04 // phases; feet that land closer together than this make one footstep
 
 typedef struct {
     uint32_t node;
@@ -102,33 +105,59 @@ static void keep_named_feet(kr_performance p, foot_list *joints) {
     free(is_named);
 }
 
-// Of the joints that rise and fall, those that come lowest; and of an ankle and its toe, the toe.
-static void keep_lowest_joints(const kr_node *nodes, foot_list *joints) {
+static double measure_height(const foot_list *joints) {
     double bottom = INFINITY;
     double top = -INFINITY;
     for (size_t i = 0; i < joints->count; i++) {
         bottom = kr_min(bottom, joints->items[i].lowest);
         top = kr_max(top, joints->items[i].lowest + joints->items[i].lift);
     }
-    double least_lift = LEAST_LIFT * (top - bottom);
-    double floor = INFINITY;
+    return top - bottom;
+}
+
+static void keep_lifting_joints(foot_list *joints, double least_lift) {
+    size_t kept = 0;
     for (size_t i = 0; i < joints->count; i++) {
         if (joints->items[i].lift > least_lift) {
-            floor = kr_min(floor, joints->items[i].lowest);
+            joints->items[kept++] = joints->items[i];
         }
+    }
+    joints->count = kept;
+}
+
+static void keep_low_joints(foot_list *joints, double margin) {
+    double floor = INFINITY;
+    for (size_t i = 0; i < joints->count; i++) {
+        floor = kr_min(floor, joints->items[i].lowest);
     }
     size_t kept = 0;
     for (size_t i = 0; i < joints->count; i++) {
-        const foot *joint = &joints->items[i];
-        if (joint->lift <= least_lift || joint->lowest > floor + NEAR_FLOOR * (top - bottom)) {
-            continue;
+        if (joints->items[i].lowest <= floor + margin) {
+            joints->items[kept++] = joints->items[i];
         }
-        if (kept > 0 && joint->node < nodes[joints->items[kept - 1].node].end) {
-            kept--;
-        }
-        joints->items[kept++] = *joint;
     }
     joints->count = kept;
+}
+
+static bool is_called_foot(const char *name) {
+    static const char *const words[] = {"foot", "toe", "ankle", "paw", "hoof"};
+    for (size_t i = 0; i < KR_COUNT(words); i++) {
+        if (strcasestr(name, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A long arm's knuckles may come as low as the feet, so names decide where they can.
+static void prefer_joints_called_feet(const kr_node *nodes, foot_list *joints) {
+    size_t kept = 0;
+    for (size_t i = 0; i < joints->count; i++) {
+        if (is_called_foot(nodes[joints->items[i].node].name)) {
+            joints->items[kept++] = joints->items[i];
+        }
+    }
+    joints->count = kept > 0 ? kept : joints->count;
 }
 
 static bool is_low(const foot *own, int k) {
@@ -167,6 +196,38 @@ static kr_vec3 find_direction(const foot_list *feet) {
 
 static bool is_planted(const foot *own, int k, kr_vec3 direction) {
     return is_low(own, k) && kr_vec3_dot(push_of(own, k), direction) > 0;
+}
+
+// The joint that is planted for the most samples at which no foot is yet; or SIZE_MAX.
+static size_t find_next_foot(const foot_list *joints, kr_vec3 direction, const bool *is_borne) {
+    size_t best = SIZE_MAX;
+    int most = LEAST_SUPPORT - 1;
+    for (size_t i = 0; i < joints->count; i++) {
+        int supports = 0;
+        for (int k = 0; k < SAMPLES; k++) {
+            supports += !is_borne[k] && is_planted(&joints->items[i], k, direction);
+        }
+        if (supports > most) {
+            most = supports;
+            best = i;
+        }
+    }
+    return best;
+}
+
+// As few joints as it takes to bear the body through the pass. That leaves one of an ankle and its
+// toes, and no hand that only brushes the floor.
+static void keep_supporting_joints(foot_list *joints, kr_vec3 direction) {
+    bool is_borne[SAMPLES] = {0};
+    foot_list feet = {0};
+    for (size_t next = 0; (next = find_next_foot(joints, direction, is_borne)) != SIZE_MAX;) {
+        KR_PUSH(feet, joints->items[next]);
+        for (int k = 0; k < SAMPLES; k++) {
+            is_borne[k] |= is_planted(&KR_LAST(feet), k, direction);
+        }
+    }
+    free(joints->items);
+    *joints = feet;
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -252,9 +313,15 @@ kr_footwork kr_footwork_measure(kr_performance p) {
     if (motion->feet.count > 0) {
         keep_named_feet(p, &feet);
     } else {
-        keep_lowest_joints(p.sampler->rig->scene->nodes.items, &feet);
+        double height = measure_height(&feet);
+        keep_lifting_joints(&feet, LEAST_LIFT * height);
+        keep_low_joints(&feet, NEAR_FLOOR * height);
+        prefer_joints_called_feet(p.sampler->rig->scene->nodes.items, &feet);
     }
     kr_vec3 direction = find_direction(&feet);
+    if (motion->feet.count == 0) {
+        keep_supporting_joints(&feet, direction);
+    }
     kr_vec3 stride = kr_vec3_scale(direction, measure_stride(&feet, direction));
     kr_footwork footwork = {.stride = {stride.x, stride.z, 0}};
     for (size_t i = 0; i < feet.count; i++) {

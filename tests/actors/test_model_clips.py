@@ -124,7 +124,7 @@ class ModelClips(Case):
     def test_curves_and_convert_follow_the_clip(self):
         model = ["--in", self.write("figure.gltf", make_model(CLIPS))]
         self.keyrender("curves", *model, "--track", "hips.smile", "--to", 1.5, "--out", "a.csv")
-        self.assertEqual(self.read("a.csv").split()[-1].split(b",")[-3:-2], [b"0.75"])
+        self.assertIn(b'"hips.smile.weight",curve,1.5,0.75,', self.read("a.csv"))
         self.keyrender("convert", *model, "--out", "a.key", "--out", "a.json")
         for flags in ([*model, "--key", "a.key"], ["--shot", "a.json"]):
             self.assert_arm_at(flags, 1.5, 90)

@@ -7,13 +7,16 @@
     "#joint body at 0 1 0  #box 0.5 2 0.5\n" \
     "  #joint left at 0.2 -1 0  #end\n" \
     "  #joint right at -0.2 -1 0  #end\n" \
+    "  #joint hand at 0.5 -0.85 0  #end\n" \
     "#end\n" \
     "#joint wall at 0 1 5.25  #box 4 2 2  #end\n"
 
 // On the spot: each foot goes back by 1 in half a second, and is lifted forward in the other half.
-// So the stride is 2, the left foot comes down at 0.25 s, and the right at 0.75 s.
+// So the stride is 2, the left foot comes down at 0.25 s, and the right at 0.75 s. A hand swings
+// just above the floor.
 #define FEET \
     "'cycle': true, 'duration': 1, 'joints': {" \
+    "  'hand': {'translate': {'oscillate': [0, 0.1, 0.9]}}," \
     "  'left': {'translate': [[0, [0, 5, 0]], [0.2499, [0, 5, 0.5]], [0.25, [0, 0, 0.5]]," \
     "                         [0.75, [0, 0, -0.5]], [0.7501, [0, 5, -0.5]]]}," \
     "  'right': {'translate': [[0, [0, 0, 0]], [0.25, [0, 0, -0.5]], [0.2501, [0, 5, -0.5]]," \

@@ -21,7 +21,7 @@ class Includes(Case):
         film = self.shot("film.json", include="set/common.json", cues=["nudge"], options={"fps": 4})
         self.assertEqual(self.position(film, 0.5), [1, 0, 0])
         report = json.loads(self.keyrender("check", "--shot", film, "--json").stdout)
-        self.assertEqual(report["frames"], 12)
+        self.assertEqual(report["summary"]["frames"], 12)
 
     def test_the_including_file_wins_and_lists_join(self):
         self.shot("base.json", scene=self.write("arm.ray", ARM),
