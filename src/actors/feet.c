@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SAMPLES = 96 }; // of a pass
+enum { SAMPLES = 96 };       // of a pass
 enum { LEAST_SUPPORT = 10 }; // samples for which a foot alone bears the body
 
 // As shares of the height over which the performer's joints range.

@@ -190,9 +190,15 @@ static void add_body(gathering *g, const kr_scene_body *placed) {
     const kr_mesh *mesh = &assets->meshes.items[placed->body.index];
     kr_affine frame = kr_affine_compose(g->offsets[placed->node], placed->body.frame);
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        if (wants(g, placed->node, mesh->triangles[i].material)) {
-            add_facet(collider_of(g, placed->node), mesh, i, &frame, 0);
+        if (!wants(g, placed->node, mesh->triangles[i].material)) {
+            continue;
         }
+        uint32_t node = placed->node;
+        if (placed->deformation && placed->deformation->joints) { // it rides on its main bone
+            node = kr_scene_find_bone(g->scene, placed, i, &frame);
+            frame = kr_affine_compose(g->offsets[node], frame);
+        }
+        add_facet(collider_of(g, node), mesh, i, &frame, 0);
     }
 }
 

@@ -113,7 +113,8 @@ static char *write_clip(const conversion *c, const kr_clip *clip) {
     return kr_key_write(clip, c->run->log);
 }
 
-// Key k is frame k. A loop ends one frame short of its start, and a clamped or timed clip on its end.
+// Key k is frame k. A loop ends one frame short of its start, and a clamped or timed clip on its
+// end.
 static char *bake(const conversion *c) {
     const kr_options *options = c->shot->options;
     double seconds = c->shot->evaluator.defaults.film_seconds;
@@ -292,9 +293,9 @@ kr_status kr_command_convert(const kr_run *run, kr_playback *playback) {
         return KR_ERROR_USAGE;
     }
     if (!check_key_flags(run, paths) || !kr_run_check_names(run, paths, NULL)) {
- return KR_ERROR_USAGE;
-}
- kr_status status = KR_OK;
+        return KR_ERROR_USAGE;
+    }
+    kr_status status = KR_OK;
     for (size_t i = 0; status == KR_OK && i < paths.count; i++) {
         status = write_output(run, playback, paths.items[i]);
     }

@@ -58,8 +58,8 @@ typedef struct {
     double streak;                   // seconds of a spark's way that show
     kr_written_name material_name;
     uint32_t material_index; // among the scene's, once bound
-    int32_t scene_file;  // among the script's
-    uint32_t scene_node; // once bound: the hidden instance that each particle copies
+    int32_t scene_file;      // among the script's
+    uint32_t scene_node;     // once bound: the hidden instance that each particle copies
 } kr_look;
 
 // One emitter's particles, or one chain or sheet. Systems never act on each other.

@@ -24,10 +24,10 @@
 // clang-format on
 
 static kr_project *load_walker(const char *walk, const char *actor, const char *more) {
-    char *members = kr_text_format(
-        "'actions': {'walk': {" FEET "%s}, 'rest': {'joints': {}, 'duration': 2}},"
-        "'actors': {'body': {'pace': 1 %s}}, %s",
-        walk, actor, more);
+    char *members =
+        kr_text_format("'actions': {'walk': {" FEET "%s}, 'rest': {'joints': {}, 'duration': 2}},"
+                       "'actors': {'body': {'pace': 1 %s}}, %s",
+                       walk, actor, more);
     kr_project *project = load_shot(WALKER, members, "");
     free(members);
     return project;
@@ -55,9 +55,10 @@ static void check_events(const kr_project *p, kr_event_kind kind, const char *wa
 }
 
 TEST(a_planted_foot_stays_where_it_is) {
-    static const char *const ways[][2] = {{", 'travel': 'feet'", "'cues': ['walk 3']"},
-                                          {", 'travel': 'feet', 'feet': 'left'", "'cues': ['step 3']"},
-                                          {"", "'cues': ['go 0 6']"}};
+    static const char *const ways[][2] = {
+        {", 'travel': 'feet'", "'cues': ['walk 3']"},
+        {", 'travel': 'feet', 'feet': 'left'", "'cues': ['step 3']"},
+        {"", "'cues': ['go 0 6']"}};
     for (size_t i = 0; i < KR_COUNT(ways); i++) {
         kr_project *p = load_walker(ways[i][0], "", ways[i][1]);
         for (int k = 0; k < 20; k++) {
@@ -74,7 +75,8 @@ TEST(feet_that_lead_elsewhere_are_reported) {
 }
 
 TEST(footsteps_fall_when_the_feet_come_down) {
-    kr_project *p = load_walker(", 'travel': 2, 'speed': 2", "", "'cues': ['1.001 walk 1.5', '3 end']");
+    kr_project *p =
+        load_walker(", 'travel': 2, 'speed': 2", "", "'cues': ['1.001 walk 1.5', '3 end']");
     check_events(p, KR_EVENT_FOOTSTEP, "left 1.13 1.38; right 1.38 1.63; left 1.63 1.75; ");
     kr_project_destroy(p);
     p = load_walker(", 'travel': 2", "", "'cues': ['back 1']");

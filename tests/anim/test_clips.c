@@ -11,7 +11,8 @@ static kr_track make_track(kr_clip_path path, kr_clip_channel channel) {
 TEST(steps_change_at_their_keys_and_the_ends_hold) {
     float times[] = {0.1F, 0.3F, 2};
     float values[] = {1, 0, 0, 2, 0, 0, 5, 0, 0};
-    kr_track track = make_track(KR_CLIP_TRANSLATION, (kr_clip_channel){3, KR_CLIP_STEP, times, values});
+    kr_track track =
+        make_track(KR_CLIP_TRANSLATION, (kr_clip_channel){3, KR_CLIP_STEP, times, values});
     static const double cases[][2] = {{-1, 1}, {0.299, 1}, {0.3, 2}, {1.99, 2}, {2, 5}, {9, 5}};
     for (size_t i = 0; i < KR_COUNT(cases); i++) {
         assert_near(kr_track_sample(&track, cases[i][0]).translation.x, cases[i][1], 0);
@@ -25,9 +26,11 @@ TEST(linear_rotations_turn_evenly_the_shorter_way) {
         double sign = i % 2 ? -1 : 1; // the same rotation either way
         kr_vec3 v = kr_vec3_scale(axis, sign * sin(kr_radians(degrees) / 2));
         float times[] = {1, 3};
-        float values[] = {0, 0, 0, 1, (float)v.x, (float)v.y, (float)v.z,
-                          (float)(sign * cos(kr_radians(degrees) / 2))};
-        kr_track track = make_track(KR_CLIP_ROTATION, (kr_clip_channel){2, KR_CLIP_LINEAR, times, values});
+        float values[] = {
+            0,          0,          0,          1,
+            (float)v.x, (float)v.y, (float)v.z, (float)(sign * cos(kr_radians(degrees) / 2))};
+        kr_track track =
+            make_track(KR_CLIP_ROTATION, (kr_clip_channel){2, KR_CLIP_LINEAR, times, values});
         double share = random_between(0, 1);
         assert_mat3_near(kr_track_sample(&track, 1 + 2 * share).linear,
                          rotation_about(axis, degrees * share), 1e-6);
@@ -49,7 +52,8 @@ TEST(a_cubic_rotation_is_normalised_and_other_properties_rest) {
     float times[] = {0, 1};
     float values[] = {0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0,  // the identity, with no tangents
                       0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}; // half a turn about z
-    kr_track track = make_track(KR_CLIP_ROTATION, (kr_clip_channel){2, KR_CLIP_CUBIC, times, values});
+    kr_track track =
+        make_track(KR_CLIP_ROTATION, (kr_clip_channel){2, KR_CLIP_CUBIC, times, values});
     track.rest.translation = kr_vec3_make(1, 2, 3);
     track.rest.scale = kr_vec3_make(2, 1, 1);
     kr_affine pose = kr_track_sample(&track, 0.5);
@@ -58,7 +62,9 @@ TEST(a_cubic_rotation_is_normalised_and_other_properties_rest) {
 
 TEST(a_large_clip_keeps_no_factored_keys_and_blends_as_if_it_did) {
     enum { KEYS = 5, TRACKS = 20000 };
-    kr_clip large = {.track_count = TRACKS, .key_count = KEYS, .duration = 1,
+    kr_clip large = {.track_count = TRACKS,
+                     .key_count = KEYS,
+                     .duration = 1,
                      .keys = KR_NEW(kr_affine, (size_t)KEYS * TRACKS)};
     kr_affine first_track[KEYS];
     for (size_t k = 0; k < KEYS; k++) {

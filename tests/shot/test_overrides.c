@@ -2,7 +2,8 @@
 #include "support/loading.h"
 #include "support/shots.h"
 
-#define SCENE "#light_dir 1 1 1  0 -1 0\n#define_material brick colour 1 0 0\n#sphere 1 paint brick\n"
+#define SCENE                                                                                      \
+    "#light_dir 1 1 1  0 -1 0\n#define_material brick colour 1 0 0\n#sphere 1 paint brick\n"
 #define LAMP "'lights': {'lamp': {'type': 'rectangle', 'width': [[0, 1], [2, 5]], 'colour': 0.5}}"
 
 static const kr_material *find_brick(const kr_project *p, const kr_snapshot *snapshot) {
@@ -18,7 +19,8 @@ TEST(every_material_property_takes_a_track) {
                                        property->name, low, high);
         kr_project *p = load_shot(SCENE, members, "");
         kr_snapshot snapshot = kr_evaluate(&p->playback->evaluator, 3);
-        assert_near(kr_material_get(find_brick(p, &snapshot), property).y, low + 0.75 * (high - low), 1e-6);
+        assert_near(kr_material_get(find_brick(p, &snapshot), property).y,
+                    low + 0.75 * (high - low), 1e-6);
         kr_snapshot_release(&snapshot);
         kr_project_destroy(p);
         free(members);
@@ -26,7 +28,8 @@ TEST(every_material_property_takes_a_track) {
 }
 
 TEST(a_rectangle_and_an_exposure_take_tracks) {
-    kr_project *p = load_shot(SCENE, LAMP ", 'cameras': {'c': {'exposure': [[0, 0], [2, -3]]}}", "");
+    kr_project *p =
+        load_shot(SCENE, LAMP ", 'cameras': {'c': {'exposure': [[0, 0], [2, -3]]}}", "");
     kr_snapshot snapshot = kr_evaluate(&p->playback->evaluator, 1);
     assert_int_equal(snapshot.lights[1].kind, KR_LIGHT_RECTANGLE);
     assert_near(snapshot.lights[1].width, 3, 1e-12);

@@ -13,7 +13,8 @@ static kr_event events[] = {{KR_EVENT_ACTION, "wave", "ann", 1, 3},
 // refused.
 static char *play(const char *entry) {
     char *text = kr_text_format("{'version': 1, 'actions': {'wave': {}}, "
-                                "'actors': {'ann': {}, 'bob': {}},\n'sound': [%s]}", entry);
+                                "'actors': {'ann': {}, 'bob': {}},\n'sound': [%s]}",
+                                entry);
     for (char *at = text; (at = strchr(at, '\''));) {
         *at = '"';
     }
@@ -29,7 +30,8 @@ static char *play(const char *entry) {
     kr_shot_options options = {0};
     kr_timed_sounds sounds = {0};
     bool good = kr_shot_read(source, &finder, &script, &options) &&
-                kr_sound_cues_expand(&script.sounds, &(kr_events){events, KR_COUNT(events), 0}, &log, &sounds);
+                kr_sound_cues_expand(&script.sounds, &(kr_events){events, KR_COUNT(events), 0},
+                                     &log, &sounds);
     kr_text times = {0};
     for (size_t i = 0; i < sounds.count; i++) {
         kr_text_append(&times, "%g %g; ", sounds.items[i].start, sounds.items[i].duration);
