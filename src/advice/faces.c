@@ -32,6 +32,13 @@ static int level_at(const kr_picture *survey, size_t index, int channel) {
     return survey->alpha[index] > 0 ? survey->pixels[3 * index + (size_t)channel] : 0;
 }
 
+// A glowing one is taken for a sky, which is seen from inside.
+static bool is_meant_to_show_its_back(const kr_material *material) {
+    return kr_material_is_glass(material) || material->alpha_mode != KR_ALPHA_OPAQUE ||
+           material->sides == KR_SIDES_BOTH || material->is_unlit ||
+           kr_vec3_largest(material->emissive) > kr_vec3_largest(material->diffuse);
+}
+
 static kr_material paint_for_survey(const kr_material *own, size_t index, int cleared_level) {
     kr_material paint = kr_material_default();
     if (material_level(index) == cleared_level) {
@@ -41,8 +48,8 @@ static kr_material paint_for_survey(const kr_material *own, size_t index, int cl
     paint.diffuse.at[FACING] = paint.ambient.at[NEARNESS] = 1;
     paint.emissive.at[MATERIAL] = material_level(index) / 255.0;
     paint.sides = own->sides;
-    if (kr_material_is_glass(own) || own->alpha_mode != KR_ALPHA_OPAQUE) {
-        paint.transparent = kr_vec3_splat(1e-6); // glass is never culled
+    if (is_meant_to_show_its_back(own)) {
+        paint.transparent = kr_vec3_splat(1e-6); // as glass it is never culled
     }
     return paint;
 }
@@ -94,8 +101,10 @@ static bool hide_a_room(const inquiry *in, const bool *backs, const kr_picture *
     if (of_view >= NEARLY_ALL) {
         return shows_any > 0;
     }
-    return shows_others &&
-           (of_view >= MOST || (of_view >= 0.25 && of_shapes >= 0.75 && shows_any >= MOST));
+    if (of_view >= MOST) {
+        return shows_others && shows_any >= 0.25; // more than a floor that runs on behind a dome
+    }
+    return shows_others && of_view >= 0.25 && of_shapes >= 0.75 && shows_any >= MOST;
 }
 
 static bool warn_of_back_of_wall(const inquiry *in, kr_place place, kr_log *log) {

@@ -60,6 +60,8 @@ RIGHT = [
     camera(4) + "#background 1 1 1  #sun 1 2 3  #sphere 1 paint mirror colour 1",
     camera(4) + "#background 1 1 1  #sun 1 2 3  #box 9 9 .1 paint glass colour 1",
     camera(4) + "#sun 1 2 3  #sphere 50 paint glow colour .3 .5 .9  #sphere 1 paint glow",
+    "#view 0 9 20 towards 0 16 0 #studio #floor 9999 #sphere 99 paint glow colour .3 .5 .9",
+    "#view 0 9 20 towards 0 10 0 #sun 0 1 0 #ambient 1 1 1 #floor 9999 #sphere 99 colour .3 .5 .9",
     camera(4) + "#studio  #polygon -9 -9 9 -9 0 9  #circle 1 colour 1 0 0",
     camera(4) + "#ambient .3 .3 .3  #sun 0 1 -3  #sphere 1",
 ]
