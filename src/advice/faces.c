@@ -85,10 +85,27 @@ static kr_picture survey(const kr_probe *probe, bool culls, int cleared_level) {
     return picture;
 }
 
+static bool is_camera_in_a_solid(const kr_snapshot *snapshot) {
+    kr_ray ahead = {snapshot->camera.position, snapshot->camera.forward};
+    for (size_t i = 0; i < snapshot->solids.count; i++) {
+        const kr_solid *solid = &snapshot->solids.items[i];
+        kr_affine inward = kr_affine_inverse(solid->frame);
+        kr_crossing crossings[KR_MOST_CROSSINGS];
+        int count = kr_solid_cross(solid, kr_ray_transform(&inward, ahead), crossings);
+        if (count > 0 && crossings[0].distance < 0 && crossings[1].distance > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Whether the pixels of `backs` are a wall, given what culling shows in their place. A mesh that
 // is inside out has nothing behind it, or its own far side alone.
 static bool hide_a_room(const inquiry *in, const bool *backs, const kr_picture *culled) {
     double of_view = kr_probe_share(in->probe, backs, in->covered, 1);
+    if (of_view < 1 && is_camera_in_a_solid(&in->probe->snapshot)) {
+        return false; // a solid with things inside it is a dome or a room, and not a wall
+    }
     double of_shapes = kr_probe_share(in->probe, backs, in->covered, 0.1);
     for (size_t i = 0; i < in->count; i++) {
         in->flags[i] = culled->alpha[i] > 0;

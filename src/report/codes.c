@@ -46,6 +46,7 @@ const char *const kr_warning_codes[] = {
     "missing-material",
     "missing-texture",
     "named-twice",
+    "never-shown",
     "no-keys",
     "no-light",
     "no-size",
