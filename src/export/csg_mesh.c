@@ -9,6 +9,9 @@
 #define ON_PLANE 5e-7
 #define BESIDE_FACE 2e-5
 
+// Against KR_MAX_CSG_MESHING_WORK. The first also bounds the memory.
+enum { WORK_A_TRIANGLE = 1500, WORK_A_CUT = 80 };
+
 typedef struct {
     kr_vec3 normal; // a unit vector, outwards
     double offset;
@@ -183,7 +186,7 @@ static void cut_by_cell(tree_meshing *m, polygon piece, const cell *c, double to
         bounds = kr_bounds_add(bounds, piece.items[i].position);
     }
     polygon inner = kr_bounds_overlap(bounds, c->bounds) ? copy_polygon(&piece) : (polygon){0};
-    m->mesher->work += (double)piece.count;
+    m->mesher->work += WORK_A_CUT;
     for (size_t i = 0; i < c->planes.count && inner.count > 0; i++) {
         m->mesher->work += 2 * (double)inner.count;
         free(split(&inner, &c->planes.items[i], tolerance).items);
@@ -336,7 +339,6 @@ static void mesh_leaf(tree_meshing *m, const kr_bounds *boxes) {
 
 bool kr_csg_mesh(kr_csg_mesher *mesher, const kr_csg_leaf *leaves, size_t leaf_count,
                  kr_surface *surface) {
-    enum { WORK_A_TRIANGLE = 200 }; // which also bounds the memory
     tree_meshing m = {.mesher = mesher,
                       .leaves = leaves,
                       .shapes = KR_NEW(polyhedron, leaf_count),

@@ -6,7 +6,7 @@
 #include "geom/surface.h"
 
 // Tests of a corner against a plane, or of a box against a box: about ten seconds.
-#define KR_MAX_CSG_MESHING_WORK 2e9
+#define KR_MAX_CSG_MESHING_WORK 6e9
 
 // Serves all the trees of a scene.
 typedef struct {
