@@ -128,8 +128,9 @@ static bool warn_of_back_of_wall(const inquiry *in, kr_place place, kr_log *log)
     kr_picture culled = survey(in->probe, true, 0);
     bool *backs = KR_NEW(bool, in->count);
     for (size_t i = 0; i < in->count; i++) {
-        backs[i] = in->covered[i] && (culled.alpha[i] == 0 ||
-                                      memcmp(culled.pixels + 3 * i, in->seen.pixels + 3 * i, 3));
+        backs[i] =
+            in->covered[i] && (culled.alpha[i] == 0 ||
+                               memcmp(culled.pixels + 3 * i, in->seen.pixels + 3 * i, 3) != 0);
     }
     bool is_wall = hide_a_room(in, backs, &culled);
     if (is_wall) {

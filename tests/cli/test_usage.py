@@ -35,8 +35,8 @@ class Usage(Case):
 
     def test_the_manual_names_every_flag(self):
         manual = "".join(page.read_text() for page in DATA.parent.glob("docs/*.md"))
-        for flag in re.findall(r"^  (--\S+)", self.keyrender("--help-all").stdout, re.M):
-            self.assertIn(f"`{flag}", manual)
+        flags = re.findall(r"^  (--\S+)", self.keyrender("--help-all").stdout, re.M)
+        self.assertEqual([flag for flag in flags if f"`{flag}" not in manual], [])
 
     def test_wrong_usage_names_the_cure(self):
         for arguments, message in [

@@ -134,7 +134,7 @@ void kr_ray_resolve_polygons(kr_ray_parser *parser) {
             drop_triangles(parser, polygon, 0);
             continue;
         }
-        if (flatten(&points)) {
+        if (points.count <= 3 || flatten(&points)) {
             continue;
         }
         work += (double)(points.count * points.count);

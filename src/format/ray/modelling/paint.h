@@ -12,13 +12,14 @@ struct kr_paint {
     const char *name;
     kr_place place;
     const kr_finish *finish; // of the built-in paint that it started from
-    bool has_colour;
     kr_vec3 colour;
-    bool is_set[KR_MATERIAL_PROPERTY_COUNT]; // by its definition, whatever the colour
     kr_vec3 values[KR_MATERIAL_PROPERTY_COUNT];
-    int32_t picture; // the courses' kind of texture, or KR_NO_TEXTURE
     kr_checker checker;
     kr_map maps[KR_MAP_COUNT];
+    int32_t picture; // the courses' kind of texture, or KR_NO_TEXTURE
+    bool has_colour;
+    bool is_set[KR_MATERIAL_PROPERTY_COUNT]; // which values its definition fixes, whatever the
+                                             // colour
 };
 
 enum { KR_BUILT_IN_PAINTS = 7 };
