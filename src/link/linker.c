@@ -71,7 +71,10 @@ static bool read_ray(linker *l, const char *path, kr_place named_at, kr_module *
         return false;
     }
     bool is_top_level = l->depth == 0;
-    kr_ray_files files = {.context = l, .load_text = serve_text, .load_picture = serve_picture};
+    kr_ray_files files = {.context = l,
+                          .load_text = serve_text,
+                          .load_picture = serve_picture,
+                          .is_lenient = l->request.is_lenient};
     kr_ray_read(source, is_top_level, &files, l->log, module);
     for (size_t i = 0; i < module->textures.count; i++) {
         kr_reference *texture = &module->textures.items[i];

@@ -126,6 +126,8 @@ class Characters(Case):
         self.expect(LEFT, *self.shot(), "--strict", says="chooses among Left, Right")
         for name in "Right", "right", "1":
             self.expect(RIGHT, *self.shot(), "--clip", name)
+        for renderer in "gl", "path":
+            self.expect(RIGHT, *self.shot(), "--clip", "Right", "--renderer", renderer)
         self.keyrender("check", "--in", "strip.gltf", "--clip", "Up", status=3,
                        says="the clips are Left, Right")
 
