@@ -4,7 +4,8 @@
 
 typedef struct {
     const kr_path_material *materials;
-    KR_ARRAY(kr_path_emitter) emitters;
+    size_t most;
+ KR_ARRAY(kr_path_emitter) emitters;
     KR_ARRAY(kr_light_node) leaves;
 } collection;
 
@@ -20,7 +21,7 @@ static void add_emitter(collection *c, kr_path_emitter emitter, kr_vec3 centre, 
                           .power = (float)shown_area * (emission[0] + emission[1] + emission[2]),
                           .softening = (float)(radius * radius / 4),
                           .light = (uint32_t)c->emitters.count};
-    if (!isnormal(leaf.power) || c->emitters.count == KR_PATH_MOST_EMITTERS) {
+    if (!isnormal(leaf.power) || c->emitters.count == c->most) {
         return;
     }
     kr_vec3_to_floats(centre, leaf.centre);
@@ -105,7 +106,7 @@ static void add_bodies(collection *c, const kr_trace_moment *geometry, const kr_
                        const kr_affine *inward) {
     const kr_assets *assets = snapshot->assets;
     bool *is_dark = KR_NEW(bool, assets->meshes.count + assets->clusters.count + 1);
-    for (uint32_t i = 0; i < snapshot->bodies.count; i++) {
+    for (uint32_t i = 0; i < snapshot->bodies.count && c->emitters.count < c->most; i++) {
         const kr_body *body = &snapshot->bodies.items[i];
         bool is_cluster = body->kind == KR_BODY_CLUSTER;
         bool is_asset = is_cluster || body->kind == KR_BODY_MESH;
@@ -130,8 +131,8 @@ static void add_bodies(collection *c, const kr_trace_moment *geometry, const kr_
     free(is_dark);
 }
 
-void kr_path_prepare_emitters(kr_path_moment *moment, const kr_snapshot *snapshot) {
-    collection c = {.materials = moment->materials};
+void kr_path_prepare_emitters(kr_path_moment *moment, const kr_snapshot *snapshot, size_t most) {
+ collection c = {.materials = moment->materials, .most = most};
     bool any_glows = false;
     for (uint32_t i = 0; i < snapshot->material_count; i++) {
         any_glows |= glows(&c, i);

@@ -58,6 +58,9 @@ static kr_path_material prepare_material(const kr_material *material,
         own = kr_phong_to_physical(material, balance);
     }
     kr_vec3 glow = material->is_physical ? kr_vec3_from_floats(own.emission) : material->emissive;
+    // A glow that is fainter than the light from all round is not worth shadow rays.
+    bool is_emitter = !material->is_unlit && kr_vec3_largest(glow) > 0 &&
+                      kr_vec3_largest(kr_vec3_from_floats(own.emission)) > kr_vec3_largest(balance->fill);
     bool is_even = !kr_material_has_maps(material) && material->texture == KR_NO_TEXTURE &&
                    material->noise.size == 0;
     bool is_solid_glass = own.transmission > 0 && material->thickness > 0;
@@ -68,7 +71,7 @@ static kr_path_material prepare_material(const kr_material *material,
     }
     own.alpha = (float)kr_material_cover(material, material->alpha);
     own.flags |= (is_even ? 0U : KR_PATH_HAS_MAPS) | (is_window ? KR_PATH_IS_WINDOW : 0U) |
-                 (!material->is_unlit && kr_vec3_largest(glow) > 0 ? KR_PATH_IS_EMITTER : 0U) |
+                 (is_emitter ? KR_PATH_IS_EMITTER : 0U) |
                  (is_one_sided ? KR_PATH_IS_FRONT_ONLY : 0U);
     return own;
 }

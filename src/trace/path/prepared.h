@@ -180,7 +180,7 @@ void kr_path_prepare_lamps(kr_path_moment *moment, const kr_snapshot *snapshot,
                            const kr_light_balance *balance);
 
 // emitters.c. The materials come first.
-void kr_path_prepare_emitters(kr_path_moment *moment, const kr_snapshot *snapshot);
+void kr_path_prepare_emitters(kr_path_moment *moment, const kr_snapshot *snapshot, size_t most);
 
 // light_tree.c. It reorders the leaves.
 kr_light_tree kr_light_tree_build(kr_light_node *leaves, size_t count);

@@ -101,8 +101,8 @@ static kr_vec3 mean_radiance(const kr_path_sky *sky) {
 }
 
 static void prepare_moment(kr_path_moment *moment, kr_path_tracer *tracer,
-                           const kr_snapshot *snapshot, const kr_draw_settings *settings) {
-    moment->geometry = kr_trace_moment_create(tracer->geometry, snapshot, settings);
+                           const kr_snapshot *snapshot, const kr_draw_settings *settings, size_t most_emitters) {
+ moment->geometry = kr_trace_moment_create(tracer->geometry, snapshot, settings);
     moment->white = (float)exp2(-settings->exposure - snapshot->camera.exposure);
     moment->sky = prepare_sky(tracer, snapshot, settings);
     kr_light_balance balance = {.sky_gain = 1, .bounce_gain = 1};
@@ -115,7 +115,7 @@ static void prepare_moment(kr_path_moment *moment, kr_path_tracer *tracer,
     kr_vec3_to_floats(balance.indoor, moment->sky.indoor);
     kr_vec3_to_floats(balance.ambient, moment->sky.ambient);
     kr_path_prepare_materials(moment, snapshot, &balance);
-    kr_path_prepare_emitters(moment, snapshot);
+    kr_path_prepare_emitters(moment, snapshot, most_emitters);
     kr_vec3_to_floats(kr_srgb_decode_colour(kr_vec3_from_floats(moment->geometry->fog_colour)),
                       moment->fog_colour);
 }
@@ -125,7 +125,7 @@ kr_path_exposure *kr_path_exposure_create(kr_path_tracer *tracer, const kr_snaps
     kr_path_exposure *exposure = KR_NEW(kr_path_exposure, 1);
     *exposure = (kr_path_exposure){*settings, &tracer->ggx, KR_NEW(kr_path_moment, count), count};
     for (size_t i = 0; i < count; i++) {
-        prepare_moment(&exposure->moments[i], tracer, &snapshots[i], settings);
+        prepare_moment(&exposure->moments[i], tracer, &snapshots[i], settings, KR_PATH_MOST_EMITTERS / count);
     }
     // In a closed room, shadow rays to the sky would only take the place of those to its lights. If
     // the trial errs, bounces still find the sky.
@@ -158,10 +158,8 @@ void kr_path_exposure_destroy(kr_path_exposure *exposure) {
 }
 
 int kr_path_tile_size(const kr_draw_settings *settings) {
-    int moments = settings->shutter > 0 ? settings->moments : 1;
-    int samples = settings->samples > moments ? settings->samples : moments;
     int size = LARGEST_TILE;
-    while (size > KR_PATH_BLOCK && size * size * samples > PATHS_A_TILE) {
+    while (size > KR_PATH_BLOCK && size * size * settings->samples > PATHS_A_TILE) {
         size /= 2;
     }
     return size;

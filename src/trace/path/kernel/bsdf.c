@@ -239,21 +239,21 @@ void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused
                        scattering *result) {
     const surfaces *at = b->at;
     triples normal = b->specular.normal;
-    floats cosine = dot(normal, lamp->direction);
+    floats cosine = dot(normal, lamp->shading_direction);
     mask is_point = lamp->pdf >= UNMATCHED_PDF;
     mask is_phong = is_point & has(at->flags, KR_PATH_IS_PHONG);
     mask is_outside = has(at->flags, KR_PATH_IS_THIN) | ~(at->is_front ^ (cosine > 0));
-    *result = add_lobes(b, lamp->direction, keep(is_point, splat(HIGHLIGHT_ALPHA)), ~is_phong,
+    *result = add_lobes(b, lamp->shading_direction, keep(is_point, splat(HIGHLIGHT_ALPHA)), ~is_phong,
                         is_outside & ~is_diffused & ~is_phong);
     // Phong's highlight would leave specks where it is not seen directly.
     mask glints = is_phong & ~is_diffused & (cosine > 0) & (at->shininess > 0);
-    floats glint = 2 * dot(b->view, normal) * cosine - dot(b->view, lamp->direction);
+    floats glint = 2 * dot(b->view, normal) * cosine - dot(b->view, lamp->shading_direction);
     if (any(glints &= glint > 0)) {
         floats fade = minimum(6 * cosine, splat(1)); // no hard edge where the lamp sets
         floats strength = power(glint, at->shininess) * fade * lamp->highlight * INVERSE_PI;
         result->value = add(result->value, keep3(glints, scale(at->highlight, strength)));
     }
-    result->value = keep3(is_on_one_side(b, lamp->direction), result->value);
+    result->value = keep3(is_on_one_side(b, lamp->shading_direction), result->value);
 }
 
 // The lobe that each lane samples. A lane that has chosen no other is diffuse.

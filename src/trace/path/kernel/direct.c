@@ -75,7 +75,7 @@ INLINE void sample_source(const kr_path_moment *moment, const source *s, const b
 // The level that a lamp gives a surface. Its cosine is eased, so that light still wraps softly
 // round a shape once the curve has squared it.
 INLINE triples level_of(const bsdf *b, const light_sample *sample) {
-    floats cosine = dot(b->specular.normal, sample->direction);
+    floats cosine = dot(b->specular.normal, sample->shading_direction);
     floats eased = maximum(minimum(4 * cosine, 0.15F + 0.82F * cosine), splat(0));
     return scale(sample->light, eased * INVERSE_PI);
 }

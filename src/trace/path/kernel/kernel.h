@@ -100,6 +100,7 @@ typedef struct {
     triples light;    // its radiance over its pdf
     floats pdf;       // UNMATCHED_PDF if no bounce can hit it
     floats highlight; // of a lamp, on Phong's materials
+ triples shading_direction; // of a lamp: for the bsdf, in place of the shadow ray's
 } light_sample;
 
 // What a bsdf makes of a direction.

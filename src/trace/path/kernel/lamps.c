@@ -45,7 +45,10 @@ void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from,
     triples middle = scale(path, 1 / distance);
     floats cosine = -dot(middle, axis.xyz);
     floats facing = pick(is_rectangle, maximum(cosine, splat(0)), splat(1));
-    sample->direction = aim_at_disc(middle, axis.w + position.w / distance, random);
+    floats slope = axis.w + position.w / distance;
+    sample->direction = aim_at_disc(middle, slope, random);
+    // A small lamp shades from its middle, so that only its shadows have noise.
+    sample->shading_direction = pick3(slope < 0.1F, middle, sample->direction);
     sample->distance = pick(is_directional, splat(FARTHEST), shadow_limit(distance));
     sample->light = scale(find_strength(moment, &own, maximum(distance, position.w), cosine),
                           facing / INVERSE_PI);

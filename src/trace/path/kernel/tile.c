@@ -4,11 +4,11 @@
 #include "trace/kernel/camera.h"
 
 // Without a count of samples, each pixel gets the first of these, and then as many again while its
-// block is noisy, up to the second.
+// block is noisy, up to the second, or to the count of moments if that is more.
 enum { LEAST_SAMPLES = 8, MOST_SAMPLES = 64 };
 
 // A block is noisy if its pixels' standard error, as a share of white on a screen, is above this.
-#define NOISE_LIMIT 0.018F
+#define NOISE_LIMIT 0.014F
 
 enum { BLOCK_PIXELS = KR_PATH_BLOCK * KR_PATH_BLOCK };
 
@@ -19,6 +19,7 @@ typedef struct {
     float depth, id;
     int x, y, count;
     uint32_t first_index, seed;
+ uint32_t time_shift; // a fraction of the exposure, in 32 bits
 } pixel;
 
 typedef struct {
@@ -101,31 +102,57 @@ static void run_batch(tile_state *tile) {
     tile->count = 0;
 }
 
-// Brings the pixels from `first` samples to `end`. Sample k is taken at moment k % their count.
+// A pixel's samples are spread evenly over the exposure, and its neighbours' fall between them. So a
+// pixel needs no more samples than its noise calls for, however many moments there are.
+static uint32_t moment_of(const pixel *own, int sample, size_t moments) {
+    uint32_t time = reverse_bits((words){(uint32_t)sample})[0] + own->time_shift;
+    return (uint32_t)((uint64_t)time * moments >> 32);
+}
+
+static void add_path(tile_state *tile, pixel *own, int sample) {
+    size_t n = tile->count++;
+    tile->owners[n] = own;
+    ((float *)tile->x)[n] = (float)own->x;
+    ((float *)tile->y)[n] = (float)own->y;
+    ((uint32_t *)tile->indices)[n] = own->first_index + (uint32_t)sample;
+    ((uint32_t *)tile->seeds)[n] = own->seed;
+    if (tile->count == BATCH) {
+        run_batch(tile);
+    }
+}
+
+// A sample that is yet to be taken, in the list of its moment.
+typedef struct planned_path {
+    struct planned_path *next;
+    pixel *owner;
+    int sample;
+} planned_path;
+
+// Brings the pixels from `first` samples to `end`. A batch holds the paths of one moment.
 static void add_samples(tile_state *tile, pixel *const *pixels, size_t count, int first, int end) {
     path_state *state = &tile->paths;
-    int moments = (int)state->exposure->count;
-    for (int m = 0; m < moments; m++) {
+    size_t moments = state->exposure->count;
+    planned_path **lists = KR_NEW(planned_path *, moments);
+    planned_path *plans = kr_allocate_aligned(count * (size_t)(end - first), sizeof *plans);
+    planned_path *plan = plans;
+    for (size_t i = count; i-- > 0;) {
+        pixels[i]->count = end;
+        for (int sample = end; sample-- > first; plan++) {
+            planned_path **list = &lists[moments > 1 ? moment_of(pixels[i], sample, moments) : 0];
+            *plan = (planned_path){*list, pixels[i], sample};
+            *list = plan;
+        }
+    }
+    for (size_t m = 0; m < moments; m++) {
         state->moment = &state->exposure->moments[m];
         state->trace.moment = state->moment->geometry;
-        for (size_t i = 0; i < count; i++) {
-            for (int k = first + m; k < end; k += moments) {
-                size_t n = tile->count++;
-                tile->owners[n] = pixels[i];
-                ((float *)tile->x)[n] = (float)pixels[i]->x;
-                ((float *)tile->y)[n] = (float)pixels[i]->y;
-                ((uint32_t *)tile->indices)[n] = pixels[i]->first_index + (uint32_t)k;
-                ((uint32_t *)tile->seeds)[n] = pixels[i]->seed;
-                if (tile->count == BATCH) {
-                    run_batch(tile);
-                }
-            }
+        for (plan = lists[m]; plan; plan = plan->next) {
+            add_path(tile, plan->owner, plan->sample);
         }
         run_batch(tile);
     }
-    for (size_t i = 0; i < count; i++) {
-        pixels[i]->count = end;
-    }
+    free(plans);
+    free(lists);
 }
 
 // Of the mean of its brightness. One path tells nothing, so it is taken to be all noise.
@@ -177,8 +204,9 @@ static uint32_t spread_bits(uint32_t x) {
     return (x | x << 1) & 0x5555;
 }
 
-// Lists the tile's pixels block by block. Each has `stride` points of its sequence.
-static void list_pixels(kr_rectangle area, uint32_t stride, pixel *pixels, pixel **list) {
+// Lists the tile's pixels block by block. Each has `stride` points of its sequence. Their times
+// are shifted by up to one part in `parts` of the exposure.
+static void list_pixels(kr_rectangle area, uint32_t stride, uint32_t parts, pixel *pixels, pixel **list) {
     size_t count = 0;
     for (int top = 0; top < area.height; top += KR_PATH_BLOCK) {
         for (int left = 0; left < area.width; left += KR_PATH_BLOCK) {
@@ -193,7 +221,7 @@ static void list_pixels(kr_rectangle area, uint32_t stride, pixel *pixels, pixel
                 uint32_t square = (uint32_t)(y / SEQUENCE_SIDE) << 16 | (uint32_t)x / SEQUENCE_SIDE;
                 list[count] = &pixels[count];
                 pixels[count++] = (pixel){
-                    .x = x, .y = y, .first_index = z_order * stride, .seed = mix_bits(square + 1)};
+                    .x = x, .y = y, .first_index = z_order * stride, .seed = mix_bits(square + 1), .time_shift = reverse_bits((words){z_order})[0] / parts};
             }
         }
     }
@@ -255,18 +283,17 @@ static void destroy_tile_state(tile_state *tile) {
 bool KERNEL(finds_sky)(const kr_path_exposure *exposure) {
     enum { ROUNDS = 16, SIDE = 16, COUNT = SIDE * SIDE };
     tile_state *tile = create_tile_state(exposure, &(kr_frame){0});
-    int moments = (int)exposure->count;
-    for (int round = 0; round * moments < ROUNDS && !tile->paths.found_sky; round++) {
+    for (int round = 0; round < ROUNDS && !tile->paths.found_sky; round++) {
         pixel pixels[COUNT];
         pixel *list[COUNT];
         for (int i = 0; i < COUNT; i++) { // each round shifts the grid
             pixels[i] =
                 (pixel){.x = (4 * (i % SIDE) + round % 4) * exposure->settings.width / (4 * SIDE),
                         .y = (4 * (i / SIDE) + round / 4) * exposure->settings.height / (4 * SIDE),
-                        .seed = mix_bits((uint32_t)(round * COUNT + i + 1))};
+                        .seed = mix_bits((uint32_t)(round * COUNT + i + 1)), .time_shift = (uint32_t)round * (UINT32_MAX / ROUNDS)};
             list[i] = &pixels[i];
         }
-        add_samples(tile, list, COUNT, 0, moments);
+        add_samples(tile, list, COUNT, 0, 1);
     }
     bool found = tile->paths.found_sky;
     destroy_tile_state(tile);
@@ -275,22 +302,26 @@ bool KERNEL(finds_sky)(const kr_path_exposure *exposure) {
 
 void KERNEL(path_tile)(const kr_path_exposure *exposure, kr_rectangle area, kr_frame *frame) {
     bool is_adaptive = exposure->settings.samples == KR_ADAPTIVE_SAMPLES;
-    int moments = (int)exposure->count;
     int samples = is_adaptive ? LEAST_SAMPLES : exposure->settings.samples;
-    samples = (samples + moments - 1) / moments * moments;
-    int most = is_adaptive && samples < MOST_SAMPLES ? MOST_SAMPLES : samples;
+    size_t most = is_adaptive ? MOST_SAMPLES : (size_t)samples;
+    while (is_adaptive && most < exposure->count) {
+        most *= 2;
+    }
     uint32_t stride = 1;
-    while (stride < (uint32_t)most) {
+    while (stride < most) {
         stride *= 2;
     }
-    size_t count = (size_t)area.width * (size_t)area.height;
+    // Unless they are a power of two, the samples' times are uneven, and only a whole turn of shifts
+    // makes up for that.
+    uint32_t parts = samples & (samples - 1) ? 1 : (uint32_t)samples;
+size_t count = (size_t)area.width * (size_t)area.height;
     pixel *pixels = kr_allocate_aligned(count, sizeof *pixels);
     pixel **unfinished = KR_NEW(pixel *, count);
-    list_pixels(area, stride, pixels, unfinished);
+    list_pixels(area, stride, parts, pixels, unfinished);
     tile_state *tile = create_tile_state(exposure, frame);
     tile->paths.footprint = fmaxf(1 / sqrtf((float)samples), 0.125F);
     add_samples(tile, unfinished, count, 0, samples);
-    for (size_t left = count; 2 * samples <= most; samples *= 2) {
+    for (size_t left = count; 2 * (size_t)samples <= most; samples *= 2) {
         left = keep_noisy(unfinished, left, exposure->moments->white);
         add_samples(tile, unfinished, left, samples, 2 * samples);
     }
