@@ -39,6 +39,12 @@ TEST(a_glowing_ball_lights_by_its_solid_angle) {
     assert_measures(s, 1, 0.005);
 }
 
+TEST(a_flat_box_lights_as_its_face_does) {
+    scene *s = floor_point(matte(1), 16);
+    add_solid(s, KR_BOX, kr_vec3_make(0, 4.01, 0), kr_vec3_make(0.4, 0.01, 0.4), glowing(0, 50));
+    assert_measures(s, 50 * square_form_factor(0.1), 0.003);
+}
+
 TEST(a_glowing_mesh_lights_alike_however_finely_it_is_cut) {
     static const uint32_t cells[] = {1, 3, 224}; // the last makes 100,352 triangles
     for (size_t i = 0; i < KR_COUNT(cells); i++) {
@@ -264,7 +270,7 @@ TEST(a_closed_room_does_not_spend_shadow_rays_on_the_sky) {
 }
 
 RUN_TESTS(T(a_closed_room_does_not_spend_shadow_rays_on_the_sky),
-          T(a_glowing_room_of_albedo_one_half_has_light_two), T(depth_counts_bounces),
+          T(a_glowing_room_of_albedo_one_half_has_light_two), T(depth_counts_bounces), T(a_flat_box_lights_as_its_face_does),
           T(a_glowing_ball_lights_by_its_solid_angle),
           T(a_glowing_mesh_lights_alike_however_finely_it_is_cut),
           T(sampling_lights_does_not_change_the_mean),

@@ -1,5 +1,6 @@
-// Glowing shapes as lights. A triangle is sampled by area. A solid is sampled by direction, within
-// the cone about its bounding ball, in the space where it is a unit shape.
+// Glowing shapes as lights. A triangle is sampled by area. A solid is sampled in the space where it
+// is a unit shape: a box by the area of the faces that are seen, and any other by direction, within
+// the cone about its bounding ball.
 #include "trace/path/kernel/kernel.h"
 
 #include "trace/kernel/shapes.h"
@@ -44,7 +45,9 @@ typedef struct {
     floats tube;
     triples from;   // in the unit shape's space
     floats cone;    // one minus the cosine of its half angle
-    floats density; // of directions in the cone, over the map's determinant
+    floats density; // see solid_pdf
+triples heights; // of the point above a box's faces; 0 for those that it does not see
+    mask by_faces;
 } solid_views;
 
 INLINE triples into_basis(const basis *b, triples v) {
@@ -64,8 +67,33 @@ INLINE solid_views view_solids(const emitters *e, triples from) {
     floats radius_squared = pick(is_round, splat(1), pick(e->kind == KR_BOX, splat(3), splat(2)));
     floats sine_squared = radius_squared / dot(s.from, s.from);
     s.cone = pick(sine_squared < 1, sine_squared / (1 + square_root(1 - sine_squared)), splat(2));
-    s.density = 0.5F * INVERSE_PI * magnitude(shrink) / s.cone;
+    s.heights = maximum3(subtract(magnitudes(s.from), grey(splat(1))), grey(splat(0)));
+    floats height = s.heights.x + s.heights.y + s.heights.z;
+    s.by_faces = (e->kind == KR_BOX) & (height > 0);
+    s.density = magnitude(shrink) / pick(s.by_faces, 4 * height, 2 / INVERSE_PI * s.cone);
     return s;
+}
+
+// Of a direction that meets the solid at `distance`, and along which a unit of the shape's own space
+// is `length` long.
+INLINE floats solid_pdf(const solid_views *s, floats length, floats distance) {
+    floats cubed = pick(s->by_faces, distance, length);
+    return s->density * cubed * cubed * cubed;
+}
+
+// A face is chosen by the point's height above it, which is in proportion to how large it looks.
+INLINE triples aim_at_faces(const solid_views *s, fractions random) {
+    triples h = s->heights;
+    floats along = random.u * (h.x + h.y + h.z);
+    mask on_x = along < h.x;
+    mask on_y = ~on_x & (along < h.x + h.y);
+    floats start = keep(~on_x, h.x + keep(~on_y, h.y));
+    floats a = 2 * stretch(along, start, pick(on_x, h.x, pick(on_y, h.y, h.z))) - 1;
+    floats b = 2 * random.v - 1;
+    triples side = {flip_by(splat(1), s->from.x), flip_by(splat(1), s->from.y), flip_by(splat(1), s->from.z)};
+    triples point = pick3(on_x, (triples){side.x, a, b},
+                          pick3(on_y, (triples){a, side.y, b}, (triples){a, b, side.z}));
+    return unit(subtract(point, s->from));
 }
 
 // Where the rays first cross their tori, or NaN.
@@ -110,12 +138,15 @@ static void sample_solids(const emitters *e, const triples *from, fractions rand
     triples way = scale(circle_point(random.v), square_root(drop * (2 - drop)));
     way.z = 1 - drop;
     rays local = {s.from, out_of_basis(&frame, way)};
-    floats distance = cross_solids(&local, e->kind, s.tube, lanes, &found->face);
+    if (any(lanes & s.by_faces)) {
+ local.direction = pick3(s.by_faces, aim_at_faces(&s, random), local.direction);
+}
+ floats distance = cross_solids(&local, e->kind, s.tube, lanes, &found->face);
     triples direction = out_of_basis(&s.axes, local.direction);
     floats length = square_root(dot(direction, direction));
     sample->direction = pick3(lanes, scale(direction, 1 / length), sample->direction);
     sample->distance = pick(lanes, distance * length, sample->distance);
-    sample->pdf = pick(lanes, s.density * length * length * length, sample->pdf);
+    sample->pdf = pick(lanes, solid_pdf(&s, length, distance * length), sample->pdf);
 }
 
 void sample_emitters(const kr_path_moment *moment, const triples *from, const triples *normal,
@@ -171,12 +202,13 @@ floats find_emitter_pdf(const path_state *state, size_t p, mask lanes) {
     emitters e = load_emitters(moment, indices);
     triples direction = bundle->packets[p].direction;
     triples from = point_at(&bundle->packets[p], -own->gap);
-    floats pdf = triangle_pdf(&e, direction, own->gap + bundle->distances[p]);
+    floats distance = own->gap + bundle->distances[p];
+ floats pdf = triangle_pdf(&e, direction, distance);
     mask are_solids = lanes & (e.kind != KR_PATH_TRIANGLE);
     if (any(are_solids)) {
         solid_views s = view_solids(&e, from);
         floats length = inverse_length(into_basis(&s.inverse, direction));
-        pdf = pick(are_solids, s.density * length * length * length, pdf);
+        pdf = pick(are_solids, solid_pdf(&s, length, distance), pdf);
     }
     pdf = minimum(pdf * find_light_chance(tree, &from, &own->normal, leaves),
                   splat(UNMATCHED_PDF / 2));
