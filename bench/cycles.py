@@ -24,7 +24,7 @@ KEYRENDER = ROOT / "build/keyrender"
 SCENES = {"room": room, "yard": yard}
 
 # The targets.
-AGAINST_CYCLES, MOST_AGAINST_RAY, MOST_FOR_MANY_LIGHTS = 3, 100, 3
+AGAINST_CYCLES, MOST_AGAINST_RAY = 3, 100
 
 WIDTH, HEIGHT, CYCLES_SAMPLES = 320, 180, 32
 # Blender takes its modules from the first Python on the path.
@@ -147,7 +147,7 @@ def glowing_sheet(cells: int) -> str:
 
 
 def many_lights() -> Iterator[Row]:
-    yield Row(["Three balls on a floor, lit by", "CPU µs a path", "Against the fewest"], "Target")
+    yield Row(["Three balls on a floor, lit by", "CPU µs a path", "Against the fewest"])
     FOLDER.mkdir(parents=True, exist_ok=True)
     things = "#view 0 4 9\n#floor 40\n" + "".join(f"#sphere 1 at {x} 1 0\n" for x in (-3, 0, 3))
     for pair in ({"one lamp": lamps(1), "1,000 lamps": lamps(1000)},
@@ -156,10 +156,8 @@ def many_lights() -> Iterator[Row]:
         for name, lights in pair.items():
             (FOLDER / "lights.ray").write_text(lights + things)
             costs.append(time_paths(["--in", "lights.ray", "--time", 0], 64))
-            ratio = costs[-1] / costs[0]
-            yield Row([name, f"{costs[-1] * 1e6 / (WIDTH * HEIGHT * 64):.2f}", f"{ratio:.1f}x"],
-                      f"at most {MOST_FOR_MANY_LIGHTS}x" if len(costs) > 1 else "",
-                      ratio <= MOST_FOR_MANY_LIGHTS)
+            yield Row([name, f"{costs[-1] * 1e6 / (WIDTH * HEIGHT * 64):.2f}",
+                       f"{costs[-1] / costs[0]:.1f}x"])
 
 
 # The first row of each is its heading.

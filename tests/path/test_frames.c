@@ -118,7 +118,8 @@ TEST(few_samples_share_out_many_moments) {
         }
         kr_frame frame = render_moments(s, moments, MOMENTS);
         for (int x = 0; x < 32; x += 8) {
-            assert_near(mean_within(&frame, (kr_rectangle){x, 0, 8, 32}).y, 1 - (x + 4) / 32.0, 0.04);
+            assert_near(mean_within(&frame, (kr_rectangle){x, 0, 8, 32}).y, 1 - (x + 4) / 32.0,
+                        0.04);
         }
         kr_frame_release(&frame);
         destroy_scene(s);
@@ -242,8 +243,9 @@ TEST(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula) {
 
 RUN_TESTS(T(pixels_do_not_depend_on_tiles_or_the_instruction_set),
           T(what_stands_still_keeps_its_noise), T(a_half_covered_pixel_has_half_the_light),
-          T(moments_are_averaged), T(few_samples_share_out_many_moments), T(a_lens_blurs_what_is_out_of_focus),
-          T(fog_takes_half_of_a_colour_at_its_distance), T(smoke_hides_and_sparks_add),
+          T(moments_are_averaged), T(few_samples_share_out_many_moments),
+          T(a_lens_blurs_what_is_out_of_focus), T(fog_takes_half_of_a_colour_at_its_distance),
+          T(smoke_hides_and_sparks_add),
           T(glass_is_see_through_and_takes_no_colour_from_a_removed_background),
           T(passes_show_the_first_surface_and_guides_what_a_mirror_shows), T(units_do_not_matter),
           T(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula))

@@ -270,8 +270,8 @@ TEST(a_closed_room_does_not_spend_shadow_rays_on_the_sky) {
 }
 
 RUN_TESTS(T(a_closed_room_does_not_spend_shadow_rays_on_the_sky),
-          T(a_glowing_room_of_albedo_one_half_has_light_two), T(depth_counts_bounces), T(a_flat_box_lights_as_its_face_does),
-          T(a_glowing_ball_lights_by_its_solid_angle),
+          T(a_glowing_room_of_albedo_one_half_has_light_two), T(depth_counts_bounces),
+          T(a_flat_box_lights_as_its_face_does), T(a_glowing_ball_lights_by_its_solid_angle),
           T(a_glowing_mesh_lights_alike_however_finely_it_is_cut),
           T(sampling_lights_does_not_change_the_mean),
           T(light_through_frosted_glass_has_the_same_mean_too),

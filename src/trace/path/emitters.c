@@ -5,7 +5,7 @@
 typedef struct {
     const kr_path_material *materials;
     size_t most;
- KR_ARRAY(kr_path_emitter) emitters;
+    KR_ARRAY(kr_path_emitter) emitters;
     KR_ARRAY(kr_light_node) leaves;
 } collection;
 
@@ -132,7 +132,7 @@ static void add_bodies(collection *c, const kr_trace_moment *geometry, const kr_
 }
 
 void kr_path_prepare_emitters(kr_path_moment *moment, const kr_snapshot *snapshot, size_t most) {
- collection c = {.materials = moment->materials, .most = most};
+    collection c = {.materials = moment->materials, .most = most};
     bool any_glows = false;
     for (uint32_t i = 0; i < snapshot->material_count; i++) {
         any_glows |= glows(&c, i);
@@ -146,6 +146,11 @@ void kr_path_prepare_emitters(kr_path_moment *moment, const kr_snapshot *snapsho
     }
     add_bodies(&c, moment->geometry, snapshot, &inward);
     moment->emitters = c.emitters.items;
+    moment->emitter_keys = KR_NEW(uint64_t, c.emitters.count);
+    for (size_t i = 0; i < c.emitters.count; i++) {
+        moment->emitter_keys[i] =
+            kr_path_emitter_key(c.emitters.items[i].item, c.emitters.items[i].primitive);
+    }
     moment->emitter_tree = kr_light_tree_build(c.leaves.items, c.leaves.count);
     free(c.leaves.items);
 }

@@ -83,7 +83,10 @@ kr_light_tree kr_light_tree_build(kr_light_node *leaves, size_t count) {
     if (count == 0) {
         return (kr_light_tree){0};
     }
-    kr_light_tree tree = {KR_NEW(kr_light_node, 2 * count), KR_NEW(uint32_t, count), count};
+    // Two siblings fill a line of the cache. Idle lanes read the pair before the root's children.
+    kr_light_tree tree = {kr_allocate_aligned(2 * count, sizeof(kr_light_node)),
+                          KR_NEW(uint32_t, count), count};
+    tree.nodes[0] = (kr_light_node){0};
     build_node(&tree, 1, leaves, count);
     return tree;
 }

@@ -59,8 +59,9 @@ static kr_path_material prepare_material(const kr_material *material,
     }
     kr_vec3 glow = material->is_physical ? kr_vec3_from_floats(own.emission) : material->emissive;
     // A glow that is fainter than the light from all round is not worth shadow rays.
-    bool is_emitter = !material->is_unlit && kr_vec3_largest(glow) > 0 &&
-                      kr_vec3_largest(kr_vec3_from_floats(own.emission)) > kr_vec3_largest(balance->fill);
+    bool is_emitter =
+        !material->is_unlit && kr_vec3_largest(glow) > 0 &&
+        kr_vec3_largest(kr_vec3_from_floats(own.emission)) > kr_vec3_largest(balance->fill);
     bool is_even = !kr_material_has_maps(material) && material->texture == KR_NO_TEXTURE &&
                    material->noise.size == 0;
     bool is_solid_glass = own.transmission > 0 && material->thickness > 0;

@@ -80,6 +80,10 @@ typedef struct {
     uint32_t material;
 } kr_path_emitter;
 
+static inline uint64_t kr_path_emitter_key(uint32_t item, uint32_t primitive) {
+    return (uint64_t)item << 32 | primitive;
+}
+
 // Lights within a ball. At the distance d they give about steady + power / (d^2 + softening).
 typedef struct {
     float centre[3], radius;
@@ -134,8 +138,9 @@ typedef struct {
     kr_path_lamp *lamps;
     size_t lamp_count;
     kr_lamp_curve lamp_curve;
-    kr_light_tree lamp_tree;   // empty if they are few
-    kr_path_emitter *emitters; // ordered by item, and then by primitive
+    kr_light_tree lamp_tree; // empty if they are few
+    kr_path_emitter *emitters;
+    uint64_t *emitter_keys; // as many, in rising order
     kr_light_tree emitter_tree;
     kr_path_sky sky;
     float bounce_gain; // of light that comes by way of a diffuse bounce

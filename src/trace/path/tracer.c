@@ -101,8 +101,9 @@ static kr_vec3 mean_radiance(const kr_path_sky *sky) {
 }
 
 static void prepare_moment(kr_path_moment *moment, kr_path_tracer *tracer,
-                           const kr_snapshot *snapshot, const kr_draw_settings *settings, size_t most_emitters) {
- moment->geometry = kr_trace_moment_create(tracer->geometry, snapshot, settings);
+                           const kr_snapshot *snapshot, const kr_draw_settings *settings,
+                           size_t most_emitters) {
+    moment->geometry = kr_trace_moment_create(tracer->geometry, snapshot, settings);
     moment->white = (float)exp2(-settings->exposure - snapshot->camera.exposure);
     moment->sky = prepare_sky(tracer, snapshot, settings);
     kr_light_balance balance = {.sky_gain = 1, .bounce_gain = 1};
@@ -125,7 +126,8 @@ kr_path_exposure *kr_path_exposure_create(kr_path_tracer *tracer, const kr_snaps
     kr_path_exposure *exposure = KR_NEW(kr_path_exposure, 1);
     *exposure = (kr_path_exposure){*settings, &tracer->ggx, KR_NEW(kr_path_moment, count), count};
     for (size_t i = 0; i < count; i++) {
-        prepare_moment(&exposure->moments[i], tracer, &snapshots[i], settings, KR_PATH_MOST_EMITTERS / count);
+        prepare_moment(&exposure->moments[i], tracer, &snapshots[i], settings,
+                       KR_PATH_MOST_EMITTERS / count);
     }
     // In a closed room, shadow rays to the sky would only take the place of those to its lights. If
     // the trial errs, bounces still find the sky.
@@ -152,6 +154,7 @@ void kr_path_exposure_destroy(kr_path_exposure *exposure) {
         free(moment->materials);
         free(moment->lamps);
         free(moment->emitters);
+        free(moment->emitter_keys);
     }
     free(exposure->moments);
     free(exposure);

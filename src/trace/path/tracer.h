@@ -8,7 +8,8 @@
 enum {
     // Tiles must start at multiples of this, since squares of this size stop sampling together.
     KR_PATH_BLOCK = 4,
-    // A frame's moments share this many glowing shapes. The rest still give their light, but only to
+    // A frame's moments share this many glowing shapes. The rest still give their light, but only
+    // to
     // paths that hit them.
     KR_PATH_MOST_EMITTERS = 1 << 20
 };

@@ -55,20 +55,35 @@ INLINE bool is_lamp(const source *s) {
     return s->kind == FROM_LAMP || s->kind == FROM_LAMP_TREE;
 }
 
-INLINE void sample_source(const kr_path_moment *moment, const source *s, const bsdf *b,
-                          const triples *from, fractions random, mask lanes, light_sample *sample) {
-    triples normal = facing_of(b);
-    if (s->kind == FROM_LAMP) {
-        sample_lamps(moment, splat_int(s->lamp), from, random, sample);
-    } else if (s->kind == FROM_LAMP_TREE) {
-        floats chance;
-        ints lamps = choose_light(&moment->lamp_tree, from, &normal, &random.u, &chance);
-        sample_lamps(moment, lamps, from, random, sample);
-        sample->light = scale(sample->light, 1 / chance);
-    } else if (s->kind == FROM_EMITTERS) {
-        sample_emitters(moment, from, &normal, random, lanes, sample);
-    } else {
-        sample_panorama(&moment->sky, random, sample);
+// For the bundle's surfaces in `set`.
+static void sample_source(const path_state *state, const source *s, ray_set set,
+                          const fractions *random, light_sample *samples) {
+    const kr_path_moment *moment = state->moment;
+    const path_bundle *bundle = &state->bundle;
+    light_query queries[PACKETS];
+    FOR_EACH_PACKET(p, s->kind == FROM_PANORAMA ? 0 : set) {
+        const bsdf *b = &bundle->bsdfs[p];
+        queries[p] = (light_query){leave_surface(&bundle->met.at[p], b->true_normal), facing_of(b),
+                                   random[p], splat_int(s->lamp), splat(1)};
+    }
+    if (s->kind == FROM_LAMP_TREE || s->kind == FROM_EMITTERS) {
+        choose_lights(is_lamp(s) ? &moment->lamp_tree : &moment->emitter_tree, set, queries);
+    }
+    FOR_EACH_PACKET(p, s->kind == FROM_EMITTERS ? set : 0) {
+        for (int lane = 0; lane < LANES; lane++) {
+            const kr_path_emitter *chosen = &moment->emitters[queries[p].light[lane]];
+            __builtin_prefetch(chosen);
+            __builtin_prefetch(&chosen->material);
+        }
+    }
+    FOR_EACH_PACKET(p, set) {
+        if (is_lamp(s)) {
+            sample_lamps(moment, &queries[p], &samples[p]);
+        } else if (s->kind == FROM_EMITTERS) {
+            sample_emitters(moment, &queries[p], lanes_of(set, p), &samples[p]);
+        } else {
+            sample_panorama(&moment->sky, random[p], &samples[p]);
+        }
     }
 }
 
@@ -85,11 +100,7 @@ static void offer_samples(const path_state *state, ray_set set, const fractions 
                           triples *levels) {
     const path_bundle *bundle = &state->bundle;
     light_sample samples[PACKETS];
-    FOR_EACH_PACKET(p, set) {
-        triples from = leave_surface(&bundle->met.at[p], bundle->bsdfs[p].true_normal);
-        sample_source(state->moment, s, &bundle->bsdfs[p], &from, random[p], lanes_of(set, p),
-                      &samples[p]);
-    }
+    sample_source(state, s, set, random, samples);
     FOR_EACH_PACKET(p, set) {
         const paths *own = &bundle->paths[p];
         const light_sample *sample = &samples[p];

@@ -43,10 +43,10 @@ INLINE void sample_triangles(const emitters *e, triples from, fractions random, 
 typedef struct {
     basis axes, inverse; // the second has the rows of the map into the unit shape
     floats tube;
-    triples from;   // in the unit shape's space
-    floats cone;    // one minus the cosine of its half angle
-    floats density; // see solid_pdf
-triples heights; // of the point above a box's faces; 0 for those that it does not see
+    triples from;    // in the unit shape's space
+    floats cone;     // one minus the cosine of its half angle
+    floats density;  // see solid_pdf
+    triples heights; // of the point above a box's faces; 0 for those that it does not see
     mask by_faces;
 } solid_views;
 
@@ -74,8 +74,8 @@ INLINE solid_views view_solids(const emitters *e, triples from) {
     return s;
 }
 
-// Of a direction that meets the solid at `distance`, and along which a unit of the shape's own space
-// is `length` long.
+// Of a direction that meets the solid at `distance`, and along which a unit of the shape's own
+// space is `length` long.
 INLINE floats solid_pdf(const solid_views *s, floats length, floats distance) {
     floats cubed = pick(s->by_faces, distance, length);
     return s->density * cubed * cubed * cubed;
@@ -90,7 +90,8 @@ INLINE triples aim_at_faces(const solid_views *s, fractions random) {
     floats start = keep(~on_x, h.x + keep(~on_y, h.y));
     floats a = 2 * stretch(along, start, pick(on_x, h.x, pick(on_y, h.y, h.z))) - 1;
     floats b = 2 * random.v - 1;
-    triples side = {flip_by(splat(1), s->from.x), flip_by(splat(1), s->from.y), flip_by(splat(1), s->from.z)};
+    triples side = {flip_by(splat(1), s->from.x), flip_by(splat(1), s->from.y),
+                    flip_by(splat(1), s->from.z)};
     triples point = pick3(on_x, (triples){side.x, a, b},
                           pick3(on_y, (triples){a, side.y, b}, (triples){a, b, side.z}));
     return unit(subtract(point, s->from));
@@ -139,9 +140,9 @@ static void sample_solids(const emitters *e, const triples *from, fractions rand
     way.z = 1 - drop;
     rays local = {s.from, out_of_basis(&frame, way)};
     if (any(lanes & s.by_faces)) {
- local.direction = pick3(s.by_faces, aim_at_faces(&s, random), local.direction);
-}
- floats distance = cross_solids(&local, e->kind, s.tube, lanes, &found->face);
+        local.direction = pick3(s.by_faces, aim_at_faces(&s, random), local.direction);
+    }
+    floats distance = cross_solids(&local, e->kind, s.tube, lanes, &found->face);
     triples direction = out_of_basis(&s.axes, local.direction);
     floats length = square_root(dot(direction, direction));
     sample->direction = pick3(lanes, scale(direction, 1 / length), sample->direction);
@@ -149,18 +150,18 @@ static void sample_solids(const emitters *e, const triples *from, fractions rand
     sample->pdf = pick(lanes, solid_pdf(&s, length, distance * length), sample->pdf);
 }
 
-void sample_emitters(const kr_path_moment *moment, const triples *from, const triples *normal,
-                     fractions random, mask lanes, light_sample *sample) {
-    floats chance;
-    emitters e = load_emitters(
-        moment, choose_light(&moment->emitter_tree, from, normal, &random.u, &chance));
+void sample_emitters(const kr_path_moment *moment, const light_query *query, mask lanes,
+                     light_sample *sample) {
+    const triples *from = &query->from;
+    fractions random = query->random;
+    emitters e = load_emitters(moment, query->light);
     hits found = {.item = e.item, .primitive = e.primitive};
     sample_triangles(&e, *from, random, &found, sample);
     mask are_solids = lanes & (e.kind != KR_PATH_TRIANGLE);
     if (any(are_solids)) {
         sample_solids(&e, from, random, are_solids, &found, sample);
     }
-    sample->pdf = minimum(sample->pdf * chance, splat(UNMATCHED_PDF / 2));
+    sample->pdf = minimum(sample->pdf * query->chance, splat(UNMATCHED_PDF / 2));
     lanes &= (sample->distance > 0) & (sample->pdf > 0);
     columns radiance = COLUMNS(&e.own, kr_path_emitter, radiance);
     triples point = add_scaled(*from, sample->direction, sample->distance);
@@ -174,14 +175,11 @@ void sample_emitters(const kr_path_moment *moment, const triples *from, const tr
 static size_t find_emitter(const kr_path_moment *moment, uint32_t item, uint32_t primitive) {
     size_t count = moment->emitter_tree.count;
     size_t first = 0;
+    uint64_t key = kr_path_emitter_key(item, primitive);
     for (size_t left = count; left > 1; left -= left / 2) {
-        const kr_path_emitter *middle = &moment->emitters[first + left / 2];
-        bool is_past =
-            middle->item > item || (middle->item == item && middle->primitive > primitive);
-        first += is_past ? 0 : left / 2;
+        first += moment->emitter_keys[first + left / 2] > key ? 0 : left / 2;
     }
-    const kr_path_emitter *found = &moment->emitters[first];
-    return found->item == item && found->primitive == primitive ? first : count;
+    return moment->emitter_keys[first] == key ? first : count;
 }
 
 floats find_emitter_pdf(const path_state *state, size_t p, mask lanes) {
@@ -203,7 +201,7 @@ floats find_emitter_pdf(const path_state *state, size_t p, mask lanes) {
     triples direction = bundle->packets[p].direction;
     triples from = point_at(&bundle->packets[p], -own->gap);
     floats distance = own->gap + bundle->distances[p];
- floats pdf = triangle_pdf(&e, direction, distance);
+    floats pdf = triangle_pdf(&e, direction, distance);
     mask are_solids = lanes & (e.kind != KR_PATH_TRIANGLE);
     if (any(are_solids)) {
         solid_views s = view_solids(&e, from);

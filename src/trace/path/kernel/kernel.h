@@ -93,14 +93,23 @@ typedef struct {
     bool any_specular, any_coat, any_glass;
 } bsdf;
 
+// A packet's points that want light, and the light of a source that each is to sample.
+typedef struct {
+    triples from;
+    triples normal; // zero where light may come from both sides
+    fractions random;
+    ints light;
+    floats chance; // that it was chosen
+} light_query;
+
 // Light that arrives from one direction.
 typedef struct {
     triples direction;
     floats distance;
-    triples light;    // its radiance over its pdf
-    floats pdf;       // UNMATCHED_PDF if no bounce can hit it
-    floats highlight; // of a lamp, on Phong's materials
- triples shading_direction; // of a lamp: for the bsdf, in place of the shadow ray's
+    triples light;             // its radiance over its pdf
+    floats pdf;                // UNMATCHED_PDF if no bounce can hit it
+    floats highlight;          // of a lamp, on Phong's materials
+    triples shading_direction; // of a lamp: for the bsdf, in place of the shadow ray's
 } light_sample;
 
 // What a bsdf makes of a direction.
@@ -204,7 +213,7 @@ INLINE void add_light(const path_state *state, paths *p, mask lanes, triples lig
 #define add_rectangles KERNEL(add_rectangles)
 #define sample_emitters KERNEL(sample_emitters)
 #define find_emitter_pdf KERNEL(find_emitter_pdf)
-#define choose_light KERNEL(choose_light)
+#define choose_lights KERNEL(choose_lights)
 #define find_light_chance KERNEL(find_light_chance)
 
 // integrator.c: follows the first `count` records to their ends.
@@ -236,21 +245,19 @@ void add_direct_light(path_state *state, ray_set set, const floats *choices);
 void add_sky(path_state *state);
 void sample_panorama(const kr_path_sky *sky, fractions random, light_sample *sample);
 
-// lamps.c. `lamps` is each lane's index. A lamp that shares the curve is left at its level.
-void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from, fractions random,
-                  light_sample *sample);
+// lamps.c.  A lamp that shares the curve is left at its level.
+void sample_lamps(const kr_path_moment *moment, const light_query *query, light_sample *sample);
 // The rectangular lamps that the bundle's rays cross.
 void add_rectangles(path_state *state);
 
 // emitters.c
-void sample_emitters(const kr_path_moment *moment, const triples *from, const triples *normal,
-                     fractions random, mask lanes, light_sample *sample);
+void sample_emitters(const kr_path_moment *moment, const light_query *query, mask lanes,
+                     light_sample *sample);
 // With which the packet's last bounces would have sampled what their rays hit.
 floats find_emitter_pdf(const path_state *state, size_t p, mask lanes);
 
-// light_tree.c. `normal` is zero where light may come from both sides. `fraction` is renewed.
-ints choose_light(const kr_light_tree *tree, const triples *from, const triples *normal,
-                  floats *fraction, floats *chance);
+// light_tree.c. It sets the light and the chance of each packet in the set, and renews its `u`.
+void choose_lights(const kr_light_tree *tree, ray_set set, light_query *queries);
 floats find_light_chance(const kr_light_tree *tree, const triples *from, const triples *normal,
                          ints leaves);
 

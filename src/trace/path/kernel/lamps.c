@@ -29,9 +29,9 @@ INLINE triples aim_at_disc(triples middle, floats slope, fractions random) {
     return unit(out_of_basis(&frame, aside));
 }
 
-void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from, fractions random,
-                  light_sample *sample) {
-    rows own = find_rows(moment->lamps, sizeof(kr_path_lamp), lamps);
+void sample_lamps(const kr_path_moment *moment, const light_query *query, light_sample *sample) {
+    fractions random = query->random;
+    rows own = find_rows(moment->lamps, sizeof(kr_path_lamp), query->light);
     columns position = COLUMNS(&own, kr_path_lamp, position);
     columns axis = COLUMNS(&own, kr_path_lamp, direction);
     columns width = COLUMNS(&own, kr_path_lamp, half_width);
@@ -40,7 +40,7 @@ void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from,
     mask is_rectangle = width.w > 0;
     triples target = add_scaled(add_scaled(position.xyz, width.xyz, 2 * random.u - 1), height.xyz,
                                 2 * random.v - 1);
-    triples path = pick3(is_directional, negate(axis.xyz), subtract(target, *from));
+    triples path = pick3(is_directional, negate(axis.xyz), subtract(target, query->from));
     floats distance = square_root(dot(path, path));
     triples middle = scale(path, 1 / distance);
     floats cosine = -dot(middle, axis.xyz);
@@ -51,7 +51,7 @@ void sample_lamps(const kr_path_moment *moment, ints lamps, const triples *from,
     sample->shading_direction = pick3(slope < 0.1F, middle, sample->direction);
     sample->distance = pick(is_directional, splat(FARTHEST), shadow_limit(distance));
     sample->light = scale(find_strength(moment, &own, maximum(distance, position.w), cosine),
-                          facing / INVERSE_PI);
+                          facing / (INVERSE_PI * query->chance));
     sample->pdf = splat(UNMATCHED_PDF);
     sample->highlight = COLUMNS(&own, kr_path_lamp, colour).w;
     if (moment->lamp_tree.count == 0) {

@@ -21,23 +21,43 @@ INLINE floats weigh_pair(const kr_light_tree *tree, ints firsts, triples from, t
     return pick(chance >= 0, chance, splat(0.5F)); // it is NaN if both are dark
 }
 
-ints choose_light(const kr_light_tree *tree, const triples *from, const triples *normal,
-                  floats *fraction, floats *chance) {
-    ints nodes = splat_int(1);
-    *chance = splat(1);
-    for (mask inner; any(inner = nodes < (int32_t)tree->count);) {
-        floats first = weigh_pair(tree, 2 * nodes & inner, *from, *normal);
-        mask is_second = *fraction >= first;
-        floats taken = pick(is_second, 1 - first, first);
-        *fraction = pick(inner, stretch(*fraction, keep(is_second, first), taken), *fraction);
-        *chance *= pick(inner, taken, splat(1));
-        nodes = pick_int(inner, 2 * nodes - is_second, nodes); // a mask's lanes are -1
-    }
-    ints lights;
+// The query's light is a node so far. Returns whether any lane has farther to go.
+INLINE bool descend(const kr_light_tree *tree, light_query *query) {
+    ints nodes = query->light;
+    mask inner = nodes < (int32_t)tree->count;
+    floats first = weigh_pair(tree, 2 * nodes & inner, query->from, query->normal);
+    floats fraction = query->random.u;
+    mask is_second = fraction >= first;
+    floats taken = pick(is_second, 1 - first, first);
+    query->random.u = pick(inner, stretch(fraction, keep(is_second, first), taken), fraction);
+    query->chance *= pick(inner, taken, splat(1));
+    query->light = pick_int(inner, 2 * nodes - is_second, nodes); // a mask's lanes are -1
+    inner = query->light < (int32_t)tree->count;
+    rows next = find_rows(tree->nodes, sizeof(kr_light_node), 2 * query->light & inner);
+#pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
-        lights[lane] = (int32_t)tree->nodes[nodes[lane]].light;
+        __builtin_prefetch(next.of[lane]);
     }
-    return lights;
+    return any(inner);
+}
+
+// The packets take each step in turn, so that none waits for its own loads and roots.
+void choose_lights(const kr_light_tree *tree, ray_set set, light_query *queries) {
+    FOR_EACH_PACKET(p, set) {
+        queries[p].light = splat_int(1);
+        queries[p].chance = splat(1);
+    }
+    for (bool goes_on = tree->count > 1; goes_on;) {
+        goes_on = false;
+        FOR_EACH_PACKET(p, set) {
+            goes_on |= descend(tree, &queries[p]);
+        }
+    }
+    FOR_EACH_PACKET(p, set) {
+        for (int lane = 0; lane < LANES; lane++) {
+            queries[p].light[lane] = (int32_t)tree->nodes[queries[p].light[lane]].light;
+        }
+    }
 }
 
 floats find_light_chance(const kr_light_tree *tree, const triples *from, const triples *normal,

@@ -19,7 +19,7 @@ typedef struct {
     float depth, id;
     int x, y, count;
     uint32_t first_index, seed;
- uint32_t time_shift; // a fraction of the exposure, in 32 bits
+    uint32_t time_shift; // a fraction of the exposure, in 32 bits
 } pixel;
 
 typedef struct {
@@ -102,8 +102,8 @@ static void run_batch(tile_state *tile) {
     tile->count = 0;
 }
 
-// A pixel's samples are spread evenly over the exposure, and its neighbours' fall between them. So a
-// pixel needs no more samples than its noise calls for, however many moments there are.
+// A pixel's samples are spread evenly over the exposure, and its neighbours' fall between them. So
+// a pixel needs no more samples than its noise calls for, however many moments there are.
 static uint32_t moment_of(const pixel *own, int sample, size_t moments) {
     uint32_t time = reverse_bits((words){(uint32_t)sample})[0] + own->time_shift;
     return (uint32_t)((uint64_t)time * moments >> 32);
@@ -206,7 +206,8 @@ static uint32_t spread_bits(uint32_t x) {
 
 // Lists the tile's pixels block by block. Each has `stride` points of its sequence. Their times
 // are shifted by up to one part in `parts` of the exposure.
-static void list_pixels(kr_rectangle area, uint32_t stride, uint32_t parts, pixel *pixels, pixel **list) {
+static void list_pixels(kr_rectangle area, uint32_t stride, uint32_t parts, pixel *pixels,
+                        pixel **list) {
     size_t count = 0;
     for (int top = 0; top < area.height; top += KR_PATH_BLOCK) {
         for (int left = 0; left < area.width; left += KR_PATH_BLOCK) {
@@ -220,8 +221,11 @@ static void list_pixels(kr_rectangle area, uint32_t stride, uint32_t parts, pixe
                                    spread_bits((uint32_t)y % SEQUENCE_SIDE) << 1;
                 uint32_t square = (uint32_t)(y / SEQUENCE_SIDE) << 16 | (uint32_t)x / SEQUENCE_SIDE;
                 list[count] = &pixels[count];
-                pixels[count++] = (pixel){
-                    .x = x, .y = y, .first_index = z_order * stride, .seed = mix_bits(square + 1), .time_shift = reverse_bits((words){z_order})[0] / parts};
+                pixels[count++] = (pixel){.x = x,
+                                          .y = y,
+                                          .first_index = z_order * stride,
+                                          .seed = mix_bits(square + 1),
+                                          .time_shift = reverse_bits((words){z_order})[0] / parts};
             }
         }
     }
@@ -290,7 +294,8 @@ bool KERNEL(finds_sky)(const kr_path_exposure *exposure) {
             pixels[i] =
                 (pixel){.x = (4 * (i % SIDE) + round % 4) * exposure->settings.width / (4 * SIDE),
                         .y = (4 * (i / SIDE) + round / 4) * exposure->settings.height / (4 * SIDE),
-                        .seed = mix_bits((uint32_t)(round * COUNT + i + 1)), .time_shift = (uint32_t)round * (UINT32_MAX / ROUNDS)};
+                        .seed = mix_bits((uint32_t)(round * COUNT + i + 1)),
+                        .time_shift = (uint32_t)round * (UINT32_MAX / ROUNDS)};
             list[i] = &pixels[i];
         }
         add_samples(tile, list, COUNT, 0, 1);
@@ -311,10 +316,10 @@ void KERNEL(path_tile)(const kr_path_exposure *exposure, kr_rectangle area, kr_f
     while (stride < most) {
         stride *= 2;
     }
-    // Unless they are a power of two, the samples' times are uneven, and only a whole turn of shifts
-    // makes up for that.
+    // Unless they are a power of two, the samples' times are uneven, and only a whole turn of
+    // shifts makes up for that.
     uint32_t parts = samples & (samples - 1) ? 1 : (uint32_t)samples;
-size_t count = (size_t)area.width * (size_t)area.height;
+    size_t count = (size_t)area.width * (size_t)area.height;
     pixel *pixels = kr_allocate_aligned(count, sizeof *pixels);
     pixel **unfinished = KR_NEW(pixel *, count);
     list_pixels(area, stride, parts, pixels, unfinished);
