@@ -1,4 +1,5 @@
-// How fast an actor travels, from what it was doing and what waits for it.
+// An actor's pace: how fast it travels, as a multiple of its step's own speed. It speeds up from
+// what it was doing, and slows down unless more travel waits in its queue.
 #ifndef KR_ACTORS_PACE_H
 #define KR_ACTORS_PACE_H
 

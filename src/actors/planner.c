@@ -4,6 +4,7 @@
 #include "actors/steering.h"
 #include "actors/walls.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -315,6 +316,7 @@ static cue_list *sort_by_actor(const kr_cues *cues, size_t actor_count) {
 bool kr_rig_plan(kr_rig *rig, const kr_cues *cues, double horizon, kr_log *log, double *end) {
     const kr_cast *cast = &rig->script->cast;
     size_t errors = log->errors;
+    assert(rig->plans); // kr_rig_place_actors comes first
     size_t strip_count = 0;
     kr_sampler sampler = {.rig = rig};
     cue_list *by_actor = sort_by_actor(cues, cast->actors.count);

@@ -3,6 +3,8 @@
 #include "actors/gait.h"
 #include "actors/walls.h"
 
+#include <assert.h>
+
 enum { RETREATS = 16 };
 
 #define TURN_WHILE_WALKING kr_radians(50) // a wider turn is made on the spot first
@@ -168,7 +170,7 @@ static kr_vec3 way_to(kr_placement at, kr_vec3 point) {
     return kr_vec3_make(point.x - at.x, 0, point.z - at.z);
 }
 
-// Cues name points of the film's world.
+// A cue's point is in the film's world. The plan's world moves with what the performer hangs on.
 static kr_vec3 point_of(const kr_driver *d, const kr_order *order, size_t index, double now) {
     kr_affine carriage = kr_performer_carriage(kr_driver_performance(d, KR_NONE), now);
     kr_vec3 point = order->cue->points.items[index];
@@ -227,6 +229,7 @@ static bool feet_lead_astray(const kr_driver *d, const kr_order *order) {
 // All the steps are equally long, so the last ends on the spot. A cycle plays just as far as they
 // go, so that its feet do not slide.
 static kr_strip step_on(const kr_driver *d, kr_order *order, kr_situation s) {
+    assert(order->left > 0); // and so not NAN: the journey has set out
     const kr_path *path = order->verb == KR_CUE_FOLLOW ? &d->plan->paths.items[order->path] : NULL;
     kr_vec3 way = way_to(s.at, point_of(d, order, 0, s.now));
     double length =

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t path;    // among the plan's
 } kr_order;
 
+// The performer that is being planned.
 typedef struct {
     kr_sampler *sampler;
     const kr_performer *performer;
@@ -38,12 +39,13 @@ kr_order kr_order_make(const kr_driver *driver, const kr_cue *cue);
 // Measures it the first time.
 const kr_gait *kr_driver_gait(const kr_driver *driver, int32_t action);
 
-// For kr_situation: what `next` adds to the order, of a performer that is now at `at`.
+// How far `next` goes straight on once `order` is done, so that the performer need not brake
+// between them. It is now at `at`.
 double kr_order_way_after(const kr_driver *driver, const kr_order *order, const kr_order *next,
                           kr_placement at);
 
-// All but the strip's fade and its halt. False if there is nothing to do, or with an error. The
-// order is done when none of it is left.
+// Makes the order's next strip, but for its fade and its halt. False if there is nothing to do, or
+// with an error. The order is done when none of it is left.
 bool kr_order_next_strip(const kr_driver *driver, kr_order *order, kr_situation situation,
                          kr_strip *strip);
 

@@ -2,6 +2,8 @@
 
 #include "math/quaternion.h"
 
+#include <assert.h>
+
 typedef struct {
     const kr_rig *rig;
     double seconds;
@@ -218,6 +220,7 @@ void kr_rig_constrain(const kr_rig *rig, const uint32_t *chosen, size_t count, d
     solver s = {rig, seconds, world, .lifts = KR_NEW(double, cast->bound_constraints.count)};
     for (size_t i = 0; i < count; i++) {
         s.bound = &cast->bound_constraints.items[chosen ? chosen[i] : i];
+        assert(s.bound->node != 0); // the root stands for "no joint", and is never moved
         s.prepared = &rig->constraints[s.bound->constraint - cast->constraints.items];
         s.weight = kr_rig_read(rig, s.bound->constraint->weight, seconds, 1).x;
         if (s.weight > 0) {

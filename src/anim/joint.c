@@ -3,6 +3,8 @@
 #include "anim/lanes.h"
 #include "anim/layer.h"
 
+#include <assert.h>
+
 static const kr_subject *tracks_of(const kr_rig *rig, kr_binding binding) {
     return &rig->script->subjects[KR_SUBJECT_JOINT].items[binding.subject];
 }
@@ -63,6 +65,7 @@ static kr_affine sample_base(kr_sampler *sampler, kr_binding binding) {
 
 kr_affine kr_sampler_sample(kr_sampler *sampler, uint32_t node, double seconds) {
     const kr_rig *rig = sampler->rig;
+    assert(node < rig->scene->nodes.count && !isnan(seconds));
     const kr_cast *cast = &rig->script->cast;
     kr_binding binding = rig->scene->nodes.items[node].binding;
     double clock = own_clock(cast, binding, seconds);

@@ -2,6 +2,8 @@
 
 #include "anim/fade.h"
 
+#include <assert.h>
+
 // Where a layer is at one time.
 typedef struct {
     double phase;
@@ -50,6 +52,7 @@ static playhead play_for_ever(const kr_sampler *sampler, const kr_motion *layer,
 
 kr_affine kr_layer_apply(kr_sampler *sampler, const kr_motion *layer, int32_t track, double seconds,
                          kr_affine under) {
+    assert(!isnan(layer->fade_in) && layer->duration > 0); // binding has filled in what was unset
     const kr_rig *rig = sampler->rig;
     playhead head = isnan(layer->start) ? play_for_ever(sampler, layer, track, seconds)
                                         : play_from_start(layer, seconds);

@@ -27,6 +27,7 @@ typedef struct {
     kr_placement stride; // the travel at which its feet do not slide; zero if they never step
 } kr_gait;
 
+// How a strip moves its performer over the floor.
 typedef enum {
     KR_WAY_STAY,
     KR_WAY_GAIT, // as the action's keys go
@@ -46,8 +47,8 @@ typedef struct {
     double slopes[2];     // its pace at either end, over its mean pace
     double last_pace;     // over the action's own speed; 0 if it is no travel
 
-    int32_t under; // the strip that it fades in over, or KR_NONE
-    bool under_runs_on;
+    int32_t under;      // the strip that it fades in over, or KR_NONE
+    bool under_runs_on; // that strip is a cycle, which plays on beneath the fade
     double fade_start, fade;
     double cued; // when its cue began to play
 

@@ -93,7 +93,7 @@ static kr_vec3 chord_after(const run *r, long i) {
                          1 / length_after(r, i));
 }
 
-// Weighs what comes before and after point i, each by the other's length.
+// The mean of two values on either side of point i. The one on the shorter segment counts for more.
 static kr_vec3 weigh_sides(const run *r, long i, kr_vec3 before, kr_vec3 after) {
     double share = length_after(r, i - 1) / (length_after(r, i - 1) + length_after(r, i));
     return kr_vec3_add_scaled(kr_vec3_scale(before, 1 - share), after, share);
@@ -155,7 +155,9 @@ static kr_point split_point_at(const run *r, long index) {
     return kr_point_blend(point_at(r, (index - odd) / 2), point_at(r, (index + odd) / 2), 0.5);
 }
 
-// One round of splitting and averaging. The caller frees the points.
+// One round of splitting and averaging, as in J. Lane and R. Riesenfeld, "A Theoretical Development
+// for the Computer Generation and Display of Piecewise Polynomial Surfaces", 1980. The caller frees
+// the points.
 static kr_point *subdivide(const run *r, const kr_curve_style *style, long count) {
     kr_point *points = KR_NEW(kr_point, (size_t)count);
     for (long i = 0; i < count; i++) {
@@ -182,7 +184,7 @@ static void join_by_subdivision(kr_cubics *out, run r, const kr_curve_style *sty
         points = finer;
         r = (run){points, count, r.period};
     }
-    // A mask with negative weights can make the curve double back. There, time waits for it.
+    // A mask with negative weights can make the curve double back. Time is then held level.
     double end = point_at(&r, count_segments(&r)).time;
     for (long i = 1; i < r.count; i++) {
         points[i].time = kr_clamp(points[i].time, points[i - 1].time, end);

@@ -88,7 +88,9 @@ static void choose_fractions(kr_spline spline, const double *times, double secon
     double straight[3][3] = {{1, 1, 0}, {0, 1}, {u}};
     double de_boor[3][3] = {{(u + 2) / 3, (u + 1) / 3, u / 3}, {(u + 1) / 2, u / 2}, {u}};
     memcpy(span->fractions, spline == KR_SPLINE_BSPLINE ? de_boor : straight, sizeof straight);
-    if (spline == KR_SPLINE_CATMULL_ROM) { // by Barry and Goldman's pyramid
+    if (spline == KR_SPLINE_CATMULL_ROM) {
+        // P. Barry and R. Goldman, "A Recursive Evaluation Algorithm for a Class of Catmull-Rom
+        // Splines", 1988.
         for (int round = 0; round < 2; round++) {
             for (int i = 0; i < 3 - round; i++) {
                 span->fractions[round][i] =

@@ -62,7 +62,8 @@ static inline double kr_span_blend(const kr_span *span, const double values[KR_S
                : w[0] * values[0] + w[1] * values[1] + w[2] * values[2] + w[3] * values[3];
 }
 
-// The slope at a key between two chords, with which a cubic never overshoots (Fritsch and Butland).
+// The slope at a key between two chords, with which a cubic never overshoots. F. Fritsch and
+// J. Butland, "A Method for Constructing Local Monotone Piecewise Cubic Interpolants", 1984.
 double kr_monotone_slope(double length_before, double before, double length_after, double after);
 
 // The last of `count` rising numbers that is at most `wanted`, or else 0.

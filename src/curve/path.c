@@ -5,7 +5,8 @@ enum { STEPS_A_PIECE = 256 };
 #define GLANCE 1e-5 // the share of the path over which its heading is taken
 
 // Spacing the parameter by the root of the distance keeps the curve from overshooting where
-// points are unevenly spaced.
+// points are unevenly spaced. C. Yuksel, S. Schaefer and J. Keyser, "Parameterization and
+// Applications of Catmull-Rom Curves", 2011.
 static kr_cubics fit_curve(const kr_vec3 *points, size_t count) {
     KR_ARRAY(kr_key) keys = {0};
     KR_PUSH(keys, (kr_key){.at = {0, points[0]}});

@@ -72,7 +72,8 @@ static kr_vec3 add_whole_turns(kr_vec3 angles, kr_vec3 reference) {
     return angles;
 }
 
-// Under lock only first + coupling * last is fixed: share the change between the two.
+// In gimbal lock the first and last angles turn about one axis, so only their sum or difference is
+// fixed. The change from the reference is shared between them.
 static kr_vec3 align_locked(kr_vec3 angles, kr_vec3 reference, kr_euler_order order) {
     double coupling = -handedness(order) * copysign(1, sin(angles.at[1]));
     kr_vec3 apart = kr_vec3_subtract(angles, reference);

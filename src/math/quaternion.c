@@ -54,7 +54,8 @@ static void diagonalise(double form[4][4], double vectors[4][4], double negligib
 }
 
 // trace(R(q)^T m) is a quadratic form in q, so the best q is its leading eigenvector. That gives
-// the rotation that the SVD gives, and is a proper rotation for every input.
+// the rotation that the SVD gives, and is a proper rotation for every input. B. Horn,
+// "Closed-Form Solution of Absolute Orientation Using Unit Quaternions", 1987.
 kr_quat kr_quat_nearest(kr_mat3 m) {
     double xx = m.at[0][0];
     double yy = m.at[1][1];

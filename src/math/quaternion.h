@@ -33,6 +33,7 @@ kr_vec3 kr_quat_log(kr_quat q);
 kr_quat kr_quat_exp(kr_vec3 axis_times_angle);
 
 // Along the great arc from `a` to `b`, signs as given. A fraction outside 0..1 extends the arc.
+// K. Shoemake, "Animating Rotation with Quaternion Curves", 1985.
 kr_quat kr_quat_slerp(kr_quat a, kr_quat b, double fraction);
 // The angle of the shortest turn between two rotations, in 0..pi.
 double kr_quat_angle_between(kr_quat a, kr_quat b);

@@ -118,7 +118,7 @@ static void bounce(const kr_interval *interval, const contact *c, const motion *
     kr_vec3 relative = kr_vec3_subtract(m->velocity, carried);
     double impact = kr_max(0, -kr_vec3_dot(relative, c->normal));
     double rebound = system->bounce * impact;
-    // A hop that would be over within a step is none, or a mass would never lie still.
+    // A bounce that would be over within a step is dropped, or a mass would never lie still.
     double step = 1 / interval->model->rig->script->physics.rate;
     bool settles = rebound <= fabs(kr_vec3_dot(system->gravity, c->normal)) * step ||
                    rebound <= -kr_vec3_dot(m->acceleration, c->normal) * step;

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "sim/collide.h"
 
-// A contact ends only this many times as high as it began, so that a tremble is one contact.
+// Hysteresis: a contact ends only at this many times the contact height, so a tremble makes one.
 #define RELEASE 2.0
 #define SUDDEN 10.0 // a move this many times those beside it is a jump
 
@@ -103,7 +103,8 @@ static void burst_on_contact(kr_interval *interval, bool is_first, kr_state *sta
     }
 }
 
-// Births are numbered in order of time, so a step that is cut short has the whole step's first.
+// Births are numbered in order of time, so a step that is cut short gives its particles the same
+// numbers as the whole step would.
 static void emit(kr_interval *interval, kr_state *state) {
     const kr_prepared_system *model = interval->model;
     const kr_physics *physics = &model->rig->script->physics;
@@ -137,7 +138,7 @@ static void emit(kr_interval *interval, kr_state *state) {
     state->emission.owed = kr_clamp(state->emission.owed + due - paid, 0, 1);
 }
 
-// Most particles are in open air, or lie still, and need no more than that.
+// Most particles are in open air or lie still, and those skip the search for collisions.
 static bool move_simply(const kr_flight *flight, kr_vec3 acceleration, double clear, double still,
                         kr_particle *particle) {
     kr_vec3 position = particle->position;

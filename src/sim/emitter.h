@@ -9,7 +9,8 @@
 // The step may be cut short, but starts on one of the simulation's.
 void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, kr_state *state);
 
-// No fewer than are alive at once up to that time, but for those born of contacts.
+// An upper bound on the particles alive at once up to that time. Those born of contacts are left
+// out.
 double kr_emitter_estimate_count(const kr_prepared_system *model, double seconds);
 
 #endif

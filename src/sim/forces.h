@@ -4,7 +4,7 @@
 
 #include "sim/interval.h"
 
-// The acceleration of a mass that is still, in air that is still.
+// The acceleration of a mass from all its forces but drag.
 kr_vec3 kr_forces_sum(const kr_interval *interval, kr_vec3 position);
 
 // Whether that is the same everywhere.
