@@ -4,3 +4,4 @@ c_tests += [
   'display/test_frame_files',
   'display/test_panoramas',
 ]
+python_tests += ['display/test_deep_frames']
