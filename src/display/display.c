@@ -89,8 +89,18 @@ static void mend_guides(const kr_plane *guides) {
     }
 }
 
+// Pixels that show only the sky have no noise, and a denoiser could only stain them.
+static void copy_sky_and_alpha(const kr_frame *frame, const kr_plane *clean) {
+    const kr_guide *guides = (const kr_guide *)frame->guides.values;
+    for (size_t i = 0; i < (size_t)clean->width * (size_t)clean->height; i++) {
+        bool is_sky = guides[i].depth == 0;
+        for (size_t c = is_sky ? 0 : 3; c < 4; c++) {
+            clean->values[4 * i + c] = frame->light.values[4 * i + c];
+        }
+    }
+}
+
 static bool denoise(const kr_display *d, kr_frame *frame, double stops) {
-    kr_backdrop_remove_all(&(kr_backdrop){0}, &frame->light, frame->picture.alpha != NULL);
     mend_guides(&frame->guides);
     kr_plane clean = kr_plane_create(frame->light.width, frame->light.height, 4);
     bool denoised = true;
@@ -99,6 +109,7 @@ static bool denoise(const kr_display *d, kr_frame *frame, double stops) {
     } else {
         kr_guided_filter_apply(frame, d->threads, d->settings.simd, &clean);
     }
+    copy_sky_and_alpha(frame, &clean);
     kr_plane_release(&frame->light);
     frame->light = clean;
     return denoised;
@@ -138,10 +149,10 @@ bool kr_display_finish(kr_display *display, kr_frame *frame, double stops,
         }
         return true;
     }
+    kr_backdrop_remove_all(&backdrop, &frame->light, frame->picture.alpha != NULL);
     if (kr_display_guides(display) && frame->guides.values && !denoise(display, frame, stops)) {
         return false;
     }
-    kr_backdrop_remove_all(&backdrop, &frame->light, frame->picture.alpha != NULL);
     expose_light(&frame->light, stops);
     if (glow > 0) {
         kr_glow_add_to_light(&frame->light, glow);

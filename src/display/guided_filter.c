@@ -3,18 +3,19 @@
 #include "base/memory.h"
 #include "base/threads.h"
 
+#include <float.h>
 #include <stdatomic.h>
 #include <string.h>
 
-// Each pass averages 5x5 taps, twice as far apart as in the pass before. The passes run together
-// down the picture, and each keeps only the rows that the next one still needs.
+// The first pass dims fireflies. Each later one averages 3x3 taps, twice as far apart as in the
+// pass before. The passes run together down the picture, and each keeps only the rows that the next
+// one still needs.
 enum {
-    PASSES = 5,
-    RADIUS = 2,                           // in taps
-    REACH = RADIUS * ((1 << PASSES) - 1), // of all the passes together, in pixels
-    BLOCK = 16,                           // pixels that the compiler makes into vectors
-    MARGIN = RADIUS << (PASSES - 1),      // columns on either side of a row
-    LEAST_BAND_ROWS = 96                  // a thread's band also computes rows around it
+    PASSES = 6,
+    REACH = 32,          // of all the passes together, in pixels
+    MARGIN = 16,         // columns on either side of a row, for the widest pass
+    BLOCK = 16,          // pixels that the compiler makes into vectors
+    LEAST_BAND_ROWS = 96 // a thread's band also computes rows around it
 };
 
 // The planes of a row.
@@ -22,14 +23,32 @@ enum { RED, GREEN, BLUE, VARIANCE, LIGHT_PLANES };
 enum { ALBEDO = 0, NORMAL = 3, GUIDE_PLANES = 6 };
 
 // Light is divided by its albedo plus this, so that textures are not blurred.
-#define ALBEDO_FLOOR 0.05F
-// An albedo that is unlike any other, so that taps in the margins get no weight.
+#define ALBEDO_FLOOR 0.12F
+// An albedo that is unlike any other, so that taps outside the picture get no weight.
 #define OUTSIDE 1e6F
+// A firefly is this much brighter than all its neighbours. It loses at most this many of its
+// standard errors, so a small light that every path sees is kept.
+#define FIREFLY_RATIO 1.25F
+#define FIREFLY_ERRORS 3.0F
 
-static const struct {
-    float light, normal, albedo;
-} strictness[PASSES] = {
-    {0.02F, 2, 2}, {0.02F, 4, 2}, {0.02F, 8, 2}, {0.02F, 16, 2}, {0.02F, 16, 2}};
+// These were fitted to pictures of 4 and 16 paths a pixel, against 256, in seven scenes.
+typedef struct {
+    int gap;                     // between taps, in pixels
+    float side;                  // the weight of a tap beside the middle one
+    float light, normal, albedo; // how strongly a squared difference in each lowers a weight
+    // How far opposite taps are held to the lesser of their weights. Equal weights keep a gradient
+    // straight beside an edge.
+    float symmetry;
+} pass_settings;
+
+static const pass_settings passes[PASSES] = {
+    {.gap = 1},
+    {1, 0.7F, 0.03F, 1.1F, 2, 0.55F},
+    {2, 0.9F, 0.04F, 2.5F, 15, 0.55F},
+    {4, 0.9F, 0.018F, 9, 100, 0.8F},
+    {8, 0.9F, 0.018F, 40, 150, 0.8F},
+    {16, 0.7F, 0.04F, 60, 150, 0.95F},
+};
 
 // The last few rows of a picture of several planes.
 typedef struct {
@@ -41,15 +60,17 @@ typedef struct {
     const kr_frame *frame;
     ptrdiff_t stride; // floats in one plane of a row, with its margins
     ring guides;
-    ring lights[PASSES + 1]; // before each pass, and after the last
+    ring lights[PASSES + 1];            // before each pass, and after the last
+    ring outside_light, outside_guides; // a row for what is above and below the picture
 } band;
 
 // What one pass needs to compute one row.
 typedef struct {
-    const float *lights[2 * RADIUS + 1], *guides[2 * RADIUS + 1]; // NULL outside the picture
+    const float *lights[3], *guides[3]; // above, at and below it
     float *result;
     ptrdiff_t stride;
-    int width, pass;
+    int width;
+    pass_settings pass;
 } row_task;
 
 typedef void row_filter(const row_task *task);
@@ -79,50 +100,127 @@ INLINE float falloff(float x) {
     return square(square(0.5F * (rest + fabsf(rest))));
 }
 
-typedef struct {
-    float planes[LIGHT_PLANES][BLOCK], weight[BLOCK];
-} block_sums;
+INLINE float larger(float a, float b) {
+    return a > b ? a : b;
+}
 
-INLINE void add_tap(const row_task *t, int x, int row, int offset, float nearness,
-                    block_sums *sums) {
+INLINE float smaller(float a, float b) {
+    return a < b ? a : b;
+}
+
+INLINE float grey_at(const float *light, ptrdiff_t stride) {
+    return (light[0] + light[stride] + light[2 * stride]) * (1.0F / 3);
+}
+
+// Averaging would turn a rare bright path into a blotch, which flickers in a film.
+INLINE void dim_fireflies(const row_task *t, int x) {
     ptrdiff_t s = t->stride;
+    float shares[BLOCK];
     for (int i = 0; i < BLOCK; i++) {
-        const float *own = t->lights[RADIUS] + x + i;
-        const float *other = t->lights[row] + x + i + offset;
-        const float *own_guide = t->guides[RADIUS] + x + i;
-        const float *other_guide = t->guides[row] + x + i + offset;
-        float noise = own[VARIANCE * s] + other[VARIANCE * s];
-        float unlikeness =
-            strictness[t->pass].light * squared_distance(own, other, s) / (noise * 3 + 1e-12F) +
-            strictness[t->pass].normal *
-                squared_distance(own_guide + NORMAL * s, other_guide + NORMAL * s, s) +
-            strictness[t->pass].albedo *
-                squared_distance(own_guide + ALBEDO * s, other_guide + ALBEDO * s, s);
-        float weight = nearness * falloff(unlikeness);
-        sums->weight[i] += weight;
-        for (int c = RED; c <= BLUE; c++) {
-            sums->planes[c][i] += weight * other[c * s];
+        const float *above = t->lights[0] + x + i;
+        const float *own = t->lights[1] + x + i;
+        const float *below = t->lights[2] + x + i;
+        float brightest = larger(larger(grey_at(above, s), grey_at(below, s)),
+                                 larger(grey_at(own - 1, s), grey_at(own + 1, s)));
+        brightest = larger(brightest, larger(grey_at(above - 1, s), grey_at(above + 1, s)));
+        brightest = larger(brightest, larger(grey_at(below - 1, s), grey_at(below + 1, s)));
+        float grey = grey_at(own, s);
+        float allowed =
+            larger(FIREFLY_RATIO * brightest, grey - FIREFLY_ERRORS * sqrtf(own[VARIANCE * s]));
+        shares[i] = smaller(allowed, grey) / (grey + FLT_MIN);
+    }
+    for (int plane = 0; plane < LIGHT_PLANES; plane++) {
+        for (int i = 0; i < BLOCK; i++) {
+            float share = plane == VARIANCE ? square(shares[i]) : shares[i];
+            t->result[plane * s + x + i] = t->lights[1][plane * s + x + i] * share;
         }
-        sums->planes[VARIANCE][i] += square(weight) * other[VARIANCE * s];
     }
 }
 
-INLINE void filter_row(const row_task *t) {
-    static const float spline[2 * RADIUS + 1] = {1, 4, 6, 4, 1};
-    for (int x = 0; x < t->width; x += BLOCK) {
-        block_sums sums = {0};
-        for (int row = 0; row <= 2 * RADIUS; row++) {
-            for (int column = 0; t->lights[row] && column <= 2 * RADIUS; column++) {
-                add_tap(t, x, row, (column - RADIUS) * (1 << t->pass), spline[row] * spline[column],
-                        &sums);
-            }
+typedef struct {
+    float noise[BLOCK];       // the variance by which differences in light are judged
+    float guide_trust[BLOCK]; // from 0 to 1
+    float sums[LIGHT_PLANES][BLOCK], weight[BLOCK];
+} block;
+
+INLINE void start_block(const row_task *t, int x, block *b) {
+    ptrdiff_t s = t->stride;
+    int gap = t->pass.gap;
+    for (int i = 0; i < BLOCK; i++) {
+        // A pixel whose paths all missed the light has no variance of its own to show for it.
+        const float *above = t->lights[0] + VARIANCE * s + x + i;
+        const float *own = t->lights[1] + VARIANCE * s + x + i;
+        const float *below = t->lights[2] + VARIANCE * s + x + i;
+        float around = above[-gap] + above[0] + above[gap] + own[-gap] + own[gap] + below[-gap] +
+                       below[0] + below[gap];
+        b->noise[i] = own[0] + 0.375F * around + 1e-20F;
+        // A short normal is the mean of several surfaces, and so is noisy itself.
+        const float *normal = t->guides[1] + NORMAL * s + x + i;
+        float lack = 1 - square(normal[0]) - square(normal[s]) - square(normal[2 * s]);
+        b->guide_trust[i] = 1 / (1 + 14 * fabsf(lack));
+        b->weight[i] = 1;
+    }
+    for (int plane = 0; plane < LIGHT_PLANES; plane++) {
+        memcpy(b->sums[plane], t->lights[1] + plane * s + x, sizeof b->sums[plane]);
+    }
+}
+
+// Of the pixel `offset` columns from column `x`, in one of the task's rows.
+INLINE float weigh_tap(const row_task *t, int x, int row, int offset, float noise, float trust) {
+    ptrdiff_t s = t->stride;
+    const float *light = t->lights[row] + x + offset;
+    const float *guide = t->guides[row] + x + offset;
+    const float *own_guide = t->guides[1] + x;
+    float lights = squared_distance(t->lights[1] + x, light, s) / (noise + light[VARIANCE * s]);
+    float normals = squared_distance(own_guide + NORMAL * s, guide + NORMAL * s, s);
+    float albedos = squared_distance(own_guide + ALBEDO * s, guide + ALBEDO * s, s);
+    return falloff(t->pass.light * lights +
+                   trust * (t->pass.normal * normals + t->pass.albedo * albedos));
+}
+
+// A tap, and the one opposite it.
+INLINE void add_taps(const row_task *t, int x, int row, int offset, float nearness, block *b) {
+    ptrdiff_t s = t->stride;
+    for (int i = 0; i < BLOCK; i++) {
+        float first = weigh_tap(t, x + i, row, offset, b->noise[i], b->guide_trust[i]);
+        float second = weigh_tap(t, x + i, 2 - row, -offset, b->noise[i], b->guide_trust[i]);
+        float lesser = smaller(first, second);
+        first = nearness * (first + t->pass.symmetry * (lesser - first));
+        second = nearness * (second + t->pass.symmetry * (lesser - second));
+        const float *one = t->lights[row] + x + i + offset;
+        const float *other = t->lights[2 - row] + x + i - offset;
+        b->weight[i] += first + second;
+        for (int c = RED; c <= BLUE; c++) {
+            b->sums[c][i] += first * one[c * s] + second * other[c * s];
         }
-        for (int plane = 0; plane < LIGHT_PLANES; plane++) {
-            float *result = t->result + plane * t->stride + x;
-            for (int i = 0; i < BLOCK; i++) {
-                result[i] = sums.planes[plane][i] /
-                            (plane == VARIANCE ? square(sums.weight[i]) : sums.weight[i]);
-            }
+        b->sums[VARIANCE][i] +=
+            square(first) * one[VARIANCE * s] + square(second) * other[VARIANCE * s];
+    }
+}
+
+INLINE void average_taps(const row_task *t, int x) {
+    block b;
+    start_block(t, x, &b);
+    float side = t->pass.side;
+    add_taps(t, x, 1, t->pass.gap, side, &b);
+    for (int column = -1; column <= 1; column++) {
+        add_taps(t, x, 0, column * t->pass.gap, column == 0 ? side : side * side, &b);
+    }
+    for (int plane = 0; plane < LIGHT_PLANES; plane++) {
+        for (int i = 0; i < BLOCK; i++) {
+            float weight = plane == VARIANCE ? square(b.weight[i]) : b.weight[i];
+            t->result[plane * t->stride + x + i] = b.sums[plane][i] / weight;
+        }
+    }
+}
+
+INLINE void filter_row(const row_task *task) {
+    const row_task t = *task; // so the compiler knows that no store changes it
+    for (int x = 0; x < t.width; x += BLOCK) {
+        if (t.pass.side == 0) {
+            dim_fireflies(&t, x);
+        } else {
+            average_taps(&t, x);
         }
     }
 }
@@ -155,14 +253,24 @@ static float *row_of(const band *b, const ring *r, int y) {
     return r->values + b->stride * r->planes * (y % r->rows) + MARGIN;
 }
 
+// Every pixel is outside the picture, until it is loaded.
+static ring create_guides(ptrdiff_t stride, int rows) {
+    ring guides = create_ring(stride, GUIDE_PLANES, rows);
+    for (int y = 0; y < rows; y++) {
+        for (ptrdiff_t x = 0; x < stride; x++) {
+            guides.values[(y * GUIDE_PLANES + ALBEDO) * stride + x] = OUTSIDE;
+        }
+    }
+    return guides;
+}
+
 static band create_band(const kr_frame *frame) {
     band b = {frame, .stride = (frame->light.width + BLOCK - 1) / BLOCK * BLOCK + 2 * MARGIN};
-    b.guides = create_ring(b.stride, GUIDE_PLANES, REACH + MARGIN + 1);
-    for (ptrdiff_t i = 0; i < b.stride * GUIDE_PLANES * b.guides.rows; i++) {
-        b.guides.values[i] = OUTSIDE;
-    }
+    b.guides = create_guides(b.stride, REACH + MARGIN + 1);
+    b.outside_guides = create_guides(b.stride, 1);
+    b.outside_light = create_ring(b.stride, LIGHT_PLANES, 1);
     for (int pass = 0; pass < PASSES; pass++) {
-        b.lights[pass] = create_ring(b.stride, LIGHT_PLANES, 2 * (RADIUS << pass) + 1);
+        b.lights[pass] = create_ring(b.stride, LIGHT_PLANES, 2 * passes[pass].gap + 1);
     }
     b.lights[PASSES] = create_ring(b.stride, LIGHT_PLANES, 1);
     return b;
@@ -170,6 +278,8 @@ static band create_band(const kr_frame *frame) {
 
 static void release_band(band *b) {
     free(b->guides.values);
+    free(b->outside_guides.values);
+    free(b->outside_light.values);
     for (int i = 0; i <= PASSES; i++) {
         free(b->lights[i].values);
     }
@@ -200,7 +310,6 @@ static void store_row(const band *b, int y, const kr_plane *clean) {
         for (int c = 0; c < 3; c++) {
             pixel[c] = light[c * b->stride + x] * (albedo[c * b->stride + x] + ALBEDO_FLOOR);
         }
-        pixel[3] = kr_plane_at(&b->frame->light, x, y)[3];
     }
 }
 
@@ -208,12 +317,15 @@ static void run_pass(const job *j, const band *b, int pass, int y) {
     row_task task = {.result = row_of(b, &b->lights[pass + 1], y),
                      .stride = b->stride,
                      .width = j->clean->width,
-                     .pass = pass};
-    for (int row = 0; row <= 2 * RADIUS; row++) {
-        int source = y + (row - RADIUS) * (1 << pass);
+                     .pass = passes[pass]};
+    for (int row = 0; row < 3; row++) {
+        int source = y + (row - 1) * task.pass.gap;
         if (source >= 0 && source < j->clean->height) {
             task.lights[row] = row_of(b, &b->lights[pass], source);
             task.guides[row] = row_of(b, &b->guides, source);
+        } else {
+            task.lights[row] = row_of(b, &b->outside_light, 0);
+            task.guides[row] = row_of(b, &b->outside_guides, 0);
         }
     }
     j->filter_row(&task);
@@ -231,7 +343,7 @@ static void filter_band(const job *j, const band *b, int top, int bottom) {
             } else if (is_needed) {
                 run_pass(j, b, stage - 1, row);
             }
-            ahead -= RADIUS << stage;
+            ahead -= stage < PASSES ? passes[stage].gap : 0;
         }
         if (y >= top) {
             store_row(b, y, j->clean);

@@ -8,10 +8,10 @@
 #include "snapshot/settings.h"
 
 // It changes when the filter's pixels do, so that old frames are not mixed with new ones.
-#define KR_GUIDED_FILTER_VERSION "1"
+#define KR_GUIDED_FILTER_VERSION "2"
 
-// Fills `clean`, which is like the frame's light. The light and guides must be finite.
-// A pixel's result depends on its surroundings alone, and not on `threads` or `simd`.
+// Fills the colours of `clean`, which is like the frame's light. The light and guides must be
+// finite. A pixel's result depends on its surroundings alone, and not on `threads` or `simd`.
 void kr_guided_filter_apply(const kr_frame *frame, size_t threads, kr_simd simd,
                             const kr_plane *clean);
 

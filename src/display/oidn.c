@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/shared_library.h"
 
-#include <string.h>
-
 // The part of the library's C interface that is used. Its header is not needed to build.
 enum { DEVICE_CPU = 1, FORMAT_FLOAT3 = 3, QUALITY_BALANCED = 5 };
 void *oidnNewDevice(int type);
@@ -110,17 +108,6 @@ static void set_image(const kr_oidn *o, const char *name, const kr_plane *plane,
                                     (size_t)plane->channels * sizeof(float), 0);
 }
 
-// The network shifts flat colours a little, so pixels that show only the sky are put back.
-static void copy_sky_and_alpha(const kr_frame *frame, const kr_plane *clean) {
-    const kr_guide *guides = (const kr_guide *)frame->guides.values;
-    for (size_t i = 0; i < (size_t)clean->width * (size_t)clean->height; i++) {
-        bool is_sky = guides[i].depth == 0;
-        for (size_t c = is_sky ? 0 : 3; c < 4; c++) {
-            clean->values[4 * i + c] = frame->light.values[4 * i + c];
-        }
-    }
-}
-
 bool kr_oidn_apply(kr_oidn *oidn, const kr_frame *frame, float gain, kr_log *log,
                    const kr_plane *clean) {
     pthread_mutex_lock(&oidn->lock);
@@ -142,6 +129,5 @@ bool kr_oidn_apply(kr_oidn *oidn, const kr_frame *frame, float gain, kr_log *log
                      "Open Image Denoise failed (%s); try --denoise builtin", error);
     }
     pthread_mutex_unlock(&oidn->lock);
-    copy_sky_and_alpha(frame, clean);
     return !error;
 }

@@ -18,8 +18,9 @@ void kr_oidn_close(kr_oidn *oidn);
 // As 20501 for 2.5.1.
 int kr_oidn_version(const kr_oidn *oidn);
 
-// Fills `clean`, which is like the frame's light. `gain` is what the exposure will multiply the
-// light by. Any thread may call it; frames take turns, since each needs hundreds of megabytes.
+// Fills the colours of `clean`, which is like the frame's light. `gain` is what the exposure will
+// multiply the light by. Any thread may call it; frames take turns, since each needs hundreds of
+// megabytes.
 bool kr_oidn_apply(kr_oidn *oidn, const kr_frame *frame, float gain, kr_log *log,
                    const kr_plane *clean);
 

@@ -15,8 +15,8 @@ def linear(value):
 
 
 class DeepFrames(Case):
-    def film(self):
-        return [*self.arm(), "--fps", 4, *PATH]
+    def film(self, denoiser="builtin"):
+        return [*self.arm(), "--fps", 4, *PATH[:-1], denoiser]
 
     def raw(self, name, layout, code):
         data = self.tool("ffmpeg", "-v", "error", "-xerror", "-i", name, "-f", "rawvideo",
@@ -60,7 +60,8 @@ class DeepFrames(Case):
             self.write(f"{ending}/f_3.{ending}", wanted[f"f_3.{ending}"][:-20])
             self.assertEqual(self.rewritten(ending, *whole), [f"f_1.{ending}", f"f_3.{ending}"])
             self.assertEqual(self.contents(ending), wanted)
-            self.assertEqual(len(self.rewritten(ending, *whole, "--denoise", "off")), 4)
+            other = [*self.film("off"), *flags, "--out", f"{ending}/f_%d.{ending}"]
+            self.assertEqual(len(self.rewritten(ending, *other)), 4)
             for shard in ("0/2", "1/2"):
                 self.keyrender(*self.film(), *flags, "--shard", shard, "--threads", 1,
                                "--out", f"{ending}-shards/f_%d.{ending}")
@@ -87,7 +88,7 @@ class DeepFrames(Case):
 
     def test_encode_refuses_frames_of_another_denoiser(self):
         self.keyrender(*self.film(), "--out", "f/%d.exr")
-        self.keyrender(*self.film(), "--denoise", "off", "--frames", 2, "--out", "f/%d.exr")
+        self.keyrender(*self.film("off"), "--frames", 2, "--out", "f/%d.exr")
         self.keyrender("encode", "--in", "f/%d.exr", "--out", "a.y4m", status=3,
                        says="from a different render: --frames 2")
 
@@ -116,7 +117,8 @@ class DeepFrames(Case):
     def test_passes_hold_what_the_camera_sees(self):
         scene = ["--in", self.write("s.ray", STAGE + BALL), "--width", 64, "--height", 48]
         for renderer in ([], PATH):
-            self.keyrender(*scene, *renderer, "--passes", "depth,normal,albedo,id", "--out", "a.exr")
+            self.keyrender(*scene, *renderer, "--passes", "depth,normal,albedo,id",
+                           "--out", "a.exr")
             depths, ids = (self.raw(f"a.{name}.exr", "grayf32le", "f") for name in ("depth", "id"))
             self.assertEqual((depths[0], ids[0], ids[MIDDLE]), (0, 0, 1))
             self.assertAlmostEqual(depths[MIDDLE], 9, delta=0.03)

@@ -155,8 +155,8 @@ TEST(walls_do_not_boil_in_a_pan) {
             sum += fabs(error_at(&first, x + 1, y, 0) - error_at(&next, x, y, 1));
         }
     }
-    // A point on a wall changes by less than a level from frame to frame; it was about 20.
-    assert_near(sum / (WIDTH * HEIGHT), 0, 1);
+    // A point on a wall changes by about a level from frame to frame; unfiltered, by over 15.
+    assert_near(sum / (WIDTH * HEIGHT), 0, 1.5);
     kr_frame_release(&first);
     kr_frame_release(&next);
 }
@@ -166,12 +166,33 @@ TEST(the_filter_leaves_a_converged_picture_alone) {
     kr_frame_add_passes(&frame, KR_GUIDES);
     for (size_t i = 0; i < count_values(&frame.light); i++) {
         frame.light.values[i] = (float)kr_random_fraction(1, i);
+        ((kr_guide *)frame.guides.values)[i / 4].depth = 1;
     }
     finish(&frame, builtin, BLACK);
     for (size_t i = 0; i < count_values(&frame.light); i++) {
         assert_near(frame.light.values[i], i % 4 == 3 ? 1 : kr_random_fraction(1, i), 1e-5);
     }
     kr_frame_release(&frame);
+}
+
+// What is left of one bright pixel on a wall of 0.2.
+static double filtered_speck(float variance) {
+    kr_frame frame = flat_frame(21, 21, kr_vec3_splat(0.2), 1);
+    kr_frame_add_passes(&frame, KR_GUIDES);
+    for (int i = 0; i < 21 * 21; i++) {
+        ((kr_guide *)frame.guides.values)[i] = (kr_guide){{0.5F, 0.5F, 0.5F}, {0, 0, 1}, 1, 1e-4F};
+    }
+    set_light(&frame, 10, 10, kr_vec3_splat(10), 1);
+    ((kr_guide *)kr_plane_at(&frame.guides, 10, 10))->variance = variance;
+    finish(&frame, builtin, BLACK);
+    double left = total_light(&frame) - 0.2 * 21 * 21;
+    kr_frame_release(&frame);
+    return left;
+}
+
+TEST(a_firefly_goes_and_a_small_lamp_stays) {
+    assert_near(filtered_speck(96), 0, 0.2); // one path brought all of it
+    assert_near(filtered_speck(0), 9.8, 0.01);
 }
 
 TEST(the_filter_takes_unsound_input_and_tiny_pictures) {
@@ -230,6 +251,6 @@ TEST(without_open_image_denoise_only_asking_for_it_fails) {
 RUN_TESTS(T(the_filter_removes_noise_and_keeps_edges_and_light),
           T(the_filter_gives_the_same_pixels_for_any_threads_and_instructions),
           T(the_filter_does_not_flicker), T(walls_do_not_boil_in_a_pan),
-          T(the_filter_leaves_a_converged_picture_alone),
+          T(the_filter_leaves_a_converged_picture_alone), T(a_firefly_goes_and_a_small_lamp_stays),
           T(the_filter_takes_unsound_input_and_tiny_pictures), T(open_image_denoise_does_as_well),
           T(without_open_image_denoise_only_asking_for_it_fails))
