@@ -86,9 +86,9 @@ class Submissions(Case):
 
     def test_plain_key_files_are_actions_for_cues(self):
         flags = ["--in", self.write("a.ray", FIGURE), "--key", self.write("walk.key", WALK),
-                 "--key", self.write("wave.key", "#START 0 " + clip(key(1), duration=3)),
+                 "--key", self.write("wave.key", "#START 0 " + clip(key(), key(1), duration=3)),
                  "--cues", self.write("cues.txt", "0 walk loop\n5 wave\n")]
-        for time, leg, arm in (2, 2, 0), (6.5, 1.5, 1):
+        for time, leg, arm in (2, 2, 0), (6.5, 1.5, 0.5):
             pose = dict(self.pose(*flags, "--time", time))
             self.assertAlmostEqual(pose["leg"][0][3], leg)
             self.assertAlmostEqual(pose["arm"][0][3], arm)

@@ -55,7 +55,7 @@ class Export(Case):
                                  ["my film.ray", "my_film.key", "my_film_texture0.bmp"])
 
     def test_the_examples_survive(self):
-        for name, dialect in ("shapes", "c"), ("poster", "a"), ("workshop", "b"):
+        for name, dialect in ("shapes", "c"), ("poster", "a"), ("scene", "b"):
             with self.subTest(name):
                 source = ["--in", DATA / f"ray/{name}.ray", "--width", 96, "--height", 72]
                 self.export(dialect, *source)
@@ -140,7 +140,7 @@ class Export(Case):
 
     def test_the_judge_refuses_another_dialect(self):
         for dialect in "abc":
-            self.export(dialect, "--in", self.write("a.ray", WORKSHOP))
+            self.export(dialect, "--in", self.write("a.ray", STAGE + "#box 1 rotate 9"))
             for other in set("abc") - {dialect}:
                 with self.assertRaises(strict.Refused):
                     strict.Scene(self.folder / "out/my film.ray", other)
