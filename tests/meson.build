@@ -30,6 +30,7 @@ foreach folder : [
   'course',
   'curve',
   'display',
+  'docs',
   'eval',
   'export',
   'film',

@@ -92,6 +92,11 @@ kr_happenings kr_film_happenings(const kr_film *film, const kr_sound_list *sound
     return finish(all, &film->reel->events, sounds);
 }
 
+// A title goes by that. The caller frees it.
+static char *first_line(const char *name) {
+    return kr_text_printable(name, strcspn(name, "\n"));
+}
+
 // The first that shows it.
 static double first_frame(const kr_happening *happening, kr_rate rate) {
     return kr_max(0, ceil(kr_rate_frames_in(rate, happening->start) - ROUNDING)) + 0.0;
@@ -102,7 +107,7 @@ char *kr_happenings_to_text(const kr_happenings *all, kr_rate rate) {
     kr_text_append(&text, "%9s %9s %7s  %-9s %s\n", "start", "end", "frame", "kind", "name");
     for (size_t i = 0; i < all->count; i++) {
         const kr_happening *h = &all->items[i];
-        char *name = kr_text_printable(h->name, strcspn(h->name, "\n"));
+        char *name = first_line(h->name);
         char *detail = h->detail ? kr_text_printable(h->detail, strlen(h->detail)) : NULL;
         kr_text_append(&text, "%9.3f %9.3f %7.0f  %-9s %s", h->start, h->end, first_frame(h, rate),
                        h->kind, name);
@@ -130,7 +135,9 @@ char *kr_happenings_to_json(const kr_happenings *all, kr_rate rate) {
     kr_text_append(&text, "[");
     for (size_t i = 0; i < all->count; i++) {
         const kr_happening *h = &all->items[i];
-        char *name = kr_text_to_json(h->name);
+        char *line = first_line(h->name);
+        char *name = kr_text_to_json(line);
+        free(line);
         kr_text_append(
             &text, "%s\n{\"kind\":\"%s\",\"name\":%s,\"start\":%.9g,\"end\":%.9g,\"frame\":%.0f",
             i ? "," : "", h->kind, name, h->start, h->end, first_frame(h, rate));

@@ -75,7 +75,7 @@ class Joins(CuttingRoom):
                              {"shot": self.clock("a.json", RED, 5, **WAVE), "from": 2, "speed": 2,
                               "dissolve": 0.5})
         rows = [(row["kind"], row["name"], row["start"], row["end"]) for row in self.timeline(film)]
-        self.assertEqual(rows, [("card", "One\n\ntwo", 0, 2), ("shot", "a.json", 1.5, 3),
+        self.assertEqual(rows, [("card", "One", 0, 2), ("shot", "a.json", 1.5, 3),
                                 ("action", "wave", 2, 2.25)])
         text = self.keyrender("check", "--shot", film, "--timeline").stdout
         self.assertRegex(text, r"2\.000 +2\.250 +20 +action +wave \(ball\)")
