@@ -15,6 +15,8 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
+from characters import MOST_DEFORMING_SHARE, time_characters
+from growth import HEADING, MOST_GROWTH, measure_growth
 from make_scenes import write_all, write_scene
 from motion import time_posing, write_crowd, write_fountain
 from scenes import knot
@@ -237,10 +239,40 @@ def time_loading(options: argparse.Namespace) -> None:
             print_row(f"{len(scene.faces):,}", name, *cells_of(cost)[1:])
 
 
+def time_growth(options: argparse.Namespace) -> None:
+    print_heading(*HEADING, "Target")
+    for cells, met in measure_growth(KEYRENDER, options.rounds):
+        print_row(*cells, judge(cells[0], f"at most {MOST_GROWTH}x", met))
+
+
+def time_deforming(_: argparse.Namespace) -> None:
+    costs = time_characters(KEYRENDER, FOLDER)
+    print_heading("Deforming and refitting, CPU ms", "A default frame", "Share", "Target")
+    met = costs.share < MOST_DEFORMING_SHARE
+    print_row(f"{1000 * costs.deforming:.1f}", f"{1000 * costs.frame:.0f}", f"{costs.share:.1%}",
+              judge("characters", f"{MOST_DEFORMING_SHARE:.0%}", met))
+
+
+def measure_sequence(_: argparse.Namespace) -> None:
+    """Each entry has options of its own, so that no two share a loaded shot."""
+    print_heading("Shots of the mesh", *COSTS[1:], "Against one", "Target")
+    peaks = []
+    for count in (1, 100):
+        entries = [{"scene": "mesh.ray", "duration": 0.2,
+                    "options": {"background": f"0,0,{i / 100}"}} for i in range(count)]
+        (FOLDER / "film.json").write_text(json.dumps({"version": 1, "sequence": entries}))
+        cost = run([KEYRENDER, *"--shot film.json --fps 10 --samples 1 --out o/%d.png".split()])
+        peaks.append(cost.megabytes)
+        growth = peaks[-1] / peaks[0]
+        print_row(count, *cells_of(cost)[1:], f"{growth:.2f}x",
+                  judge("sequence", "under 2x", growth < 2) if count > 1 else "")
+
+
 USUAL_PARTS = {"films": time_films, "pictures": compare_pictures,
                "antialiasing": time_antialiasing, "stages": time_stages, "threads": time_threads,
                "crowd": time_crowd, "simulation": time_simulation}
-PARTS = {**USUAL_PARTS, "gl": time_opengl, "memory": measure_memory, "loading": time_loading}
+PARTS = {**USUAL_PARTS, "gl": time_opengl, "memory": measure_memory, "loading": time_loading,
+         "growth": time_growth, "characters": time_deforming, "sequence": measure_sequence}
 
 
 def record(part: str) -> None:

@@ -31,7 +31,6 @@ enum {
     KR_MAX_CUES = 100000,
     KR_MAX_LANES = 16,
     KR_MAX_STRIPS = 2000000,     // steps and passes of actions, of all actors
-    KR_MAX_TAKES = 2000000,      // steps and passes of actions, of all actors
     KR_MAX_PAIRINGS = 100000000, // of a motion with a node that it might move
     KR_MAX_COLLIDING_SHAPES = 4000000,
     KR_MAX_PARTICLES = 2000000,   // alive at once

@@ -5,8 +5,11 @@
 
 #include <string.h>
 
-// Beyond one for each thread, so that none waits while another encodes.
-enum { SPARE_SLOTS = 2, MOST_PICTURE_BYTES = 1 << 29 };
+enum {
+    SPARE_SLOTS = 2, // beyond one for each thread, so that none waits while another encodes
+    MOST_FRAME_BYTES = 1 << 30, // in all the slots
+    LINEAR_PIXEL_BYTES = 52     // its levels, its light and a denoiser's guides
+};
 
 // In order. While a slot is RECALLING or BUSY, one thread has it to itself.
 typedef enum { RECALLING, WANTED, DRAWING, DRAWN, SAVED, BUSY } slot_state;
@@ -313,12 +316,14 @@ static void work(void *context, size_t thread) {
     kr_png_encoder_destroy(w.png);
 }
 
-static size_t count_slots(const kr_frame_source *source, size_t threads) {
+static size_t count_slots(const kr_frame_source *source, const kr_options *options) {
     if (source->is_live) {
         return 1;
     }
     double pixels = (double)source->format.width * source->format.height;
-    return (size_t)kr_clamp(MOST_PICTURE_BYTES / (3 * pixels), 2, (double)threads + SPARE_SLOTS);
+    bool is_linear = kr_backends[options->renderer]->encoding == KR_LINEAR_FLOATS;
+    double affordable = MOST_FRAME_BYTES / (pixels * (is_linear ? LINEAR_PIXEL_BYTES : 3));
+    return (size_t)kr_clamp(affordable, 2, (double)kr_options_threads(options) + SPARE_SLOTS);
 }
 
 static void release_slot(const pipeline *p, slot *s) {
@@ -341,7 +346,7 @@ kr_status kr_pipeline_run(const kr_frame_source *source, const kr_outputs *outpu
                   .source = source,
                   .outputs = outputs,
                   .run = run,
-                  .slot_count = count_slots(source, threads),
+                  .slot_count = count_slots(source, run->options),
                   .end = run->timeline->chosen_count};
     p.threads_a_frame = (threads + p.end - 1) / p.end;
     p.slots = KR_NEW(slot, p.slot_count);
