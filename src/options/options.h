@@ -17,6 +17,7 @@ typedef struct {
     bool is_from_file; // and not from the command line
 } kr_given_option;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its fields are in the order of --help
 struct kr_options {
     KR_ARRAY(kr_given_option) given; // in order, so that they can be set again over a file's
     kr_motion_settings motion;

@@ -148,12 +148,12 @@ SETTING(draw.occlusion, "Effects", "occlusion", "DISTANCE",
         NUMBER(0, 1e15), .initial = "0", .flags = PIXELS, .commands = DRAWING)
 OPTION(kr_vec3, zenith, "Effects", "sky", "COLOUR",
        "the zenith's colour, which fades to the background at the horizon",
-       COLOUR, .flags = PIXELS, .commands = DRAWING)
+       COLOUR, .flags = PIXELS, .commands = DRAWING | CONVERT)
 OPTION(char *, sky_path, "Effects", "sky-picture", "FILE",
        "a panorama, twice as wide as high, as the background; also .hdr and .exr",
-       TEXT, .flags = READS | PIXELS, .commands = DRAWING)
+       TEXT, .flags = READS | PIXELS, .commands = DRAWING | CONVERT)
 SETTING(draw.sky_turn, "Effects", "sky-turn", "DEGREES", "turn the panorama about y (default 0)",
-        NUMBER(-1e6, 1e6), .initial = "0", .flags = PIXELS, .commands = DRAWING)
+        NUMBER(-1e6, 1e6), .initial = "0", .flags = PIXELS, .commands = DRAWING | CONVERT)
 SETTING(draw.fog, "Effects", "fog", "DISTANCE",
         "fog that hides half of what is this far away (default 0, for none)",
         NUMBER(0, 1e15), .initial = "0", .flags = PIXELS, .commands = DRAWING)
