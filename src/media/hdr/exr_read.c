@@ -127,7 +127,8 @@ static float read_value(const uint8_t *bytes, uint16_t type) {
     if (type == EXR_PIXEL_HALF) {
         return kr_half_to_float((uint16_t)(bytes[0] | bytes[1] << 8));
     }
-    uint32_t bits = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    uint32_t bits =
+        bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
     float value;
     memcpy(&value, &bits, sizeof value);
     return type == EXR_PIXEL_UINT ? (float)bits : value;
