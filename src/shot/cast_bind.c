@@ -5,6 +5,7 @@
 #include "shot/key_actions.h"
 
 #include <string.h>
+#include <strings.h>
 
 // A model's clip that ends as it starts is a cycle, and so is one that an actor walks with.
 static void infer_cycle(kr_motion *motion, const kr_clip *clip, bool is_gait) {
@@ -179,11 +180,34 @@ static uint32_t find_joint_from(const kr_scene *scene, uint32_t node) {
     return node < scene->nodes.count ? node : 0;
 }
 
+// A model often has a mesh named like the model itself, or like the joint that a scene hangs it on.
+// The actor is then the outermost of them.
+static void widen_to_namesakes(const kr_scene *scene, kr_node_list *tops) {
+    const kr_node *nodes = scene->nodes.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < tops->count; i++) {
+        const kr_node *own = &nodes[tops->items[i]];
+        uint32_t top = tops->items[i];
+        for (uint32_t above = own->parent; own->rest && above != 0; above = nodes[above].parent) {
+            if (nodes[above].kind == KR_NODE_JOINT &&
+                strcasecmp(nodes[above].name, own->name) == 0) {
+                top = above;
+            }
+        }
+        if (kept == 0 || top > tops->items[kept - 1]) {
+            tops->items[kept++] = top;
+        }
+    }
+    tops->count = kept;
+}
+
 // The top node of each of the actor's performers. Node 0 is the whole scene.
 static kr_node_list select_performers(const kr_scene *scene, const kr_cast *cast,
                                       const kr_actor *actor, kr_log *log) {
     if (actor->joint.name) {
-        return kr_scene_select_some(scene, &actor->joint, log);
+        kr_node_list selected = kr_scene_select_some(scene, &actor->joint, log);
+        widen_to_namesakes(scene, &selected);
+        return selected;
     }
     kr_node_list tops = {0};
     uint32_t first = find_joint_from(scene, 0);

@@ -114,6 +114,12 @@ class ModelClips(Case):
         for time, z in [(0.5, 0.75), (2.5, 3.75), (9, 4.5)]:
             self.assertLess(dist(self.places(flags, time)["hips"], [0, 1, z]), 1e-5)
 
+    def test_an_actor_is_the_outermost_of_a_models_namesakes(self):
+        scene = self.write("a.ray", "#joint hand at 0 0 1  #model figure.gltf  #end\n")
+        flags = self.shot(scene=scene, actions={"walk": {"clip": "Stride"}}, actors={"hand": {}},
+                          cues=["go 0 4"])
+        self.assertLess(dist(self.places(flags, 9)["hips"], [0, 1, 4]), 1e-5)
+
     def test_the_stride_of_the_shipped_character_comes_from_its_feet(self):
         """Its script moves a planted foot by 0.184 in 0.55 of a walk, and 0.18 in 0.34 of a run."""
         for name, stride in [("Walk", 0.184 / 0.55), ("Run", 0.18 / 0.34)]:

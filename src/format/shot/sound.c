@@ -88,7 +88,7 @@ bool kr_sound_cue_read(const kr_json *json, const kr_finder *finder, const cJSON
     }
     const cJSON *file = kr_json_member(entry, "file");
     if (!kr_json_check_object(json, entry, keys) ||
-        !kr_json_expect(json, entry, file != NULL, "a sound with a \"file\"")) {
+        !kr_json_expect(json, entry, file != NULL, "a sound with a \"file\"") || !file) {
         return false;
     }
     read_file(json, finder, file, &cue->sound);
