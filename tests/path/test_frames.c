@@ -241,7 +241,23 @@ TEST(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula) {
     }
 }
 
-RUN_TESTS(T(pixels_do_not_depend_on_tiles_or_the_instruction_set),
+// The key lamp is hidden, so the floor has the level of the fill lamp and the ambient light alone.
+TEST(a_shadow_is_about_as_deep_as_the_formula_makes_it) {
+    scene *s = create_scene(4, 64);
+    kr_material white = kr_material_default();
+    white.ambient = white.diffuse = grey(1);
+    look_down_at(s, grey(0), 1e-3);
+    add_floor(s, white);
+    add_solid(s, KR_SPHERE, kr_vec3_make(3, 3, 0), grey(0.5), matte(0));
+    s->snapshot.ambient = grey(0.1);
+    add_light(s,
+              (kr_light){.diffuse = grey(1), .direction = kr_vec3_unit(kr_vec3_make(-1, -1, 0))});
+    add_light(s, (kr_light){.diffuse = grey(0.3), .direction = kr_vec3_make(0, -1, 0)});
+    assert_near(kr_srgb_encode(measure(s).y), 0.4, 0.04);
+}
+
+RUN_TESTS(T(a_shadow_is_about_as_deep_as_the_formula_makes_it),
+          T(pixels_do_not_depend_on_tiles_or_the_instruction_set),
           T(what_stands_still_keeps_its_noise), T(a_half_covered_pixel_has_half_the_light),
           T(moments_are_averaged), T(few_samples_share_out_many_moments),
           T(a_lens_blurs_what_is_out_of_focus), T(fog_takes_half_of_a_colour_at_its_distance),

@@ -150,6 +150,22 @@ TEST(a_rectangle_lights_by_its_form_factor_and_shows_in_mirrors) {
     assert_measures(s, 3, 0.01);
 }
 
+TEST(a_rectangle_makes_the_caustic_that_a_glowing_sheet_does) {
+    double means[2];
+    for (int is_sheet = 0; is_sheet < 2; is_sheet++) {
+        scene *s = floor_point(matte(0.5), 256);
+        add_solid(s, KR_SPHERE, kr_vec3_make(0, 0.6, 0), grey(0.4), glass(0, 1));
+        if (is_sheet) {
+            add_sheet(s, kr_vec3_make(0, 2, 0), kr_vec3_make(1, 0, 0), kr_vec3_make(0, 0, 1), 1,
+                      glowing(0, 3));
+        } else {
+            add_rectangle(s);
+        }
+        means[is_sheet] = measure(s).y;
+    }
+    assert_near(means[0], means[1], 0.01 * means[1]);
+}
+
 TEST(a_rectangle_among_many_lamps_is_sampled_alone_to_the_same_mean) {
     scene *s = floor_point(matte(1), 64);
     add_rectangle(s);
@@ -279,7 +295,7 @@ RUN_TESTS(T(a_closed_room_does_not_spend_shadow_rays_on_the_sky),
           T(a_spot_lights_only_its_cone), T(a_thousand_lamps_add_up),
           T(a_rectangle_lights_by_its_form_factor_and_shows_in_mirrors),
           T(a_rectangle_among_many_lamps_is_sampled_alone_to_the_same_mean),
-          T(lamps_shine_through_glass), T(a_small_sun_in_a_panorama_casts_a_clean_sharp_shadow),
-          T(the_sky_turns), T(a_panorama_lights_at_its_own_values),
-          T(bad_texels_never_reach_the_frame),
+          T(lamps_shine_through_glass), T(a_rectangle_makes_the_caustic_that_a_glowing_sheet_does),
+          T(a_small_sun_in_a_panorama_casts_a_clean_sharp_shadow), T(the_sky_turns),
+          T(a_panorama_lights_at_its_own_values), T(bad_texels_never_reach_the_frame),
           T(a_bare_model_gets_the_studio_sky_or_its_panorama_alone))

@@ -240,11 +240,11 @@ void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused
     const surfaces *at = b->at;
     triples normal = b->specular.normal;
     floats cosine = dot(normal, lamp->shading_direction);
-    mask is_point = lamp->pdf >= UNMATCHED_PDF;
-    mask is_phong = is_point & has(at->flags, KR_PATH_IS_PHONG);
+
+    mask is_phong = has(at->flags, KR_PATH_IS_PHONG);
     mask is_outside = has(at->flags, KR_PATH_IS_THIN) | ~(at->is_front ^ (cosine > 0));
-    *result = add_lobes(b, lamp->shading_direction, keep(is_point, splat(HIGHLIGHT_ALPHA)),
-                        ~is_phong, is_outside & ~is_diffused & ~is_phong);
+    *result = add_lobes(b, lamp->shading_direction, splat(HIGHLIGHT_ALPHA), ~is_phong,
+                        is_outside & ~is_diffused & ~is_phong);
     // Phong's highlight would leave specks where it is not seen directly.
     mask glints = is_phong & ~is_diffused & (cosine > 0) & (at->shininess > 0);
     floats glint = 2 * dot(b->view, normal) * cosine - dot(b->view, lamp->shading_direction);

@@ -13,7 +13,13 @@ enum { MOST_SOURCES = KR_PATH_FEW_LAMPS + 2 };
 #define SEEN_FLOOR 2e-3F
 #define BOUNCED_FLOOR 1e-2F
 
-typedef enum { FROM_LAMP, FROM_LAMP_TREE, FROM_EMITTERS, FROM_PANORAMA } source_kind;
+typedef enum {
+    FROM_LAMP,
+    FROM_LAMP_TREE,
+    FROM_RECTANGLE,
+    FROM_EMITTERS,
+    FROM_PANORAMA
+} source_kind;
 
 // One source's samples for a bundle.
 typedef struct {
@@ -21,8 +27,9 @@ typedef struct {
     int32_t lamp;
     bool shares_curve;
     shadow_batch shadows;
-    triples light[PACKETS]; // that the paths gain if nothing is in the way
-    floats stake[PACKETS];  // its brightness; 0 if there is none
+    triples light[PACKETS];  // that the paths gain if nothing is in the way
+    triples levels[PACKETS]; // if it shares the curve, which `light` then still lacks
+    floats stake[PACKETS];   // its brightness; 0 if there is none
 } source;
 
 // The rest is large, and is filled in later.
@@ -33,14 +40,21 @@ INLINE void set_source(source *s, source_kind kind, int32_t lamp, bool is_sharin
     s->shadows.set = 0;
 }
 
+// Sums over the lamps that share the curve, for one packet.
+typedef struct {
+    triples offered;        // their levels, whether or not they are hidden
+    triples arrived, light; // their levels and their light, past the shadows
+} lamp_sums;
+
 static size_t list_sources(const kr_path_moment *moment, source *sources) {
     size_t count = 0;
     if (moment->lamp_tree.count > 0) {
         set_source(&sources[count++], FROM_LAMP_TREE, 0, false);
     }
     for (; moment->lamp_tree.count == 0 && count < moment->lamp_count; count++) {
-        set_source(&sources[count], FROM_LAMP, (int32_t)count,
-                   shares_curve(moment, &moment->lamps[count]));
+        const kr_path_lamp *lamp = &moment->lamps[count];
+        set_source(&sources[count], can_be_hit(moment, lamp) ? FROM_RECTANGLE : FROM_LAMP,
+                   (int32_t)count, shares_curve(moment, lamp));
     }
     if (moment->emitter_tree.count > 0) {
         set_source(&sources[count++], FROM_EMITTERS, 0, false);
@@ -51,7 +65,8 @@ static size_t list_sources(const kr_path_moment *moment, source *sources) {
     return count;
 }
 
-INLINE bool is_lamp(const source *s) {
+// No bounce can hit it.
+INLINE bool is_out_of_reach(const source *s) {
     return s->kind == FROM_LAMP || s->kind == FROM_LAMP_TREE;
 }
 
@@ -67,7 +82,8 @@ static void sample_source(const path_state *state, const source *s, ray_set set,
                                    random[p], splat_int(s->lamp), splat(1)};
     }
     if (s->kind == FROM_LAMP_TREE || s->kind == FROM_EMITTERS) {
-        choose_lights(is_lamp(s) ? &moment->lamp_tree : &moment->emitter_tree, set, queries);
+        choose_lights(is_out_of_reach(s) ? &moment->lamp_tree : &moment->emitter_tree, set,
+                      queries);
     }
     FOR_EACH_PACKET(p, s->kind == FROM_EMITTERS ? set : 0) {
         for (int lane = 0; lane < LANES; lane++) {
@@ -77,7 +93,7 @@ static void sample_source(const path_state *state, const source *s, ray_set set,
         }
     }
     FOR_EACH_PACKET(p, set) {
-        if (is_lamp(s)) {
+        if (is_out_of_reach(s) || s->kind == FROM_RECTANGLE) {
             sample_lamps(moment, &queries[p], &samples[p]);
         } else if (s->kind == FROM_EMITTERS) {
             sample_emitters(moment, &queries[p], lanes_of(set, p), &samples[p]);
@@ -95,9 +111,8 @@ INLINE triples level_of(const bsdf *b, const light_sample *sample) {
     return scale(sample->light, eased * INVERSE_PI);
 }
 
-// Adds to `levels`, if the source shares the curve.
 static void offer_samples(const path_state *state, ray_set set, const fractions *random, source *s,
-                          triples *levels) {
+                          lamp_sums *sums) {
     const path_bundle *bundle = &state->bundle;
     light_sample samples[PACKETS];
     sample_source(state, s, set, random, samples);
@@ -105,7 +120,7 @@ static void offer_samples(const path_state *state, ray_set set, const fractions 
         const paths *own = &bundle->paths[p];
         const light_sample *sample = &samples[p];
         scattering scattered;
-        if (is_lamp(s)) {
+        if (is_out_of_reach(s)) {
             evaluate_for_lamp(&bundle->bsdfs[p], sample, has(own->flags, IS_DIFFUSED), &scattered);
         } else {
             evaluate_bsdf(&bundle->bsdfs[p], &sample->direction, &scattered);
@@ -113,7 +128,8 @@ static void offer_samples(const path_state *state, ray_set set, const fractions 
         s->light[p] = scale(multiply(multiply(own->throughput, scattered.value), sample->light),
                             mis_weight(sample->pdf, scattered.pdf));
         if (s->shares_curve) {
-            levels[p] = add(levels[p], level_of(&bundle->bsdfs[p], sample));
+            s->levels[p] = level_of(&bundle->bsdfs[p], sample);
+            sums[p].offered = add(sums[p].offered, s->levels[p]);
         }
         s->shadows.packets[p] =
             (rays){leave_surface(&bundle->met.at[p], sample->direction), sample->direction};
@@ -126,10 +142,7 @@ INLINE void set_stakes(const path_state *state, size_t p, mask lanes, triples le
     triples gain = lamp_gain(&state->moment->lamp_curve, level);
     for (size_t i = 0; i < count; i++) {
         source *s = &sources[i];
-        if (s->shares_curve) {
-            s->light[p] = multiply(s->light[p], gain);
-        }
-        floats stake = mean_of(s->light[p]);
+        floats stake = mean_of(s->shares_curve ? multiply(s->light[p], gain) : s->light[p]);
         s->stake[p] = keep(lanes & (stake > 0) & (stake < 1e30F), stake);
     }
 }
@@ -154,28 +167,48 @@ static void choose_samples(const path_state *state, size_t p, floats fraction, s
     }
 }
 
-static void cast_shadows(path_state *state, const source *s) {
+INLINE void add_sampled_light(const path_state *state, paths *own, mask lanes, triples light) {
+    add_light(state, own, lanes, light,
+              ((own->flags & BOUNCE_COUNT) + 1) & has(own->flags, IS_DIFFUSED));
+}
+
+static void cast_shadows(path_state *state, const source *s, lamp_sums *sums) {
     const kr_path_moment *moment = state->moment;
     const shadow_batch *shadows = &s->shadows;
     triples shares[PACKETS];
-    bool has_shadows = state->exposure->settings.shadows || !is_lamp(s);
+    bool has_shadows =
+        state->exposure->settings.shadows || s->kind == FROM_EMITTERS || s->kind == FROM_PANORAMA;
     if (has_shadows) {
-        state->trace.moment = is_lamp(s) ? moment->geometry : &moment->sealed;
+        state->trace.moment = is_out_of_reach(s) ? moment->geometry : &moment->sealed;
         find_transmission(&state->trace, shadows->packets, shadows->set, shadows->distances,
                           shares);
         state->trace.moment = moment->geometry;
     }
-    if (has_shadows && is_lamp(s) && moment->geometry->smoke.count > 0) {
+    if (has_shadows && is_out_of_reach(s) && moment->geometry->smoke.count > 0) {
         dim_by_smoke(moment->geometry, shadows, shares);
     }
     FOR_EACH_PACKET(p, shadows->set) {
-        paths *own = &state->bundle.paths[p];
-        if (s->kind == FROM_PANORAMA) {
-            state->found_sky |= any(lanes_of(shadows->set, p) & (largest_of(shares[p]) > 0));
+        mask lanes = lanes_of(shadows->set, p);
+        triples share = has_shadows ? shares[p] : grey(splat(1));
+        triples light = multiply(s->light[p], share);
+        if (s->shares_curve) {
+            sums[p].arrived = add(sums[p].arrived, keep3(lanes, multiply(s->levels[p], share)));
+            sums[p].light = add(sums[p].light, keep3(lanes, light));
+        } else {
+            add_sampled_light(state, &state->bundle.paths[p], lanes, light);
         }
-        add_light(state, own, lanes_of(shadows->set, p),
-                  has_shadows ? multiply(s->light[p], shares[p]) : s->light[p],
-                  ((own->flags & BOUNCE_COUNT) + 1) & has(own->flags, IS_DIFFUSED));
+        state->found_sky |= s->kind == FROM_PANORAMA && any(lanes & (largest_of(share) > 0));
+    }
+}
+
+// Where the picture shows a surface, nearly every lamp gets its shadow ray. There the curve follows
+// the level that arrives, so that a shadow is as deep as Phong's formula makes it.
+static void add_summed_lamps(path_state *state, ray_set set, const lamp_sums *sums) {
+    FOR_EACH_PACKET(p, set) {
+        paths *own = &state->bundle.paths[p];
+        triples level = pick3(has(own->flags, IS_DIFFUSED), sums[p].offered, sums[p].arrived);
+        add_sampled_light(state, own, lanes_of(set, p),
+                          multiply(sums[p].light, lamp_gain(&state->moment->lamp_curve, level)));
     }
 }
 
@@ -186,21 +219,24 @@ void add_direct_light(path_state *state, ray_set set, const floats *choices) {
         return;
     }
     fractions random[PACKETS];
-    triples levels[PACKETS];
+    lamp_sums sums[PACKETS];
     FOR_EACH_PACKET(p, set) {
-        levels[p] = grey(splat(0));
+        sums[p] = (lamp_sums){.offered = grey(splat(0))};
         random[p] = draw(&state->bundle.paths[p].points, state->step, FOR_LIGHT);
     }
     for (size_t i = 0; i < count; i++) {
-        offer_samples(state, set, random, &sources[i], levels);
+        offer_samples(state, set, random, &sources[i], sums);
     }
     FOR_EACH_PACKET(p, set) {
-        set_stakes(state, p, lanes_of(set, p), levels[p], sources, count);
+        set_stakes(state, p, lanes_of(set, p), sums[p].offered, sources, count);
         choose_samples(state, p, choices[p], sources, count);
     }
+    ray_set summed = 0;
     for (size_t i = 0; i < count; i++) {
         if (sources[i].shadows.set) {
-            cast_shadows(state, &sources[i]);
+            cast_shadows(state, &sources[i], sums);
         }
+        summed |= sources[i].shares_curve ? sources[i].shadows.set : 0;
     }
+    add_summed_lamps(state, summed, sums);
 }

@@ -275,11 +275,10 @@ INLINE mask find_holes(const paths *own, const surfaces *at, floats *choice) {
 }
 
 INLINE ints flag_bounce(ints flags, const bounce *next) {
-    mask was_diffused = has(flags, IS_DIFFUSED);
-    flags = (flags + 1) & ~(GETS_AMBIENT | MISSES_LAMPS) & ~(SEES_THROUGH & ~next->goes_through);
+
+    flags = (flags + 1) & ~GETS_AMBIENT & ~(SEES_THROUGH & ~next->goes_through);
     mask diffuses = (next->roughness >= DIFFUSING_ROUGHNESS) & ~next->is_glass;
-    return flags | (IS_DIFFUSED & diffuses) | (GETS_AMBIENT & diffuses) |
-           (MISSES_LAMPS & was_diffused & next->is_glass);
+    return flags | (IS_DIFFUSED & diffuses) | (GETS_AMBIENT & diffuses);
 }
 
 INLINE void follow_bounce(const path_state *state, size_t p, const bounce *next, mask turns,
@@ -320,8 +319,6 @@ INLINE mask scatter(path_state *state, size_t p, mask scatters, mask is_hole, fr
     own->gap = keep(~turns, own->gap + bundle->distances[p]);
     own->pdf =
         pick(is_straight & ~has(at->flags, KR_PATH_IS_WINDOW), splat(UNMATCHED_PDF), own->pdf);
-    own->flags |= is_straight & ~has(at->flags, KR_PATH_IS_WINDOW) & has(own->flags, IS_DIFFUSED) &
-                  MISSES_LAMPS;
     mask enters = at->is_front & has(at->flags, KR_PATH_ABSORBS);
     mask changes_medium = goes_through & has(at->flags, KR_PATH_ABSORBS);
     own->medium = pick_int(changes_medium, bundle->met.at[p].material | ~enters, own->medium);

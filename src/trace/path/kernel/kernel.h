@@ -22,9 +22,8 @@ enum {
     SEES_THROUGH = 1 << 16, // it has never been reflected
     IS_DIFFUSED = 1 << 17,  // it has been scattered widely, so it shows no picture
     GETS_AMBIENT = 1 << 18, // its last bounce was diffuse
-    MISSES_LAMPS = 1 << 19, // their light came by shadow rays, straight through glass
-    NEEDS_GUIDE = 1 << 20,  // it has met only mirrors and clear glass
-    NEEDS_PASSES = 1 << 21  // it has met nothing
+    NEEDS_GUIDE = 1 << 19,  // it has met only mirrors and clear glass
+    NEEDS_PASSES = 1 << 20  // it has met nothing
 };
 
 // One path, between stages. The members are as in `paths`.
@@ -205,6 +204,7 @@ INLINE void add_light(const path_state *state, paths *p, mask lanes, triples lig
 #define find_emission KERNEL(find_emission)
 #define prepare_bsdf KERNEL(prepare_bsdf)
 #define evaluate_bsdf KERNEL(evaluate_bsdf)
+#define evaluate_for_lamp KERNEL(evaluate_for_lamp)
 #define sample_bsdf KERNEL(sample_bsdf)
 #define add_direct_light KERNEL(add_direct_light)
 #define add_sky KERNEL(add_sky)
@@ -230,8 +230,9 @@ void prepare_bsdf(bsdf *b, const kr_ggx_table *ggx, const surfaces *at, const tr
                   floats least_roughness, mask lanes);
 // For a direction that a bounce could also have taken.
 void evaluate_bsdf(const bsdf *b, const triples *direction, scattering *result);
-// For a lamp. Its light comes straight through glass, which must not bend it there a second time.
-#define evaluate_for_lamp KERNEL(evaluate_for_lamp)
+// For a lamp that no bounce can hit. Its light comes straight through glass, which must not bend it
+// there a second time.
+
 void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused,
                        scattering *result);
 // `choice` decides whether glass reflects.
@@ -260,6 +261,11 @@ floats find_emitter_pdf(const path_state *state, size_t p, mask lanes);
 void choose_lights(const kr_light_tree *tree, ray_set set, light_query *queries);
 floats find_light_chance(const kr_light_tree *tree, const triples *from, const triples *normal,
                          ints leaves);
+
+// One of a few rectangles. Like a glowing shape, it shows in mirrors and its light bends in glass.
+INLINE bool can_be_hit(const kr_path_moment *moment, const kr_path_lamp *lamp) {
+    return moment->lamp_tree.count == 0 && lamp->area > 0;
+}
 
 // One of a few round lamps of Phong's, whose levels are added up at each point before the curve is
 // applied. Other lamps take an estimate of what the rest add.

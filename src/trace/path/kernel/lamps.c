@@ -71,7 +71,7 @@ INLINE void add_rectangle(path_state *state, size_t p, const kr_path_lamp *lamp)
     offset = add_scaled(offset, packet->direction, distance);
     triples width = splat3(lamp->half_width);
     triples height = splat3(lamp->half_height);
-    mask lanes = lanes_of(bundle->set, p) & ~has(own->flags, MISSES_LAMPS) & (cosine > 0) &
+    mask lanes = lanes_of(bundle->set, p) & has(own->flags, BOUNCE_COUNT) & (cosine > 0) &
                  (distance > 0) & (shadow_limit(distance) <= bundle->distances[p]) &
                  (magnitude(dot(offset, width)) < dot(width, width)) &
                  (magnitude(dot(offset, height)) < dot(height, height));
@@ -91,7 +91,7 @@ INLINE void add_rectangle(path_state *state, size_t p, const kr_path_lamp *lamp)
 void add_rectangles(path_state *state) {
     const kr_path_moment *moment = state->moment;
     for (size_t i = 0; moment->lamp_tree.count == 0 && i < moment->lamp_count; i++) {
-        FOR_EACH_PACKET(p, moment->lamps[i].area > 0 ? state->bundle.set : 0) {
+        FOR_EACH_PACKET(p, can_be_hit(moment, &moment->lamps[i]) ? state->bundle.set : 0) {
             add_rectangle(state, p, &moment->lamps[i]);
         }
     }

@@ -265,7 +265,7 @@ static tile_state *create_tile_state(const kr_path_exposure *exposure, const kr_
     tile_state *tile = kr_allocate_aligned(1, sizeof *tile);
     memset(tile, 0, sizeof *tile);
     tile->paths.exposure = exposure;
-    tile->first_flags = SEES_THROUGH | MISSES_LAMPS | (frame->guides.values ? NEEDS_GUIDE : 0);
+    tile->first_flags = SEES_THROUGH | (frame->guides.values ? NEEDS_GUIDE : 0);
     for (int pass = 0; pass < KR_PASS_COUNT; pass++) {
         tile->first_flags |= frame->passes[pass].values ? NEEDS_PASSES : 0;
     }
