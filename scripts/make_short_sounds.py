@@ -106,7 +106,7 @@ def crickets() -> Sound:
 
 
 def save(name: str, sound: Sound) -> None:
-    scale = 0.7 * 32767 / max(map(abs, sound))
+    scale = 0.7 * 32767 / max(abs(sample) for sample in sound)
     samples = array("h", (round(sample * scale) for sample in sound))
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "s16le", "-ar", str(RATE), "-i", "-",
                     "-c:a", "libvorbis", "-q:a", "1", "-bitexact", str(FOLDER / f"{name}.ogg")],
