@@ -298,6 +298,14 @@ class Characters(Case):
                          cues=["go 0 9"])
         self.assertAlmostEqual(dict(self.pose(*shot, "--time", 9))["strip"][2][3], 3, delta=0.05)
 
+    def test_a_skin_stops_others_where_it_has_moved_to(self):
+        self.strip(Model().animate("Reach", 1, "translation", [4, -1, 6]))
+        self.write("room.ray", "#studio #model strip.gltf\n"
+                               "#joint cart at 4 0 0 #box 1 at 0 0.5 0 #end")
+        shot = self.shot("room.ray", actors={"cart": {"walls": "strip", "padding": 0, "speed": 5}},
+                         cues=["go 4 9"])
+        self.assertAlmostEqual(dict(self.pose(*shot, "--time", 9))["cart"][2][3], 5.5, delta=0.05)
+
     def test_a_crowd_of_skins_has_a_limit(self):
         self.write("crowd.ray", f'#studio #repeat 1300 #model "{DATA}/model/pip.glb#Idle" #end')
         self.keyrender("check", "--in", "crowd.ray", status=3, says="25000000 deforming triangles")
