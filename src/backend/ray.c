@@ -12,7 +12,8 @@ enum {
     TILE_HEIGHT = 64,
     SMALL_TILE_WIDTH = 64,
     LOW_TILE_HEIGHT = 8,
-    MANY_SAMPLES = 32
+    MANY_SAMPLES = 32,
+    VERY_MANY_SAMPLES = 256
 };
 
 typedef struct {
@@ -23,11 +24,21 @@ typedef struct {
 } ray_state;
 
 static kr_tiling choose_tiles(const kr_draw_settings *draw) {
-    int border = draw->samples == KR_ADAPTIVE_SAMPLES ? 2 : 0;
     bool many = draw->samples > MANY_SAMPLES || kr_moment_count(draw) > MANY_SAMPLES;
     bool slow = many || draw->shutter > 0 || draw->softness > 0 || draw->occlusion > 0;
-    return (kr_tiling){draw->width, draw->height, (slow ? SMALL_TILE_WIDTH : TILE_WIDTH) - border,
-                       (many ? LOW_TILE_HEIGHT : TILE_HEIGHT) - border};
+    kr_tiling tiling = {draw->width, draw->height, slow ? SMALL_TILE_WIDTH : TILE_WIDTH,
+                        many ? LOW_TILE_HEIGHT : TILE_HEIGHT};
+    if (draw->samples > VERY_MANY_SAMPLES) {
+        tiling.tile_width = LOW_TILE_HEIGHT;
+    }
+    if (draw->samples == KR_ADAPTIVE_SAMPLES && draw->shutter > 0) {
+        tiling.tile_height = (many ? TILE_HEIGHT / 2 : TILE_HEIGHT) - 2 * KR_TRACE_BLUR_BORDER;
+        tiling.tile_width -= 2 * KR_TRACE_BLUR_BORDER;
+    } else if (draw->samples == KR_ADAPTIVE_SAMPLES) {
+        tiling.tile_height -= 2 * KR_TRACE_BORDER;
+        tiling.tile_width -= 2 * KR_TRACE_BORDER;
+    }
+    return tiling;
 }
 
 static kr_status open_ray(kr_backend_request request, void **state) {

@@ -54,3 +54,17 @@ kr_mesh kr_mesh_flatten(const kr_mesh *mesh, kr_affine *frame) {
     free(positions);
     return flat;
 }
+
+bool kr_mesh_is_smooth(const kr_mesh *mesh) {
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i].corners;
+        kr_vec3 first = kr_vec3_from_floats(mesh->vertices[corners[0]].normal);
+        for (int k = 1; k < 3; k++) {
+            if (kr_vec3_distance(first, kr_vec3_from_floats(mesh->vertices[corners[k]].normal)) >
+                0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

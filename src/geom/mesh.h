@@ -32,6 +32,9 @@ typedef struct {
 
 void kr_mesh_release(kr_mesh *mesh);
 
+// Whether its normals curve a surface over its facets: some triangle's are not all the same.
+bool kr_mesh_is_smooth(const kr_mesh *mesh);
+
 // Sets the vertices' positions, and the bounds, in a working space around `positions`.
 // Returns the map from that space to theirs.
 kr_affine kr_mesh_set_positions(kr_mesh *mesh, const kr_vec3 *positions);

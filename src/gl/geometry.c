@@ -44,20 +44,6 @@ static void upload(const kr_gl *gl, const kr_mesh *mesh, kr_gl_mesh *target) {
     free(sorted);
 }
 
-static bool is_smooth(const kr_mesh *mesh) {
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t *corners = mesh->triangles[i].corners;
-        kr_vec3 first = kr_vec3_from_floats(mesh->vertices[corners[0]].normal);
-        for (int k = 1; k < 3; k++) {
-            if (kr_vec3_distance(first, kr_vec3_from_floats(mesh->vertices[corners[k]].normal)) >
-                0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 // A mesh that a scene made, unlike a unit solid's, may have more than its vertices.
 static void upload_with_extras(const kr_gl *gl, const kr_mesh *mesh, kr_gl_mesh *target) {
     const struct {
@@ -67,7 +53,7 @@ static void upload_with_extras(const kr_gl *gl, const kr_mesh *mesh, kr_gl_mesh 
                   [KR_GL_COLOURS] = {mesh->colours, sizeof *mesh->colours},
                   [KR_GL_TANGENTS] = {mesh->tangents, sizeof *mesh->tangents}};
     upload(gl, mesh, target);
-    target->is_smooth = is_smooth(mesh);
+    target->is_smooth = kr_mesh_is_smooth(mesh);
     for (size_t i = 0; i < KR_COUNT(extras); i++) {
         if (extras[i].items) {
             kr_gl_upload(gl, &target->extras[i], extras[i].items,

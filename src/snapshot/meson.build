@@ -1,4 +1,5 @@
 library_sources += files(
+  'blur.c',
   'snapshot.c',
   'sprites.c',
   'texture.c',

@@ -20,6 +20,7 @@ typedef struct {
     int complexity;    // segments around a curved shape in gl
     double shutter;    // seconds that it is open, centred on the frame's time; 0 for no motion blur
     int moments;       // instants drawn while it is open
+    bool adds_moments; // a frame may have more, where things move fast (kr_blur_count_moments)
     double softness;   // radians: the apparent radius of lights that have none; 0 for hard shadows
     double occlusion;  // the distance within which surfaces shade ambient light; 0 for none
     double glow;       // how much bright pixels bleed; 0 for none

@@ -64,7 +64,8 @@ kr_trace_group kr_trace_group_from_mesh(const kr_mesh *mesh) {
         }
         boxes[i] = kr_bvh_box_around(bounds);
     }
-    kr_trace_group group = {kr_bvh_build(boxes, count, KR_BVH_WIDTH), .mesh = mesh};
+    kr_trace_group group = {kr_bvh_build(boxes, count, KR_BVH_WIDTH), .mesh = mesh,
+                            .is_smooth = kr_mesh_is_smooth(mesh)};
     free(boxes);
     lay_out_leaves(&group);
     return group;

@@ -9,7 +9,9 @@ library_sources += files(
 )
 
 kernel_sources = files(
+  'kernel/blur.c',
   'kernel/detail.c',
+  'kernel/edges.c',
   'kernel/lighting.c',
   'kernel/passes.c',
   'kernel/refine.c',

@@ -174,6 +174,7 @@ static void prepare_bodies(kr_trace_moment *moment, const kr_tracer *tracer,
         kr_affine map = kr_affine_compose(*inward, body->frame);
         moment->bodies[i].group = &groups[body->kind][body->index];
         const kr_mesh *mesh = moment->bodies[i].group->mesh;
+        moment->has_smooth_meshes |= moment->bodies[i].group->is_smooth;
         moment->has_vertex_colours |= mesh && mesh->colours;
         kr_affine_to_floats(kr_affine_inverse(map), moment->bodies[i].inverse);
         boxes[i] =

@@ -27,6 +27,7 @@ typedef struct kr_trace_group {
     const kr_solid *exact_solids;
     kr_trace_solid *solids; // in the order of exact_solids
     size_t leaf_count;
+    bool is_smooth;                    // kr_mesh_is_smooth
     const struct kr_trace_group *rest; // of a deformed mesh: the asset's, whose order it borrows
 } kr_trace_group;
 
@@ -109,7 +110,7 @@ struct kr_trace_moment {
     float occlusion;                  // the settings', in the working space
     float sky_turn;                   // in turns, within -0.5..0.5
     float fog_density, fog_colour[3]; // the first in halvings of light a unit of the working space
-    bool has_glass, has_vertex_colours;
+    bool has_glass, has_vertex_colours, has_smooth_meshes;
     bool has_detail;        // some surface is two-sided, or differs from its material's plain terms
     kr_trace_cover *covers; // by material
     kr_trace_material *materials;

@@ -19,6 +19,9 @@ kr_trace_moment *kr_trace_moment_create(const kr_tracer *tracer, const kr_snapsh
                                         const kr_draw_settings *settings);
 void kr_trace_moment_destroy(kr_trace_moment *moment);
 
+// Adaptive sampling also looks at this many pixels all round a tile; more under blur.
+enum { KR_TRACE_BORDER = 1, KR_TRACE_BLUR_BORDER = 2 };
+
 // Threads may draw different tiles at once. Returns false if a sample ran out of rays
 // (KR_MAX_RAYS_PER_SAMPLE), so that its deepest bounces are missing.
 bool kr_trace_tile(const kr_trace_moment *moment, kr_rectangle tile, kr_picture *picture);

@@ -34,6 +34,7 @@ floats add_detail(const whitted_state *state, shading *shaded, size_t p, phong_t
         bool is_cut = mesh && material->source->alpha_mode == KR_ALPHA_MASK;
         alphas[lane] = is_cut ? 1 : (float)point.alpha;
         if (material->bends_normal) {
+            shaded->met.may_be_smooth = true;
             set_lane(&at->normal, lane,
                      kr_trace_keep_normal_valid(point.normal, get_lane(&true_normal, lane),
                                                 get_lane(view, lane)));

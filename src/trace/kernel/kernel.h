@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     interactions at[PACKETS];
     ray_set set;
+    bool may_be_smooth; // false if every shading normal is along the true one
 } interaction_batch;
 
 // Rays from surfaces towards a light's middle.

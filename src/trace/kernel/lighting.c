@@ -67,7 +67,7 @@ static void step_through_facets(whitted_state *state, const shading *shaded, ray
 
 // `buried` are the rays that leave a surface on the other side than its shading normal.
 static void cast_shadows(whitted_state *state, const shading *shaded, size_t index, ray_set buried,
-                         shadow_batch *path, triples *shares) {
+                         shadow_batch *path, const triples *direct, triples *shares) {
     const kr_trace_moment *moment = state->trace.moment;
     const interactions *from = shaded->met.at;
     interactions moved[PACKETS];
@@ -76,7 +76,7 @@ static void cast_shadows(whitted_state *state, const shading *shaded, size_t ind
         from = moved;
     }
     if (moment->lights[index].radius > 0 || moment->lights[index].spread > 0) {
-        find_soft_transmission(state, shaded, from, index, path, shares);
+        find_soft_transmission(state, shaded, from, index, path, direct, shares);
     } else {
         floats limits[PACKETS];
         FOR_EACH_PACKET(p, path->set) {
@@ -89,8 +89,8 @@ static void cast_shadows(whitted_state *state, const shading *shaded, size_t ind
     }
 }
 
-INLINE void add_light(whitted_state *state, const shading *shaded, size_t index,
-                      const floats *sides, triples *colours, triples *ambients) {
+INLINE void add_light(whitted_state *state, const shading *shaded, size_t index, triples *colours,
+                      triples *ambients) {
     const kr_trace_light *light = &state->trace.moment->lights[index];
     shadow_batch path;
     triples direct[PACKETS];
@@ -100,6 +100,7 @@ INLINE void add_light(whitted_state *state, const shading *shaded, size_t index,
     }
     ray_set set = 0;
     ray_set buried = 0;
+    bool any_smooth = shaded->met.may_be_smooth;
     FOR_EACH_PACKET(p, shaded->met.set) {
         const interactions *at = &shaded->met.at[p];
         arrival a = arrivals[p];
@@ -112,13 +113,16 @@ INLINE void add_light(whitted_state *state, const shading *shaded, size_t index,
                                              facing, lit));
         path.packets[p] = (rays){leave_surface(at, a.direction), a.direction};
         path.distances[p] = a.distance;
-        buried |= set_of(flip_by(dot(at->clearance, a.direction), sides[p]) < 0, p);
+        if (any_smooth) {
+            buried |= set_of(
+                flip_by(dot(at->clearance, a.direction), dot(at->clearance, at->normal)) < 0, p);
+        }
     }
     path.set = set & shaded->met.set;
     bool shadows = state->trace.moment->settings.shadows && path.set;
     triples shares[PACKETS];
     if (shadows) {
-        cast_shadows(state, shaded, index, buried & path.set, &path, shares);
+        cast_shadows(state, shaded, index, buried & path.set, &path, direct, shares);
     }
     FOR_EACH_PACKET(p, path.set) {
         colours[p] = add(colours[p], shadows ? multiply(direct[p], shares[p]) : direct[p]);
@@ -128,14 +132,12 @@ INLINE void add_light(whitted_state *state, const shading *shaded, size_t index,
 void light_surfaces(whitted_state *state, const shading *shaded, triples *colours) {
     const kr_trace_moment *moment = state->trace.moment;
     triples ambients[PACKETS];
-    floats sides[PACKETS]; // below 0 where the two normals point to different sides
     FOR_EACH_PACKET(p, shaded->met.set) {
         colours[p] = shaded->terms[p]->emitted;
         ambients[p] = splat3(moment->ambient);
-        sides[p] = dot(shaded->met.at[p].clearance, shaded->met.at[p].normal);
     }
     for (size_t i = 0; i < moment->light_count; i++) {
-        add_light(state, shaded, i, sides, colours, ambients);
+        add_light(state, shaded, i, colours, ambients);
     }
     if (moment->occlusion > 0) {
         dim_by_occlusion(state, shaded, ambients);

@@ -24,7 +24,7 @@ typedef struct {
 
 // `use` keeps a pixel's lens and lights apart.
 INLINE shifts shifts_of(const samples *taken, uint32_t use) {
-    words x = (words)to_ints(taken->x + 1); // a tile's border starts at -1
+    words x = (words)to_ints(taken->x + 1); // a tile's border starts before 0
     words y = (words)to_ints(taken->y + 1);
     words bits = (x * GOLDEN_STEP ^ y) + use * SILVER_STEP;
     bits = (bits ^ bits >> 16) * 0x85EBCA6BU;

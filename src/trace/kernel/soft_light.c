@@ -3,87 +3,137 @@
 
 // A bounce of less weight than this gets a quarter of the rays.
 #define FAINT 0.4F
+// A light that adds less than this to the picture gets half of them.
+#define DIM 0.2F
 
 enum { OCCLUSION_USE = 1, FIRST_LIGHT_USE };
+
+// A bundle first sends a light a few rays from each point, and at least this many in all. If they
+// agree, it lies in no penumbra and sends no more.
+enum { PROBES_A_POINT = 2, LEAST_PROBES = 120 };
 
 // The rays from one packet's points, through a disc each.
 typedef struct {
     triples axis, first, second;
     floats limit;
-    floats count, offset; // ray i passes the ring with (i + offset) / count of the disc's area
+    floats count, offset; // ring i is where (i + offset) / count of the disc's area lies within
+    floats start;         // the inner ring that is taken first
     words turn;
     triples sum;
 } fan;
 
-INLINE fan open_fan(const samples *taken, uint32_t use, int count, triples weight, triples axis,
+// A batch's fans. A dome's rays are lifted from the disc onto a hemisphere.
+typedef struct {
+    fan packets[PACKETS];
+    const interactions *from;
+    ray_set set;
+    bool is_dome;
+} fan_batch;
+
+INLINE fan open_fan(const samples *taken, uint32_t use, ints count, triples weight, triples axis,
                     floats radius) {
     shifts own = shifts_of(taken, use);
     triples first = scale(unit(perpendicular(axis)), radius);
-    ints counts =
-        pick_int(largest_of(weight) < FAINT, splat_int((count + 3) / 4), splat_int(count));
+    floats counts = to_floats(pick_int(largest_of(weight) < FAINT, (count + 3) >> 2, count));
     return (fan){axis,
                  first,
                  cross(axis, first),
-                 .count = to_floats(counts),
+                 .count = counts,
                  .offset = to_fraction(own.reach + taken->number * SILVER_STEP),
+                 .start = to_floats(to_ints(
+                     to_fraction((own.reach << 12) + taken->number * BRONZE_STEP) * (counts - 1))),
                  .turn = own.turn + taken->number * GOLDEN_STEP};
 }
 
-// Leaves the mean transmission in each fan's sum. A dome's rays are lifted from the disc onto a
-// hemisphere.
-INLINE void trace_fans(whitted_state *state, const interactions *from, ray_set set, fan *fans,
-                       bool dome) {
-    for (uint32_t i = 0;; i++) {
-        rays packets[PACKETS];
-        floats limits[PACKETS];
-        ray_set wanted = 0;
-        FOR_EACH_PACKET(p, set) {
-            const fan *f = &fans[p];
-            wanted |= set_of((float)i < f->count, p);
-            floats share = minimum(((float)i + f->offset) / f->count, splat(1));
-            triples path =
-                add_scaled(point_on_disc(f->first, f->second, share, f->turn + i * GOLDEN_STEP),
-                           f->axis, dome ? square_root(1 - share) : splat(1));
-            packets[p] = (rays){leave_surface(&from[p], dome ? f->axis : path), path};
-            limits[p] = f->limit;
-        }
-        wanted &= set;
-        if (!wanted) {
+// The rim comes first, since a penumbra starts there. The other rings follow from a random one.
+INLINE floats find_ring(const fan *f, int step) {
+    floats inner = f->count - 1;
+    floats ring = f->start + (float)(step - 1);
+    return step == 0 ? inner : ring - keep(ring >= inner, inner);
+}
+
+// Traces one ray of each fan, and adds it to the sum. Returns the fans that had one left.
+INLINE ray_set trace_step(whitted_state *state, fan_batch *fans, int step, triples *shares) {
+    bool dome = fans->is_dome;
+    rays packets[PACKETS];
+    floats limits[PACKETS];
+    ray_set wanted = 0;
+    FOR_EACH_PACKET(p, fans->set) {
+        const fan *f = &fans->packets[p];
+        wanted |= set_of((float)step < f->count, p);
+        floats ring = dome ? splat((float)step) : find_ring(f, step);
+        floats share = minimum((ring + f->offset) / f->count, splat(1));
+        words turn = f->turn + (words)to_ints(ring) * GOLDEN_STEP;
+        triples path = add_scaled(point_on_disc(f->first, f->second, share, turn), f->axis,
+                                  dome ? square_root(1 - share) : splat(1));
+        packets[p] = (rays){leave_surface(&fans->from[p], dome ? f->axis : path), path};
+        limits[p] = f->limit;
+    }
+    wanted &= fans->set;
+    if (!wanted) {
+        return 0;
+    }
+    if (dome) {
+        find_openness(&state->trace, packets, wanted, shares);
+    } else {
+        find_transmission(&state->trace, packets, wanted, limits, shares);
+    }
+    FOR_EACH_PACKET(p, wanted) {
+        fans->packets[p].sum = add(fans->packets[p].sum, keep3(lanes_of(wanted, p), shares[p]));
+    }
+    return wanted;
+}
+
+// Leaves the mean transmission in each fan's sum. It stops if the first `probes` steps all agree.
+static void trace_fans(whitted_state *state, fan_batch *fans, int probes) {
+    floats least = splat(INFINITY);
+    floats most = splat(0);
+    int step = 0;
+    for (; step != probes || largest_lane(most)[0] != smallest_lane(least)[0]; step++) {
+        triples shares[PACKETS];
+        ray_set traced = trace_step(state, fans, step, shares);
+        if (!traced) {
             break;
         }
-        triples shares[PACKETS];
-        if (dome) {
-            find_openness(&state->trace, packets, wanted, shares);
-        } else {
-            find_transmission(&state->trace, packets, wanted, limits, shares);
-        }
-        FOR_EACH_PACKET(p, wanted) {
-            fans[p].sum = add(fans[p].sum, keep3(lanes_of(wanted, p), shares[p]));
+        FOR_EACH_PACKET(p, step < probes ? traced : 0) {
+            floats total = spoil(~lanes_of(traced, p), shares[p].x + shares[p].y + shares[p].z);
+            least = minimum(total, least);
+            most = maximum(total, most);
         }
     }
-    FOR_EACH_PACKET(p, set) {
-        fans[p].sum = scale(fans[p].sum, 1 / fans[p].count);
+    FOR_EACH_PACKET(p, fans->set) {
+        fan *f = &fans->packets[p];
+        f->sum = scale(f->sum, 1 / minimum(f->count, splat((float)step)));
     }
 }
 
 void find_soft_transmission(whitted_state *state, const shading *shaded, const interactions *from,
-                            size_t light, const shadow_batch *path, triples *shares) {
+                            size_t light, const shadow_batch *path, const triples *direct,
+                            triples *shares) {
     const kr_trace_light *source = &state->trace.moment->lights[light];
-    fan fans[PACKETS];
+    fan_batch fans;
+    fans.from = from;
+    fans.set = path->set;
+    fans.is_dome = false;
+    ints all = splat_int(state->light_rays);
     FOR_EACH_PACKET(p, path->set) {
-        fans[p] = open_fan(&state->taken[p], FIRST_LIGHT_USE + (uint32_t)light, state->light_rays,
-                           shaded->arriving->weights[p], path->packets[p].direction,
-                           source->spread + source->radius / path->distances[p]);
-        fans[p].limit = shadow_limit(path->distances[p]);
+        ints count = pick_int(largest_of(direct[p]) < DIM, (all + 1) >> 1, all);
+        fans.packets[p] = open_fan(&state->taken[p], FIRST_LIGHT_USE + (uint32_t)light, count,
+                                   shaded->arriving->weights[p], path->packets[p].direction,
+                                   source->spread + source->radius / path->distances[p]);
+        fans.packets[p].limit = shadow_limit(path->distances[p]);
     }
-    trace_fans(state, from, path->set, fans, false);
+    int probes = (LEAST_PROBES - 1) / count_of(path->set) + 1;
+    trace_fans(state, &fans, probes > PROBES_A_POINT ? probes : PROBES_A_POINT);
     FOR_EACH_PACKET(p, path->set) {
-        shares[p] = fans[p].sum;
+        shares[p] = fans.packets[p].sum;
     }
 }
 
 void dim_by_occlusion(whitted_state *state, const shading *shaded, triples *ambients) {
-    fan fans[PACKETS];
+    fan_batch fans;
+    fans.from = shaded->met.at;
+    fans.is_dome = true;
     ray_set set = 0;
     FOR_EACH_PACKET(p, shaded->met.set) {
         set |= set_of(largest_of(multiply(ambients[p], shaded->terms[p]->ambient)) > 0, p);
@@ -91,12 +141,14 @@ void dim_by_occlusion(whitted_state *state, const shading *shaded, triples *ambi
         triples up = shaded->met.at[p].clearance;
         up = unit(scale(up, flip_by(1 / largest_of(magnitudes(up)),
                                     -dot(up, shaded->arriving->packets[p].direction))));
-        fans[p] = open_fan(&state->taken[p], OCCLUSION_USE, state->light_rays,
-                           shaded->arriving->weights[p], up, splat(1));
+        fans.packets[p] = open_fan(&state->taken[p], OCCLUSION_USE, splat_int(state->light_rays),
+                                   shaded->arriving->weights[p], up, splat(1));
     }
     set &= shaded->met.set;
-    trace_fans(state, shaded->met.at, set, fans, true);
+    fans.set = set;
+    trace_fans(state, &fans, -1);
     FOR_EACH_PACKET(p, set) {
-        ambients[p] = pick3(lanes_of(set, p), multiply(ambients[p], fans[p].sum), ambients[p]);
+        ambients[p] =
+            pick3(lanes_of(set, p), multiply(ambients[p], fans.packets[p].sum), ambients[p]);
     }
 }

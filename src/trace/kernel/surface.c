@@ -201,6 +201,7 @@ INLINE bool describe_one_triangle(const kr_trace_moment *moment, const rays *pac
     if (!body->group->mesh || any(differing != 0)) {
         return false;
     }
+    shaded->may_be_smooth = body->group->is_smooth;
     facet f;
     load_facet(&f, body->group, found->primitive[0]);
     triples true_normal = unmap_normal(body->inverse, f.face);
@@ -225,6 +226,7 @@ void describe_surfaces(const kr_trace_moment *moment, const rays *packets, const
         return;
     }
     floats sizes[PACKETS];
+    shaded->may_be_smooth = moment->has_smooth_meshes;
     FOR_EACH_PACKET(p, shaded->set) {
         interactions *at = &shaded->at[p];
         at->point = point_at(&packets[p], distances[p]);

@@ -9,21 +9,23 @@ enum {
     PACKETS_ACROSS = BLOCK / PACKET_WIDTH
 };
 
-// Under blur every pixel gets at least this many samples: by default, and with a lens.
-enum { BLURRED_SAMPLES = 8, LEAST_LENS_SAMPLES = 4 };
+// With a lens, whatever the settings say.
+enum { LEAST_LENS_SAMPLES = 4 };
 
-INLINE void store_packet(const canvas *c, int32_t *plane, int left, int top, size_t p,
-                         ints values) {
-    size_t start = (size_t)(canvas_at(c, left, top) - c->pixels) +
-                   p % PACKETS_ACROSS * PACKET_WIDTH +
-                   p / PACKETS_ACROSS * PACKET_HEIGHT * c->stride;
-    memcpy(plane + start, &values, sizeof values / 2);
-    memcpy(plane + start + c->stride, (char *)&values + sizeof values / 2, sizeof values / 2);
+// Adaptive sampling numbers no sample higher than this, or than the count of moments.
+enum { MOST_ADAPTIVE_SAMPLES = 64 };
+
+INLINE void store_packet(const canvas *c, int left, int top, size_t p, ints values) {
+    int32_t *start = canvas_at(c, left, top) + p % PACKETS_ACROSS * PACKET_WIDTH +
+                     p / PACKETS_ACROSS * PACKET_HEIGHT * c->stride;
+    memcpy(start, &values, sizeof values / 2);
+    memcpy(start + c->stride, (char *)&values + sizeof values / 2, sizeof values / 2);
 }
 
-INLINE void sample_block(sampler *s, const canvas *c, int left, int top, int count) {
+INLINE void sample_block(sampler *s, const canvas *c, int left, int top, int count,
+                         const uint8_t *order) {
     struct {
-        floats x, y, alpha, darkest, brightest;
+        floats x, y, alpha;
         triples sum;
     } pixels[PACKETS];
     ray_set set = 0;
@@ -43,33 +45,34 @@ INLINE void sample_block(sampler *s, const canvas *c, int left, int top, int cou
         }
         triples colours[PACKETS];
         floats alphas[PACKETS];
-        s->state.trace.moment = s->moments[k % s->moment_count];
+        s->state.trace.moment = s->moments[order[k % s->moment_count]];
         shade_samples(&s->state, set, colours, alphas);
         FOR_EACH_PACKET(p, set) {
             pixels[p].sum = k ? add(pixels[p].sum, colours[p]) : colours[p];
             pixels[p].alpha = k ? pixels[p].alpha + alphas[p] : alphas[p];
-            if (c->restless) {
-                floats brightness = brightness_of(colours[p], alphas[p]);
-                pixels[p].darkest = k ? minimum(brightness, pixels[p].darkest) : brightness;
-                pixels[p].brightest = k ? maximum(brightness, pixels[p].brightest) : brightness;
-            }
         }
     }
-    float to_levels = 255 / (float)count;
     FOR_EACH_PACKET(p, set) {
-        triples levels = add_scaled(grey(splat(0.5F)), pixels[p].sum, splat(to_levels));
-        words alpha = (words)to_ints(pixels[p].alpha * to_levels + 0.5F);
-        store_packet(c, c->pixels, left, top, p,
-                     to_ints(levels.x) | to_ints(levels.y) << 8 | to_ints(levels.z) << 16 |
-                         (ints)(alpha << 24));
-        if (c->restless) {
-            store_packet(c, c->restless, left, top, p,
-                         (pixels[p].brightest - pixels[p].darkest) * 255 > (float)SAMPLE_CONTRAST);
+        store_packet(c, left, top, p, pack_pixels(pixels[p].sum, pixels[p].alpha, count));
+    }
+}
+
+// Samples run from left to right. Were they to run from early to late too, the blur of what moves
+// sideways would be a pixel too long or too short.
+// Halton and Zaremba, "The Extreme and L2 Discrepancies of Some Plane Sets" (1969).
+static void shuffle_moments(int count, uint8_t *order) {
+    int bits = 32 - __builtin_clz((unsigned)count | 1) - ((count & (count - 1)) == 0);
+    for (uint32_t i = 0; i < 1U << bits; i++) {
+        int moment = reverse_bits(i ^ 0xAA, bits);
+        if (moment < count) {
+            *order++ = (uint8_t)moment;
         }
     }
 }
 
-static void sample_evenly(sampler *s, const canvas *c, int count) {
+void sample_evenly(sampler *s, const canvas *c, int count) {
+    uint8_t order[KR_MAX_MOMENTS] = {0};
+    shuffle_moments(s->moment_count, order);
     share_out(s, count);
     for (int k = 0; k < count; k++) {
         s->points[k] = kr_sample_spread(k, count);
@@ -77,9 +80,9 @@ static void sample_evenly(sampler *s, const canvas *c, int count) {
     for (int top = c->area.y; top < c->area.y + c->area.height; top += BLOCK) {
         for (int left = c->area.x; left < c->area.x + c->area.width; left += BLOCK) {
             if (count == 1) { // a copy without the sums
-                sample_block(s, c, left, top, 1);
+                sample_block(s, c, left, top, 1, order);
             } else {
-                sample_block(s, c, left, top, count);
+                sample_block(s, c, left, top, count, order);
             }
         }
     }
@@ -101,49 +104,57 @@ static void copy_tile(const canvas *c, kr_rectangle tile, const kr_picture *pict
     }
 }
 
-// What every pixel gets: as many at each moment.
+// What every pixel gets if the settings give a count: as many at each moment.
 static int count_even_samples(const kr_trace_moment *moment, int moments) {
     int count = moment->settings.samples;
-    if (count == KR_ADAPTIVE_SAMPLES) {
-        count = moments > 1 || moment->has_lens ? BLURRED_SAMPLES : 1;
-    } else if (moment->has_lens && count < LEAST_LENS_SAMPLES) {
+    if (moment->has_lens && count < LEAST_LENS_SAMPLES) {
         count = LEAST_LENS_SAMPLES;
     }
     return (count + moments - 1) / moments * moments;
 }
 
-bool KERNEL(draw_tile)(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
-                       kr_picture *picture) {
-    const kr_trace_moment *moment = moments[0];
-    bool adaptive = moment->settings.samples == KR_ADAPTIVE_SAMPLES;
-    int even = count_even_samples(moment, (int)count);
-    int border = adaptive;
+static canvas create_canvas(kr_rectangle tile, int border) {
     canvas c = {.area = {tile.x - border, tile.y - border, tile.width + 2 * border,
                          tile.height + 2 * border}};
     c.stride = (size_t)c.area.width + BLOCK;
-    size_t size = c.stride * (size_t)(c.area.height + BLOCK);
-    c.pixels = KR_NEW(int32_t, size);
-    c.restless = adaptive && even > 1 ? KR_NEW(int32_t, size) : NULL;
+    c.pixels = KR_NEW(int32_t, c.stride * (size_t)(c.area.height + BLOCK));
+    return c;
+}
+
+static sampler create_sampler(const kr_trace_moment *const *moments, size_t count,
+                              int most_samples) {
     size_t most_csg_leaves = 0;
     for (size_t i = 0; i < count; i++) {
-        most_csg_leaves = moments[i]->most_csg_leaves > most_csg_leaves
-                              ? moments[i]->most_csg_leaves
-                              : most_csg_leaves;
+        if (moments[i]->most_csg_leaves > most_csg_leaves) {
+            most_csg_leaves = moments[i]->most_csg_leaves;
+        }
     }
-    sampler s = {{.trace.csg = kr_csg_scratch_create(moment->csg_node_count, most_csg_leaves)},
-                 moments,
-                 (int)count,
-                 KR_NEW(kr_sample_point, (size_t)(BLURRED_FACTOR * even + KR_FINE_SAMPLES))};
-    sample_evenly(&s, &c, even);
-    if (c.restless) {
-        refine_blur(&s, &c, tile, even);
-    } else if (adaptive) {
+    return (sampler){
+        {.trace.csg = kr_csg_scratch_create(moments[0]->csg_node_count, most_csg_leaves)},
+        moments,
+        (int)count,
+        .points = KR_NEW(kr_sample_point, (size_t)most_samples)};
+}
+
+bool KERNEL(draw_tile)(const kr_trace_moment *const *moments, size_t count, kr_rectangle tile,
+                       kr_picture *picture) {
+    int even = count_even_samples(moments[0], (int)count);
+    sampler s = create_sampler(moments, count, even + (int)count + MOST_ADAPTIVE_SAMPLES);
+    canvas c;
+    if (moments[0]->settings.samples != KR_ADAPTIVE_SAMPLES) {
+        c = create_canvas(tile, 0);
+        sample_evenly(&s, &c, even);
+    } else if (count > 1 || moments[0]->has_lens) {
+        c = create_canvas(tile, KR_TRACE_BLUR_BORDER);
+        sample_blur(&s, &c, tile);
+    } else {
+        c = create_canvas(tile, KR_TRACE_BORDER);
+        sample_evenly(&s, &c, 1);
         refine_edges(&s, &c, tile);
     }
     copy_tile(&c, tile, picture);
     kr_csg_scratch_release(&s.state.trace.csg);
     free(s.points);
-    free(c.restless);
     free(c.pixels);
     return !s.state.ran_out_of_rays;
 }

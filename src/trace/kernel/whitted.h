@@ -74,8 +74,10 @@ floats add_detail(const whitted_state *state, shading *shaded, size_t p, phong_t
 void face_the_rays(const kr_trace_moment *moment, shading *shaded, size_t p);
 
 // soft_light.c: shares of light that are averaged over many rays. Shadow rays leave `from`.
+// `direct` is the light that a shadow would take away.
 void find_soft_transmission(whitted_state *state, const shading *shaded, const interactions *from,
-                            size_t light, const shadow_batch *path, triples *shares);
+                            size_t light, const shadow_batch *path, const triples *direct,
+                            triples *shares);
 void dim_by_occlusion(whitted_state *state, const shading *shaded, triples *ambients);
 
 // lighting.c: the local colours, before the courses' textures.
