@@ -42,7 +42,7 @@ void kr_joint_index_release(kr_joint_index *index) {
     *index = (kr_joint_index){0};
 }
 
-static size_t count_before(const kr_node_list *nodes, uint32_t node) {
+size_t kr_node_list_count_before(const kr_node_list *nodes, uint32_t node) {
     size_t low = 0;
     size_t high = nodes->count;
     while (low < high) {
@@ -57,8 +57,8 @@ static size_t count_before(const kr_node_list *nodes, uint32_t node) {
 }
 
 static kr_node_span span_of(const kr_node_list *nodes, uint32_t first, uint32_t end) {
-    size_t start = count_before(nodes, first);
-    return (kr_node_span){nodes->items + start, count_before(nodes, end) - start};
+    size_t start = kr_node_list_count_before(nodes, first);
+    return (kr_node_span){nodes->items + start, kr_node_list_count_before(nodes, end) - start};
 }
 
 kr_node_span kr_joint_index_find(const kr_joint_index *index, const char *name, uint32_t first,

@@ -6,6 +6,9 @@
 
 typedef KR_ARRAY(uint32_t) kr_node_list;
 
+// How many nodes of a rising list come before `node`.
+size_t kr_node_list_count_before(const kr_node_list *nodes, uint32_t node);
+
 typedef struct {
     const char *name;
     kr_node_list exact;
