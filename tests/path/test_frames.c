@@ -109,7 +109,7 @@ TEST(few_samples_share_out_many_moments) {
         scene *s = half_covered(32, -1);
         s->settings.samples = samples[k];
         kr_body moved[MOMENTS];
-        kr_snapshot moments[MOMENTS];
+        kr_snapshot *moments = KR_NEW(kr_snapshot, MOMENTS);
         for (int i = 0; i < MOMENTS; i++) {
             moved[i] = *s->snapshot.bodies.items;
             moved[i].frame.translation.x = 2 * (i + 0.5) / MOMENTS;
@@ -117,6 +117,7 @@ TEST(few_samples_share_out_many_moments) {
             moments[i].bodies.items = &moved[i];
         }
         kr_frame frame = render_moments(s, moments, MOMENTS);
+ free(moments);
         for (int x = 0; x < 32; x += 8) {
             assert_near(mean_within(&frame, (kr_rectangle){x, 0, 8, 32}).y, 1 - (x + 4) / 32.0,
                         0.04);

@@ -6,6 +6,10 @@
 #include "trace/path/tracer.h"
 #include "trace/prepared.h"
 
+// Without a count of samples, each pixel gets the first of these, and then as many again while its
+// block is noisy: up to the second, or to the count of moments if that is more.
+enum { KR_PATH_LEAST_SAMPLES = 8, KR_PATH_MOST_SAMPLES = 64 };
+
 // Materials
 
 enum {

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 // A tile holds at most about this many paths.
-enum { PATHS_A_TILE = 1 << 16, LARGEST_TILE = 32 };
+enum { PATHS_A_TILE = 1 << 15, LARGEST_TILE = 32 };
 
 typedef struct cached_panorama {
     const void *source; // a sky's texels, or NULL for the studio
@@ -161,9 +161,10 @@ void kr_path_exposure_destroy(kr_path_exposure *exposure) {
 }
 
 int kr_path_tile_size(const kr_draw_settings *settings) {
-    int size = LARGEST_TILE;
-    while (size > KR_PATH_BLOCK && size * size * settings->samples > PATHS_A_TILE) {
-        size /= 2;
+    int samples = settings->samples == KR_ADAPTIVE_SAMPLES ? KR_PATH_MOST_SAMPLES : settings->samples;
+ int size = LARGEST_TILE;
+    while (size > KR_PATH_BLOCK && size * size * samples > PATHS_A_TILE) {
+        size -= KR_PATH_BLOCK;
     }
     return size;
 }

@@ -3,10 +3,6 @@
 
 #include "trace/kernel/camera.h"
 
-// Without a count of samples, each pixel gets the first of these, and then as many again while its
-// block is noisy, up to the second, or to the count of moments if that is more.
-enum { LEAST_SAMPLES = 8, MOST_SAMPLES = 64 };
-
 // A block is noisy if its pixels' standard error, as a share of white on a screen, is above this.
 #define NOISE_LIMIT 0.014F
 
@@ -307,8 +303,8 @@ bool KERNEL(finds_sky)(const kr_path_exposure *exposure) {
 
 void KERNEL(path_tile)(const kr_path_exposure *exposure, kr_rectangle area, kr_frame *frame) {
     bool is_adaptive = exposure->settings.samples == KR_ADAPTIVE_SAMPLES;
-    int samples = is_adaptive ? LEAST_SAMPLES : exposure->settings.samples;
-    size_t most = is_adaptive ? MOST_SAMPLES : (size_t)samples;
+    int samples = is_adaptive ? KR_PATH_LEAST_SAMPLES : exposure->settings.samples;
+    size_t most = is_adaptive ? KR_PATH_MOST_SAMPLES : (size_t)samples;
     while (is_adaptive && most < exposure->count) {
         most *= 2;
     }
