@@ -117,7 +117,7 @@ TEST(few_samples_share_out_many_moments) {
             moments[i].bodies.items = &moved[i];
         }
         kr_frame frame = render_moments(s, moments, MOMENTS);
- free(moments);
+        free(moments);
         for (int x = 0; x < 32; x += 8) {
             assert_near(mean_within(&frame, (kr_rectangle){x, 0, 8, 32}).y, 1 - (x + 4) / 32.0,
                         0.04);

@@ -57,7 +57,8 @@ TEST(a_glowing_mesh_lights_alike_however_finely_it_is_cut) {
 
 // Only bounces find a CSG tree's light, so that is the mean by sampling the material alone.
 TEST(sampling_lights_does_not_change_the_mean) {
-    kr_material *floors = (kr_material[KR_SOLID_KINDS]){glass(0.5, 0), metal(0.6), plastic(0.3), metal(0.15), matte(0.8)};
+    kr_material *floors = (kr_material[KR_SOLID_KINDS]){glass(0.5, 0), metal(0.6), plastic(0.3),
+                                                        metal(0.15), matte(0.8)};
     floors[0].ior = 4; // so that enough bounces are reflected
     for (kr_solid_kind kind = 0; kind < KR_SOLID_KINDS; kind++) {
         double means[2];

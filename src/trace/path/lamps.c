@@ -5,6 +5,9 @@
 // A spot of Phong's starts to fade at this share of its cutoff.
 #define SPOT_CORE 0.92
 
+// A studio's lights come first in a snapshot, before any that a shot adds.
+enum { STUDIO_LIGHTS = 3 };
+
 static void set_cone(kr_path_lamp *lamp, const kr_light *light) {
     if (light->kind == KR_LIGHT_RECTANGLE) {
         kr_vec3 half_edges[2];
@@ -70,11 +73,12 @@ void kr_path_prepare_lamps(kr_path_moment *moment, const kr_snapshot *snapshot,
                            const kr_light_balance *balance) {
     kr_affine space = kr_snapshot_space(snapshot);
     double softness = moment->geometry->settings.softness;
-    moment->lamps = KR_NEW(kr_path_lamp, snapshot->light_count);
+    size_t first = snapshot->has_studio_lights ? STUDIO_LIGHTS : 0;
+    moment->lamp_count = snapshot->light_count > first ? snapshot->light_count - first : 0;
+    moment->lamps = KR_NEW(kr_path_lamp, moment->lamp_count);
     moment->lamp_curve = balance->curve;
-    moment->lamp_count = snapshot->light_count;
-    for (size_t i = 0; i < snapshot->light_count; i++) {
-        kr_light light = kr_light_in_space(snapshot->lights[i], &space);
+    for (size_t i = 0; i < moment->lamp_count; i++) {
+        kr_light light = kr_light_in_space(snapshot->lights[first + i], &space);
         moment->lamps[i] = prepare_lamp(&light, space.linear.at[0][0],
                                         softness > 0 ? softness : DEFAULT_SOFTNESS, balance);
     }

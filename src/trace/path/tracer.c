@@ -100,17 +100,22 @@ static kr_vec3 mean_radiance(const kr_path_sky *sky) {
                            kr_vec3_from_floats(sky->zenith), 0.75));
 }
 
+// The sky takes the place of the studio's lights, and a shot's own lamps add to about the same
+// level.
+static const kr_light_balance studio_balance = {
+    .sky_gain = 1, .bounce_gain = 1, .curve = {{0.3F, 0.3F, 0.3F}, {1, 1, 1}}};
+
 static void prepare_moment(kr_path_moment *moment, kr_path_tracer *tracer,
                            const kr_snapshot *snapshot, const kr_draw_settings *settings,
                            size_t most_emitters) {
     moment->geometry = kr_trace_moment_create(tracer->geometry, snapshot, settings);
     moment->white = (float)exp2(-settings->exposure - snapshot->camera.exposure);
     moment->sky = prepare_sky(tracer, snapshot, settings);
-    kr_light_balance balance = {.sky_gain = 1, .bounce_gain = 1};
-    if (!snapshot->has_studio_lights) { // the studio's sky takes their place
-        balance = kr_phong_balance(snapshot, mean_radiance(&moment->sky), moment->sky.panorama);
-        kr_path_prepare_lamps(moment, snapshot, &balance);
-    }
+    kr_light_balance balance =
+        snapshot->has_studio_lights
+            ? studio_balance
+            : kr_phong_balance(snapshot, mean_radiance(&moment->sky), moment->sky.panorama);
+    kr_path_prepare_lamps(moment, snapshot, &balance);
     moment->bounce_gain = (float)balance.bounce_gain;
     moment->sky.diffuse_gain = (float)balance.sky_gain;
     kr_vec3_to_floats(balance.indoor, moment->sky.indoor);
@@ -161,8 +166,9 @@ void kr_path_exposure_destroy(kr_path_exposure *exposure) {
 }
 
 int kr_path_tile_size(const kr_draw_settings *settings) {
-    int samples = settings->samples == KR_ADAPTIVE_SAMPLES ? KR_PATH_MOST_SAMPLES : settings->samples;
- int size = LARGEST_TILE;
+    int samples =
+        settings->samples == KR_ADAPTIVE_SAMPLES ? KR_PATH_MOST_SAMPLES : settings->samples;
+    int size = LARGEST_TILE;
     while (size > KR_PATH_BLOCK && size * size * samples > PATHS_A_TILE) {
         size -= KR_PATH_BLOCK;
     }
