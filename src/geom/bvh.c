@@ -1,5 +1,8 @@
 // Splits the boxes into a binary tree by the surface area heuristic, and then gathers its branches
 // into the wide nodes of least area in all.
+// Wald, "On Fast Construction of SAH-based Bounding Volume Hierarchies" (2007).
+// Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
+// BVHs" (2017).
 #include "geom/bvh.h"
 
 #include "base/array.h"
@@ -26,9 +29,9 @@ typedef struct {
 typedef struct {
     box bounds;
     kr_bvh_link link; // a leaf, or with a count of 0, the branch's second side
-    // Given i + 1 of a node's places, how many go to the first side; 0 if it is best left whole.
-    // With all the places, it is a node of its own.
-    uint8_t first_places[KR_BVH_WIDTH];
+    // Given i + 1 of a node's slots, how many go to the first side; 0 if it is best left whole.
+    // With all the slots, it is a node of its own.
+    uint8_t first_slots[KR_BVH_WIDTH];
 } branch;
 
 // Boxes are sorted in place with their indices, so that building reads memory in order.
@@ -186,12 +189,12 @@ static size_t partition(builder *b, const range *r, int level) {
     return left_end - r->first;
 }
 
-// The least area of all the nodes under a branch, if it is given i + 1 places in a node.
+// The least area of all the nodes under a branch, if it is given i + 1 slots in a node.
 typedef struct {
     float area[KR_BVH_WIDTH];
 } costs;
 
-static costs plan_places(branch *own, const costs *first, const costs *second) {
+static costs plan_slots(branch *own, const costs *first, const costs *second) {
     costs least;
     for (int i = 1; i < KR_BVH_WIDTH; i++) {
         int best = 0;
@@ -201,13 +204,13 @@ static costs plan_places(branch *own, const costs *first, const costs *second) {
             best = area < least.area[i] ? k : best;
             least.area[i] = area < least.area[i] ? area : least.area[i];
         }
-        own->first_places[i] = (uint8_t)(best + 1);
+        own->first_slots[i] = (uint8_t)(best + 1);
     }
     least.area[0] = half_area(own->bounds) + least.area[KR_BVH_WIDTH - 1];
     for (int i = 1; i < KR_BVH_WIDTH - 1; i++) {
         if (least.area[0] < least.area[i]) {
             least.area[i] = least.area[0];
-            own->first_places[i] = 0;
+            own->first_slots[i] = 0;
         }
     }
     return least;
@@ -224,19 +227,19 @@ static costs add_branch(builder *b, size_t first, size_t count, int level) {
     costs first_side = add_branch(b, first, left, level + 1);
     b->branches.items[index].link = (kr_bvh_link){(uint32_t)b->branches.count, 0};
     costs second_side = add_branch(b, first + left, count - left, level + 1);
-    return plan_places(&b->branches.items[index], &first_side, &second_side);
+    return plan_slots(&b->branches.items[index], &first_side, &second_side);
 }
 
-// Lists the branches that fill the places, and returns the list's end.
-static const branch **choose_children(const builder *b, const branch *own, int places,
+// Lists the branches that fill the slots, and returns the list's end.
+static const branch **choose_children(const builder *b, const branch *own, int slots,
                                       const branch **list) {
-    int first_places = own->first_places[places - 1];
-    if (first_places == 0) {
+    int first_slots = own->first_slots[slots - 1];
+    if (first_slots == 0) {
         *list = own;
         return list + 1;
     }
-    list = choose_children(b, own + 1, first_places, list);
-    return choose_children(b, &b->branches.items[own->link.first], places - first_places, list);
+    list = choose_children(b, own + 1, first_slots, list);
+    return choose_children(b, &b->branches.items[own->link.first], slots - first_slots, list);
 }
 
 // It only counts while there are no nodes to fill.

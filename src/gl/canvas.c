@@ -55,6 +55,7 @@ static bool peel_layer(kr_canvas *canvas, kr_painter *painter, kr_gl_pass pass, 
 
 // Depth peeling sorts glass pixel by pixel, so shapes may nest and cross. As in the ray tracer,
 // each layer is its own colour plus a share of what is behind, and the one at --depth is opaque.
+// Everitt, "Interactive Order-Independent Transparency" (2001).
 static void draw_glass(kr_canvas *canvas, kr_painter *painter, kr_gl_pass pass, size_t depth) {
     const kr_gl *gl = canvas->gl;
     size_t count = 0;

@@ -5,11 +5,16 @@
 #include "gl/sprites.h"
 #include "image/sample_pattern.h"
 
+#include <limits.h>
+
 // The one count of samples that every driver multisamples with.
 enum { MULTISAMPLES = 4 };
 
 // For a lens or soft shadows: by default, and whatever the settings say.
 enum { BLURRED_PASSES = 16, LEAST_BLURRED_PASSES = 4 };
+
+// Across a shadow map of CSG, for each pixel across the picture, which counts as at least so wide.
+enum { TEXELS_A_PIXEL = 6, LEAST_PIXELS = 128 };
 
 // One of the drawings that are averaged. Each has its own place in the pixel, on the lens and on
 // the lights.
@@ -97,6 +102,14 @@ static bool has_masks(const kr_snapshot *snapshot) {
     return false;
 }
 
+// Cutting CSG costs for every texel, so a small picture of it gets small maps.
+static int limit_shadow_maps(const kr_draw_settings *settings, const kr_snapshot *snapshot) {
+    if (snapshot->assets->csg_nodes.count == 0) {
+        return INT_MAX;
+    }
+    return TEXELS_A_PIXEL * (int)kr_max(LEAST_PIXELS, kr_max(settings->width, settings->height));
+}
+
 // It looks at nothing that differs between frames, so a frame is the same alone as in a film.
 static void start(kr_raster *r, const kr_snapshot *snapshot) {
     const kr_draw_settings *settings = &r->settings;
@@ -114,7 +127,8 @@ static void start(kr_raster *r, const kr_snapshot *snapshot) {
     }
     bool shadows = settings->shadows && snapshot->light_count > 0;
     if (shadows) {
-        r->shadow_maps = kr_shadow_maps_create(&r->gl, snapshot->light_count, has_glass);
+        r->shadow_maps = kr_shadow_maps_create(&r->gl, snapshot->light_count, has_glass,
+                                               limit_shadow_maps(settings, snapshot));
     }
     r->painter = kr_painter_create(&r->gl, snapshot->assets, settings,
                                    kr_programs_create(&r->gl, snapshot, settings, r->log));

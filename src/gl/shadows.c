@@ -15,9 +15,11 @@ static GLuint create_layers(const kr_gl *gl, GLenum format, int size, size_t lig
     return texture;
 }
 
-kr_shadow_maps kr_shadow_maps_create(const kr_gl *gl, size_t light_count, bool tinted) {
+kr_shadow_maps kr_shadow_maps_create(const kr_gl *gl, size_t light_count, bool tinted,
+                                     int most_size) {
     double texels = MEMORY_BYTES / ((tinted ? 20.0 : 4.0) * LAYERS_A_LIGHT * (double)light_count);
-    kr_shadow_maps maps = {.size = (int)kr_min(LARGEST_SIZE, sqrt(texels)) / 3 * 3};
+    kr_shadow_maps maps = {.size =
+                               (int)kr_min(kr_min(LARGEST_SIZE, most_size), sqrt(texels)) / 3 * 3};
     gl->CreateFramebuffers(1, &maps.framebuffer);
     maps.depths = create_layers(gl, GL_DEPTH_COMPONENT32F, maps.size, light_count);
     gl->TextureParameteri(maps.depths, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);

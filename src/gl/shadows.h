@@ -1,5 +1,6 @@
 // Shadow maps. Each light has two layers: one fitted to the draw list's focus, and one for all
 // the rest, which for a light with a position is the six faces of a cube, three by two.
+// Williams, "Casting Curved Shadows on Curved Surfaces" (1978).
 #ifndef KR_GL_SHADOWS_H
 #define KR_GL_SHADOWS_H
 
@@ -19,7 +20,9 @@ typedef struct {
     int size;
 } kr_shadow_maps;
 
-kr_shadow_maps kr_shadow_maps_create(const kr_gl *gl, size_t light_count, bool tinted);
+// They are at most `most_size` texels wide.
+kr_shadow_maps kr_shadow_maps_create(const kr_gl *gl, size_t light_count, bool tinted,
+                                     int most_size);
 
 // `light` is in the draw list's space.
 kr_shadow_lookup kr_shadow_maps_draw(const kr_shadow_maps *maps, kr_painter *painter, size_t index,

@@ -21,6 +21,7 @@ kr_sample_point kr_sample_spread(int index, int count) {
                              ((float)row + 0.5F) / (float)count};
 }
 
+// Vogel, "A Better Way to Construct the Sunflower Head" (1979).
 kr_sample_point kr_sample_disc(int index, int count) {
     double radius = sqrt((index + 0.5) / count);
     double angle = index * 2.399963229728653; // the golden angle

@@ -1,7 +1,9 @@
 #include "snapshot/blur.h"
 
 // In pixels. Copies of a shape that are further apart than this show as steps.
-#define LONGEST_STEP 3.0
+// The more copies there are, the fainter each is and the more their ripple shows, so each doubling
+// takes a pixel off.
+enum { LONGEST_STEP = 3, FINEST_STEP = 1 };
 // A point is in view up to this many half pictures from the middle, since its shape reaches
 // further.
 #define VIEW_MARGIN 1.25
@@ -132,7 +134,9 @@ size_t kr_blur_count_moments(const kr_snapshot *moments, size_t count,
     tracker t = {moments + (count - COMPARED) / 2, settings, 0};
     follow_solids(&t);
     follow_bodies(&t);
-    for (; t.longest > LONGEST_STEP && 2 * count <= most; count *= 2) {
+    for (int step = LONGEST_STEP; t.longest > kr_max(step, FINEST_STEP) && 2 * count <= most;
+         step--) {
+        count *= 2;
         t.longest /= 2;
     }
     return count;

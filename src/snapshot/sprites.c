@@ -21,8 +21,8 @@ static void make_waves(uint32_t seed, double detail, float waves[2][4]) {
     }
 }
 
-static kr_placed_sprite place(const kr_sprite *sprite, const kr_camera *camera, double shrink,
-                              double pixel) {
+static kr_placed_sprite place_sprite(const kr_sprite *sprite, const kr_camera *camera,
+                                     double shrink, double pixel) {
     kr_vec3 head = kr_vec3_subtract(sprite->head, camera->position);
     kr_vec3 trail = kr_vec3_subtract(sprite->tail, sprite->head);
     if (camera->size == 0) {
@@ -55,7 +55,7 @@ kr_placed_sprite *kr_sprites_place(const kr_snapshot *snapshot, int height, bool
     for (size_t i = 0; i < snapshot->sprites.count; i++) {
         const kr_sprite *sprite = &snapshot->sprites.items[i];
         if (sprite->glows == glowing && sprite->opacity > 0) {
-            placed[(*count)++] = place(sprite, &snapshot->camera, shrink, pixel);
+            placed[(*count)++] = place_sprite(sprite, &snapshot->camera, shrink, pixel);
         }
     }
     return placed;

@@ -28,7 +28,7 @@ static void fill_leaf(kr_trace_triangles *leaf, const kr_mesh *mesh, const uint3
     }
 }
 
-// Gives each leaf a whole vector of places in the tree's order.
+// Gives each leaf a whole vector of slots in the tree's order.
 static void lay_out_leaves(kr_trace_group *group) {
     kr_bvh *bvh = &group->bvh;
     size_t count = 0;

@@ -249,7 +249,8 @@ kr_trace_moment *kr_trace_moment_create(const kr_tracer *tracer, const kr_snapsh
     moment->first_csg = moment->first_body + (uint32_t)snapshot->bodies.count;
     size_t item_count = moment->first_csg + snapshot->csg_trees.count;
     kr_bvh_box *boxes = KR_NEW(kr_bvh_box, item_count);
-    moment->top.exact_solids = snapshot->solids.items; // read only for what no map changes
+    moment->top.exact_solids =
+        snapshot->solids.items; // in world space; only kind and tube are read
     moment->top.solids = kr_allocate_aligned(snapshot->solids.count, sizeof(kr_trace_solid));
     for (size_t i = 0; i < snapshot->solids.count; i++) {
         kr_solid solid = kr_solid_transform(&inward, snapshot->solids.items[i]);

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t kind : 3;
 } kr_trace_solid;
 
-// A leaf of a mesh's tree, laid out like a node's boxes. Places that it does not use hold NaN.
+// A leaf of a mesh's tree, laid out like a node's boxes. Slots that it does not use hold NaN.
 typedef struct {
     float corners[3][3][KR_BVH_WIDTH]; // [corner][axis][triangle]
     uint32_t materials[KR_BVH_WIDTH];

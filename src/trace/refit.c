@@ -20,7 +20,7 @@ static box empty_box(void) {
     return (box){splat(INFINITY), splat(-INFINITY)};
 }
 
-// Fills the leaf, and returns its bounds. `order` has an item for each place, used or not.
+// Fills the leaf, and returns its bounds. `order` has an item for each slot, used or not.
 static box refit_leaf(kr_trace_triangles *leaf, const kr_mesh *mesh, const uint32_t *order,
                       uint32_t count) {
     box bounds = empty_box();

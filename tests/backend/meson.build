@@ -1,1 +1,3 @@
-c_tests += []
+c_tests += [
+  'backend/test_materials',
+]

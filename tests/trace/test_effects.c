@@ -49,11 +49,51 @@ TEST(motion_blur_follows_the_arc) {
                  "shot=spin.json time=1 fps=1 shutter=360 moments=64 no-shadows", renderers[i]);
         // At a radius of 2 the box spans 2 asin(1/4) of the quarter turn.
         double share = 2 * asin(0.25) / (KR_PI / 2);
-        assert_near(red_at(&picture, MIDDLE + 20, MIDDLE), share, 0.02);
-        assert_near(red_at(&picture, MIDDLE + 18, MIDDLE - 9), share, 0.02);
+        assert_near(red_at(&picture, MIDDLE + 20, MIDDLE), share, 2.0 / 64);
+        assert_near(red_at(&picture, MIDDLE + 18, MIDDLE - 9), share, 2.0 / 64);
         assert_near(red_at(&picture, MIDDLE + 13, MIDDLE), 0, 0);
         assert_near(red_at(&picture, MIDDLE, MIDDLE - 20), 0, 0);
         kr_picture_release(&picture);
+    }
+}
+
+// A bar makes half a turn while the shutter is open, so it sweeps a disc evenly.
+TEST(a_fast_wheel_blurs_into_a_disc_by_default) {
+    write_file(
+        "wheel.json", "%s",
+        "{\"version\": 1, \"joints\": {\"j\": {\"rotate\": {\"axis\": \"z\", \"spin\": 180}}}}");
+    kr_picture picture =
+        draw(CAMERA GLOWING("1 1 1") "#joint_begin j #shape_box 0 0 0 0 5.6 0.4 0.001 #joint_end",
+             "shot=wheel.json time=1 fps=1 shutter=360 adaptive no-shadows", "ray");
+    for (int degrees = 0; degrees < 360; degrees += 3) {
+        int x = (int)lround(22 * cos(kr_radians(degrees)));
+        int y = (int)lround(22 * sin(kr_radians(degrees)));
+        assert_near(red_at(&picture, MIDDLE + x, MIDDLE + y), 2 * asin(2 / hypot(x, y)) / KR_PI,
+                    0.025);
+    }
+    kr_picture_release(&picture);
+}
+
+// An edge moves ten pixels while the shutter is open, either way, and leaves an even ramp.
+TEST(a_moving_edge_leaves_a_ramp_as_long_as_its_path) {
+    static const char *const samplings[] = {"adaptive", "samples=256 moments=256"};
+    for (int i = 0; i < 4; i++) {
+        int way = i % 2 ? 1 : -1;
+        write_file("slide.json",
+                   "{\"version\": 1, \"joints\": {\"j\": {\"translate\": "
+                   "[[0, [%d, 0, 0]], [1, [0, 0, 0]], [2, [%d, 0, 0]]]}}}",
+                   -way, way);
+        char *flags =
+            kr_text_format("shot=slide.json time=1 fps=1 shutter=360 %s", samplings[i / 2]);
+        kr_picture picture =
+            draw(CAMERA GLOWING("1 1 1") "#joint_begin j #shape_box 0 5 0 0 10 10 0.001 #joint_end",
+                 flags, "ray");
+        for (int x = -8; x <= 8; x += 4) {
+            assert_near(red_of_column(&picture, MIDDLE + x), kr_clamp(0.5 + x / 10.0, 0, 1),
+                        i < 2 ? 0.05 : 0.015);
+        }
+        kr_picture_release(&picture);
+        free(flags);
     }
 }
 
@@ -199,7 +239,9 @@ TEST(presets_yield_to_flags) {
                 0, 0);
 }
 
-RUN_TESTS(T(motion_blur_follows_the_arc), T(a_lens_blurs_an_edge_by_its_circle_of_confusion),
+RUN_TESTS(T(motion_blur_follows_the_arc), T(a_fast_wheel_blurs_into_a_disc_by_default),
+          T(a_moving_edge_leaves_a_ramp_as_long_as_its_path),
+          T(a_lens_blurs_an_edge_by_its_circle_of_confusion),
           T(soft_shadows_widen_with_the_light_s_apparent_radius), T(occlusion_fades_with_distance),
           T(noise_is_the_same_in_every_frame_and_on_every_cpu), T(the_sky_goes_by_direction),
           T(distant_textures_are_averaged_except_at_one_sample),

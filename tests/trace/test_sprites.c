@@ -1,7 +1,5 @@
 // Sprites in both renderers, against the formula of docs/effects.md.
-#include "gl/raster.h"
-#include "support/support.h"
-#include "trace/tracer.h"
+#include "backend/drawing.h"
 
 // The view is orthographic unless a test changes it, with ten pixels a unit.
 enum { SIZE = 61, MIDDLE = 30 };
@@ -10,7 +8,7 @@ typedef enum { RAY, GL, MULTISAMPLED_GL, RENDERERS } renderer;
 
 static const kr_assets no_assets;
 
-static kr_snapshot stage(kr_sprite *sprites, size_t count) {
+static kr_snapshot make_snapshot(kr_sprite *sprites, size_t count) {
     kr_snapshot snapshot = {.assets = &no_assets,
                             .camera = kr_camera_make(kr_vec3_make(0, 0, 10), kr_vec3_make(0, 0, -1),
                                                      kr_vec3_make(0, 1, 0), 0.6),
@@ -29,28 +27,7 @@ static kr_picture draw(const kr_snapshot *snapshot, renderer which) {
                                  .light_samples = 1,
                                  .complexity = 16,
                                  .shadows = true};
-    kr_picture picture = kr_picture_create(SIZE, SIZE);
-    if (which == RAY) {
-        kr_tracer *tracer = kr_tracer_create(&no_assets);
-        kr_trace_moment *frame = kr_trace_moment_create(tracer, snapshot, &settings);
-        assert_true(kr_trace_tile(frame, (kr_rectangle){0, 0, SIZE, SIZE}, &picture));
-        kr_trace_moment_destroy(frame);
-        kr_tracer_destroy(tracer);
-        return picture;
-    }
-    kr_log log;
-    kr_log_open(&log, collect_messages());
-    kr_raster *raster = NULL;
-    assert_int_equal(kr_raster_create(&no_assets, &settings, 1, &log, &raster), KR_OK);
-    kr_raster_frame frame = {snapshot, .moment_count = 1};
-    for (int pass = 0; pass < kr_raster_most_passes(raster); pass++) {
-        if (!kr_raster_draw_pass(raster, &frame, &picture)) {
-            fail_msg("%s", said());
-        }
-    }
-    kr_raster_destroy(raster);
-    kr_log_close(&log);
-    return picture;
+    return which == RAY ? draw_by_rays(snapshot, &settings) : draw_in_gl(snapshot, &settings);
 }
 
 static void expect_middle(const kr_snapshot *snapshot, renderer which, double red, double green,
@@ -80,7 +57,7 @@ static void add_wall(kr_snapshot *snapshot, kr_material material) {
 TEST(smoke_hides_and_sparks_add_in_any_order) {
     kr_sprite sprites[] = {ball(0, 0, 1, 0, 0.5F, false), ball(0, 3, 0, 1, 0.5F, false),
                            ball(0, 1, 0.2F, 0, 0.5F, true), ball(0, 12, 1, 1, 1, true)};
-    kr_snapshot snapshot = stage(sprites, KR_COUNT(sprites));
+    kr_snapshot snapshot = make_snapshot(sprites, KR_COUNT(sprites));
     for (renderer which = RAY; which < RENDERERS; which++) {
         expect_middle(&snapshot, which, 0.375 + 0.1, 0.375, 0.5 * 0.25);
         sprites[0].head.z = sprites[0].tail.z = 6 - sprites[0].head.z;
@@ -89,7 +66,7 @@ TEST(smoke_hides_and_sparks_add_in_any_order) {
 
 TEST(a_surface_hides_the_part_behind_it) {
     kr_sprite sprites[] = {ball(0, 0, 1, 0, 1, true), ball(0, -1.1, 0, 1, 1, true)};
-    kr_snapshot snapshot = stage(sprites, KR_COUNT(sprites));
+    kr_snapshot snapshot = make_snapshot(sprites, KR_COUNT(sprites));
     add_wall(&snapshot, (kr_material){0});
     for (renderer which = RAY; which < RENDERERS; which++) {
         snapshot.camera.size = which == GL ? snapshot.camera.size : 0;
@@ -104,7 +81,7 @@ TEST(a_spark_below_a_pixel_keeps_its_light_wherever_it_lies) {
         kr_sprite spark = ball(random_between(0, 0.1), 0, 20, 0, 1, true);
         spark.head.y = spark.tail.y = random_between(0, 0.1);
         spark.radius = 0.02F;
-        kr_snapshot snapshot = stage(&spark, 1);
+        kr_snapshot snapshot = make_snapshot(&spark, 1);
         kr_picture picture = draw(&snapshot, trial == 0 ? GL : RAY);
         double sum = 0;
         for (size_t i = 0; i < kr_picture_pixel_count(&picture); i++) {
@@ -117,7 +94,7 @@ TEST(a_spark_below_a_pixel_keeps_its_light_wherever_it_lies) {
 
 TEST(mirrors_show_sprites_and_smoke_casts_shadows) {
     kr_sprite sprites[] = {ball(0, 15, 0, 0.8F, 1, true), ball(3, 4, 1, 1, 0.75F, false)};
-    kr_snapshot snapshot = stage(sprites, KR_COUNT(sprites));
+    kr_snapshot snapshot = make_snapshot(sprites, KR_COUNT(sprites));
     add_wall(&snapshot,
              (kr_material){.diffuse = kr_vec3_make(1, 0, 0), .specular = kr_vec3_make(0, 0.5, 0)});
     kr_light sun = {.diffuse = kr_vec3_splat(1),
@@ -137,7 +114,7 @@ TEST(the_renderers_agree_on_a_crowd_about_the_camera) {
         sprites[i].radius = (float)random_between(0.01, 1);
         sprites[i].seed = i;
     }
-    kr_snapshot snapshot = stage(sprites, KR_COUNT(sprites));
+    kr_snapshot snapshot = make_snapshot(sprites, KR_COUNT(sprites));
     snapshot.camera =
         kr_camera_make(kr_vec3_make(3, 2, 9), kr_vec3_make(-3, -2, -9), kr_vec3_make(1, 2, 0), 1);
     add_wall(&snapshot, (kr_material){.emissive = kr_vec3_splat(0.1)});

@@ -14,6 +14,9 @@ enum { FIRST_SAMPLES = 8, LAST_SAMPLES = 32 };
 // something.
 enum { BLUR_CONTRAST = 20 };
 
+// Beside such a pixel, even one sample that was missed would show.
+enum { STARK_CONTRAST = 160 };
+
 // In levels. A pixel whose samples deviate by less than the first gets no more, and by the second
 // always does. Between them, the calmest are passed over while the tile's mean squared error stays
 // within the budget. So a lone edge is cheap, and a busy picture loses no quality.
@@ -191,7 +194,8 @@ static void keep_doubtful(const sampler *s, const marking *m, refined_pixels *pi
     float deviation = choose_deviation(*pixels, count, m->tile, s->moments[0]->has_lens);
     for (size_t i = 0; i < pixels->count; i++) {
         const refined_pixel *pixel = &pixels->items[i];
-        if (count < s->moment_count && contrast_of(pixel) > BLUR_CONTRAST) {
+        float contrast = contrast_of(pixel);
+        if (contrast > (float)(count < s->moment_count ? BLUR_CONTRAST : STARK_CONTRAST)) {
             mark_around(m, pixel->x, pixel->y, 1);
         } else if (deviation_of(pixel, count) >= deviation) {
             *mark_at(m, pixel->x, pixel->y) = 1;

@@ -1,12 +1,15 @@
 // Evenly spread points for lenses and lights. Each pixel shifts them by its own amount, which
 // trades bands for fine noise. That depends on its place alone, so noise stands still from frame to
 // frame.
+// Cranley and Patterson, "Randomization of Number Theoretic Methods for Multiple Integration"
+// (1976).
 #ifndef KR_TRACE_KERNEL_SCATTER_H
 #define KR_TRACE_KERNEL_SCATTER_H
 
 #include "trace/kernel/whitted.h"
 
-// Fractions in 32 bits, which wrap round at 1. Steps of these never fall into a rhythm.
+// Fractions in 32 bits, which wrap round at 1. They are irrational, so their multiples spread
+// evenly.
 #define GOLDEN_STEP 0x9E3779B9U
 #define SILVER_STEP 0x6A09E667U
 #define BRONZE_STEP 0x4D82B446U

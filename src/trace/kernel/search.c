@@ -238,14 +238,14 @@ INLINE void meet_solid(search *s, const rays *packets, ray_set set, const kr_tra
 INLINE void meet_triangle(search *s, const rays *packets, ray_set set, uint32_t index,
                           bool shadow) {
     const kr_trace_triangles *leaf = &s->group->leaves[index / KR_BVH_WIDTH];
-    uint32_t place = index % KR_BVH_WIDTH;
-    uint32_t material = leaf->materials[place];
+    uint32_t slot = index % KR_BVH_WIDTH;
+    uint32_t material = leaf->materials[slot];
     const kr_trace_cover *cover = cover_of(s, material);
     triples corners[3];
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         const float(*own)[KR_BVH_WIDTH] = leaf->corners[k];
-        corners[k] = (triples){splat(own[0][place]), splat(own[1][place]), splat(own[2][place])};
+        corners[k] = (triples){splat(own[0][slot]), splat(own[1][slot]), splat(own[2][slot])};
     }
     triples normal = cross(subtract(corners[2], corners[1]), subtract(corners[0], corners[2]));
     FOR_EACH_PACKET(p, set) {

@@ -91,6 +91,7 @@ INLINE void make_ray_frames(ray_frames *view, const rays *packet) {
 
 // The side of each edge that a ray passes; edge k lies opposite corner k. Two triangles compute
 // exactly opposite values for an edge that they share, so no ray slips between them.
+// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
 typedef struct {
     floats sides[3];
     mask inside;

@@ -1,4 +1,4 @@
-// From hits to what shading needs: point, normal and material.
+// From hits to surface interactions: point, normal and material.
 #include "trace/kernel/kernel.h"
 
 // The error in a hit point, as a share of the numbers that went into it: the ray's, and the

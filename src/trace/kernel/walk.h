@@ -2,6 +2,7 @@
 // children. The rest are tested a packet at a time while packets are well filled, and else a ray at
 // a time against all the children. Box tests are widened by more than their rounding, so which of
 // these is used never changes what a ray meets.
+// Reshetov, Soupikov and Hurley, "Multi-Level Ray Tracing Algorithm" (2005).
 #ifndef KR_TRACE_KERNEL_WALK_H
 #define KR_TRACE_KERNEL_WALK_H
 
