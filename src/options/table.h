@@ -132,7 +132,7 @@ OPTION(double, shutter_degrees, "Effects", "shutter", "DEGREES",
        "motion blur: 360 is open for the whole frame (default 0)",
        NUMBER(0, 360), .initial = "0", .flags = PIXELS, .commands = DRAWING)
 SETTING(draw.moments, "Effects", "moments", "N",
-        "instants drawn while the shutter is open (default 8)",
+        "instants drawn while the shutter is open (default: 8, or more for fast motion)",
         INTEGER(1, KR_MAX_MOMENTS), .flags = PIXELS, .commands = DRAWING)
 OPTION(double, aperture, "Effects", "aperture", "SIZE",
        "depth of field: the lens's diameter, in the scene's units (default 0)",

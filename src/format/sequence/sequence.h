@@ -7,8 +7,6 @@
 #include "media/title.h"
 #include "shot/sounds.h"
 
-enum { KR_MAX_TITLE_BYTES = 100000 };
-
 // Text over an entry's picture.
 typedef struct {
     kr_title_kind kind;

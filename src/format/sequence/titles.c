@@ -55,10 +55,6 @@ static char *read_text(const kr_json *json, const cJSON *value) {
             kr_text_append(&text, "%s", line->next ? "\n" : "");
         }
     }
-    if (text.length > KR_MAX_TITLE_BYTES) {
-        kr_log_error(json->log, "limit", kr_json_place(json, value),
-                     "this text passes the limit of %d bytes", KR_MAX_TITLE_BYTES);
-    }
     return kr_text_take(&text);
 }
 
