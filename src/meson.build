@@ -47,6 +47,7 @@ foreach folder : [
   'film',
   'commands',
   'api',
+  'preview',
   'cli',
 ]
   subdir(folder)

@@ -44,6 +44,7 @@ foreach folder : [
   'options',
   'output',
   'path',
+  'preview',
   'released',
   'scene',
   'shot',

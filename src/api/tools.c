@@ -21,7 +21,7 @@ static kr_run open_tool(tool *t, const kr_options *given, kr_command command, kr
     kr_options_note_inputs(t->options, &t->inputs);
     kr_options_review(t->options, command, &t->log);
     t->options->resume = false;
-    return (kr_run){t->options, &t->inputs, NULL, &t->log, &t->monitor, NULL};
+    return (kr_run){t->options, &t->inputs, NULL, &t->log, &t->monitor, NULL, false};
 }
 
 static void close_tool(tool *t) {

@@ -13,6 +13,8 @@ const command commands[] = {
     {"check", run_check,
      FLAG_QUIET | FLAG_JSON | FLAG_TREE | FLAG_DOT | FLAG_MODULES | FLAG_TIMELINE,
      "load everything, report every problem, and render nothing", 0},
+    {"preview", run_preview, FLAG_QUIET,
+     "serve a page that follows the files, to scrub and try things", 0},
     {"pose", run_pose, FLAG_QUIET | FLAG_JSON, "print each joint's world matrix at --time", 0},
     {"compare", run_compare, FLAG_QUIET, "render several factors or splines side by side", 0},
     {"curves", run_curves, FLAG_QUIET, "plot tracks to SVG or PNG, or write them as CSV", 0},

@@ -11,6 +11,7 @@ cli_sources = files(
   'job.c',
   'main.c',
   'pose.c',
+  'preview.c',
   'progress.c',
   'render.c',
   'signals.c',

@@ -123,19 +123,34 @@ static kr_status compose(void *context, kr_frame_work *work) {
     return KR_OK;
 }
 
+kr_frame_source *kr_film_source_create(kr_film *film, const kr_run *run) {
+    const kr_draw_settings *draw = &film->options->draw;
+    film_source *s = KR_NEW(film_source, 1);
+    *s = (film_source){.film = film, .run = run};
+    s->source = (kr_frame_source){
+        .context = s,
+        .format = {draw->width, draw->height, draw->alpha, film->backdrop, run->sounds},
+        .is_ready = is_ready,
+        .get_ready = get_ready,
+        .identify = identify,
+        .prepare = prepare,
+        .compose = compose};
+    memcpy(s->source.fingerprint, film->fingerprint.digits, sizeof s->source.fingerprint);
+    return &s->source;
+}
+
+void kr_film_source_destroy(kr_frame_source *source) {
+    if (source) {
+        film_source *s = source->context;
+        kr_pool_stop_drawing(s->film->pool);
+        free(s);
+    }
+}
+
 kr_status kr_film_render(kr_film *film, const kr_run *run) {
-    const kr_options *options = film->options;
-    film_source s = {.film = film, .run = run};
-    s.source = (kr_frame_source){.context = &s,
-                                 .format = {options->draw.width, options->draw.height,
-                                            options->draw.alpha, film->backdrop, run->sounds},
-                                 .is_ready = is_ready,
-                                 .get_ready = get_ready,
-                                 .identify = identify,
-                                 .prepare = prepare,
-                                 .compose = compose};
-    memcpy(s.source.fingerprint, film->fingerprint.digits, sizeof s.source.fingerprint);
-    kr_status status = kr_job_run(run, &s.source, options->output_paths, options->sheet_path);
-    kr_pool_stop_drawing(film->pool);
+    kr_frame_source *source = kr_film_source_create(film, run);
+    kr_status status =
+        kr_job_run(run, source, film->options->output_paths, film->options->sheet_path);
+    kr_film_source_destroy(source);
     return status;
 }

@@ -227,6 +227,9 @@ OPTION(int, allowed_pixels, "diff", "allow", "PIXELS",
        "how many in a frame may differ by more (default 0)",
        INTEGER(0, KR_MAX_PICTURE_PIXELS), .commands = DIFF)
 
+OPTION(int, port, "preview", "port", "N", "on 127.0.0.1 (default 0, which picks a free one)",
+       INTEGER(0, 65535), .flags = FILM_ONLY | NEVER_IN_FILE)
+
 // Other names for options above, whose flags and commands they share.
 SETTING(draw.depth, "The courses' flags", "rLimit", "N", "--depth",
         INTEGER(0, KR_MAX_DEPTH), .info.same_as = "depth")

@@ -15,6 +15,7 @@ typedef struct {
     kr_log *log;
     kr_monitor *monitor;
     const kr_sound_list *sounds; // for videos, besides the option "audio"; may be NULL
+    bool keeps_no_bake; // the simulation is neither read from the option "bake" nor written to it
 } kr_run;
 
 static inline kr_status kr_run_judge(const kr_run *run) {

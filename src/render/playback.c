@@ -102,7 +102,7 @@ static size_t count_recorded_steps(const kr_bake *bake) {
 
 kr_status kr_playback_simulate(kr_playback *playback, double seconds, const kr_run *run) {
     const char *path = playback->shot->options->bake_path;
-    if (!path || playback->bake.count == 0) {
+    if (!path || run->keeps_no_bake || playback->bake.count == 0) {
         return kr_playback_extend(playback, seconds, run);
     }
     bool is_loaded = kr_playback_load_bake(playback, path, run->log);
