@@ -2,6 +2,8 @@
 #include "anim/analysis/series.h"
 #include "base/path.h"
 #include "film/happenings.h"
+#include "math/euler.h"
+#include "math/quaternion.h"
 #include "preview/answers.h"
 #include "report/json_tree.h"
 
@@ -230,6 +232,40 @@ static cJSON *list_points(const kr_points *points, int components) {
     return list;
 }
 
+// The joint's key with its constraints applied.
+static kr_affine pose_in_socket(const kr_rig *rig, uint32_t node, double seconds) {
+    const kr_node *joint = &rig->scene->nodes.items[node];
+    kr_affine world[2];
+    kr_rig_pose_nodes(rig, (uint32_t[]){joint->parent, node}, 2, seconds, world);
+    kr_affine socket = kr_affine_compose(world[0], joint->offset);
+    if (kr_mat3_is_singular(socket.linear)) {
+        return kr_rig_sample(rig, node, seconds);
+    }
+    return kr_affine_compose(kr_affine_inverse(socket), world[1]);
+}
+
+// For a joint that actions or constraints move: its pose at even times, with no keys.
+static void sample_joint(const kr_rig *rig, const kr_query *query, kr_series_list *all) {
+    enum { STEPS = 600 };
+    uint32_t node = query->name ? kr_scene_find_joint(rig->scene, query->name) : 0;
+    if (node == 0) {
+        return;
+    }
+    kr_series turn = {kr_text_format("%s.rotate", query->name), .components = 3};
+    kr_series move = {kr_text_format("%s.translate", query->name), .components = 3};
+    kr_vec3 angles = kr_vec3_splat(0);
+    for (int i = 0; i <= STEPS; i++) {
+        double seconds = query->from + (query->to - query->from) * i / STEPS;
+        kr_affine key = pose_in_socket(rig, node, seconds);
+        kr_mat3 rotation = kr_quat_to_matrix(kr_quat_nearest(key.linear));
+        angles = kr_euler_align(kr_euler_from_matrix(rotation, KR_EULER_XYZ), angles, KR_EULER_XYZ);
+        KR_PUSH(turn.curve, (kr_point){seconds, kr_vec3_scale(angles, kr_degrees(1))});
+        KR_PUSH(move.curve, (kr_point){seconds, key.translation});
+    }
+    KR_PUSH(*all, turn);
+    KR_PUSH(*all, move);
+}
+
 // What has no track is no fault here, and gives an empty list.
 cJSON *kr_answer_curves(kr_session *session, const kr_query *query) {
     kr_log unheard;
@@ -238,6 +274,9 @@ cJSON *kr_answer_curves(kr_session *session, const kr_query *query) {
     kr_series_collect(&session->project->shot->rig, query->name,
                       (kr_series_range){query->from, query->to, NAN}, &unheard, &all);
     kr_log_close(&unheard);
+    if (all.count == 0) {
+ sample_joint(&session->project->shot->rig, query, &all);
+}
     cJSON *list = kr_require_memory(cJSON_CreateArray());
     for (size_t i = 0; i < all.count; i++) {
         const kr_series *series = &all.items[i];

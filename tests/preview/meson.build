@@ -1,1 +1,4 @@
-python_tests += []
+python_tests += [
+  'preview/test_page',
+  'preview/test_server',
+]

@@ -54,7 +54,7 @@ export function drawCurves(canvas, track, range, seconds) {
   const axis = beginDrawing(canvas, range);
   if (!track) {
     axis.pen.fillStyle = COLOURS.dim;
-    axis.pen.fillText("No keys move this.", axis.left, axis.height / 2);
+    axis.pen.fillText("Nothing moves this.", axis.left, axis.height / 2);
     return;
   }
   const [least, most] = valueRange(track.curve);

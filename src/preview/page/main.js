@@ -384,7 +384,8 @@ function showTime() {
   drawTimeline($("timeline"), state, cache);
   const shown = track();
   drawCurves($("curves"), shown, state.range, seconds());
-  $("reading").value = shown ? rounded([1, ...valueAt(shown, seconds())]).slice(1).join(", ") : "";
+  const isInRange = seconds() >= state.range.from && seconds() <= state.range.to;
+  $("reading").value = shown && isInRange ? rounded([1, ...valueAt(shown, seconds())]).slice(1).join(", ") : "";
   for (const button of $("tracks").children) {
     button.setAttribute("aria-pressed", button.value === shown.name);
   }

@@ -9,7 +9,7 @@ const ROW = 22;
 // The row and the colour of each kind of happening. Any other is an entry of a sequence.
 const KINDS = {
   shot: [0, "#3d6fb4"], cut: [0, "#56a0d3"], action: [1, "#3f9468"], contact: [2, "#ff6b6b"],
-  footstep: [2, "#939bad"], sound: [2, "#8565c4"],
+  footstep: [2, "#c3c9d6"], sound: [2, "#54437c"],
 };
 const OTHER_KIND = [0, "#66708a"];
 const ROW_NAMES = ["shots", "actions", "events"];
@@ -78,10 +78,14 @@ export function layOut(happenings, seconds) {
   const cuts = happenings.filter(h => h.kind === "cut");
   const ends = new Map(cuts.map((cut, i) => [cut, cuts[i + 1]?.start ?? seconds]));
   const isOneShot = happenings.filter(h => (KINDS[h.kind] ?? OTHER_KIND)[0] === 0).length === cuts.length + 1;
-  return happenings.map(h => {
+  const isSound = h => h.kind === "sound"; // they are long, and go under the rest
+  return [...happenings].sort((a, b) => isSound(b) - isSound(a)).map(h => {
     const [row, colour] = KINDS[h.kind] ?? OTHER_KIND;
-    const end = h.kind === "cut" && isOneShot ? ends.get(h) : h.end;
-    return {...h, row, end, colour: h.kind === "cut" && isOneShot ? KINDS.shot[1] : colour, label: h.name.split("/").pop()};
+    const mark = {...h, row, colour, label: h.name.split("/").pop()};
+    if (h.kind === "cut" && isOneShot) {
+      return {...mark, end: ends.get(h), colour: KINDS.shot[1]};
+    }
+    return h.kind === "footstep" ? {...mark, end: h.start} : mark;
   });
 }
 
