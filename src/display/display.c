@@ -27,7 +27,7 @@ static bool start_denoiser(kr_display *d) {
     }
     if (d->oidn) {
         d->settings.denoiser = KR_DENOISE_OIDN;
-        snprintf(d->identity, sizeof d->identity, "oidn %d", kr_oidn_version(d->oidn));
+        (void)snprintf(d->identity, sizeof d->identity, "oidn %d", kr_oidn_version(d->oidn));
     } else if (asked == KR_DENOISE_OIDN) {
         kr_log_error(
             d->log, "not-installed", KR_NOWHERE,
@@ -35,7 +35,7 @@ static bool start_denoiser(kr_display *d) {
             fault);
     } else if (asked != KR_DENOISE_OFF) {
         d->settings.denoiser = KR_DENOISE_BUILTIN;
-        snprintf(d->identity, sizeof d->identity, "builtin " KR_GUIDED_FILTER_VERSION);
+        (void)snprintf(d->identity, sizeof d->identity, "builtin " KR_GUIDED_FILTER_VERSION);
         if (is_installed) {
             kr_log_note(d->log, "denoiser-failed", KR_NOWHERE,
                         "Open Image Denoise cannot be used (%s), so the built-in denoiser is",

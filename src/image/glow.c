@@ -95,7 +95,8 @@ static colour halo_at(const colour *line, int cell_size, int x) {
 // Adds (`sign` 1) or removes (-1) what a picture's alpha lets through of its backdrop.
 static void mix_backdrop(const kr_picture *picture, const float backdrop[3], float sign) {
     for (size_t i = 0; picture->alpha && i < kr_picture_bytes(picture); i++) {
-        float share = backdrop[i % 3] * (float)(255 - picture->alpha[i / 3]);
+        int clear = 255 - picture->alpha[i / 3];
+        float share = backdrop[i % 3] * (float)clear;
         picture->pixels[i] = kr_level_from_float(((float)picture->pixels[i] + sign * share) / 255);
     }
 }

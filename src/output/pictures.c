@@ -47,7 +47,7 @@ static bool save_pass(const kr_output *output, const char *path, const kr_frame 
     const kr_still_codec *codec = output->format->still;
     kr_pass pass = *(const kr_pass *)output->state;
     // A title or a dissolve has no passes, and gets those of a frame that sees nothing.
-    kr_frame blank = {.picture = {frame->picture.width, frame->picture.height}};
+    kr_frame blank = {.picture = {.width = frame->picture.width, .height = frame->picture.height}};
     if (!frame->passes[pass].values) {
         kr_frame_add_passes(&blank, 1U << pass);
         frame = &blank;

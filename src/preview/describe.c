@@ -100,8 +100,8 @@ cJSON *kr_answer_project(kr_session *session) {
 // Something that the option "set" can hold, with the range that its slider should have.
 typedef struct {
     kr_subject_kind kind;
-    const char *name;
     kr_property property;
+    const char *name;
     kr_vec3 value;
     int components;
     double least, most;
@@ -123,7 +123,7 @@ static void add_variables(cJSON *list, const kr_rig *rig, double seconds) {
     for (size_t i = 0; i < variables->count && i < MOST_SLIDERS; i++) {
         const kr_subject *own = &variables->items[i];
         double value = kr_player_variable(&rig->player, own, seconds);
-        slider s = {KR_SUBJECT_VARIABLE, own->name,         KR_VALUE, kr_vec3_splat(value), 1,
+        slider s = {KR_SUBJECT_VARIABLE, KR_VALUE,          own->name, kr_vec3_splat(value), 1,
                     own->variable.least, own->variable.most};
         if (!(s.most - s.least < 1e9)) {
             s.least = kr_max(s.least, kr_min(0, 2 * value));
@@ -181,11 +181,11 @@ static void add_lights(cJSON *list, const kr_rig *rig, const kr_snapshot *snapsh
         const kr_light *light = &snapshot->lights[i];
         const kr_subject *own = NULL;
         char *name = name_light(rig->script, i, &own);
-        add_slider(list, (slider){KR_SUBJECT_LIGHT, name, KR_COLOUR, light->diffuse, 3, 0, 2});
-        slider where = {KR_SUBJECT_LIGHT, name,     KR_POSITION, light->position, 3,
+        add_slider(list, (slider){KR_SUBJECT_LIGHT, KR_COLOUR, name, light->diffuse, 3, 0, 2});
+        slider where = {KR_SUBJECT_LIGHT, KR_POSITION, name, light->position, 3,
                         -4 * reach,       4 * reach};
         if (light->kind == KR_LIGHT_DIRECTIONAL) {
-            where = (slider){KR_SUBJECT_LIGHT, name, KR_DIRECTION, light->direction, 3, -1, 1};
+            where = (slider){KR_SUBJECT_LIGHT, KR_DIRECTION, name, light->direction, 3, -1, 1};
         }
         if (own) { // a light on a joint is keyed in the joint's space
             where.value =
@@ -275,8 +275,8 @@ cJSON *kr_answer_curves(kr_session *session, const kr_query *query) {
                       (kr_series_range){query->from, query->to, NAN}, &unheard, &all);
     kr_log_close(&unheard);
     if (all.count == 0) {
- sample_joint(&session->project->shot->rig, query, &all);
-}
+        sample_joint(&session->project->shot->rig, query, &all);
+    }
     cJSON *list = kr_require_memory(cJSON_CreateArray());
     for (size_t i = 0; i < all.count; i++) {
         const kr_series *series = &all.items[i];

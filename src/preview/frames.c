@@ -54,7 +54,7 @@ static kr_status draw_all(const kr_run *run, kr_frame_work *work) {
             return KR_ERROR_INPUT;
         }
     }
-    work->result = work->drawing_count > 0 ? &work->drawings.items[0].frame : NULL;
+    work->result = work->drawing_count > 0 ? &work->drawings.items[0].frame : &work->composed;
     return KR_OK;
 }
 
@@ -131,7 +131,7 @@ static kr_answer encode(kr_picture picture) {
 }
 
 kr_answer kr_answer_frame(kr_session *session, const kr_query *query) {
-    kr_frame_work work = {.position = query->frame};
+    kr_frame_work work = {.position = query->frame, .result = &work.composed};
     kr_status status = (session->project->film ? draw_film : draw_shot)(session, query, &work);
     kr_answer answer = {.status = KR_HTTP_STALE};
     if (status == KR_OK) {

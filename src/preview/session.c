@@ -96,7 +96,7 @@ static kr_status prepare_project(kr_session *s) {
     }
     options.time = NAN;
     options.frames.count = options.shard.count = 0;
-    kr_length length = project->film ? kr_film_length(project->film) : project->shot->length;
+    kr_length length = project->shot ? project->shot->length : kr_film_length(project->film);
     kr_status status = kr_timeline_plan(&s->timeline, &options, length, &project->log);
     if (status != KR_OK || project->film ||
         s->timeline.film_frames <= project->timeline.film_frames) {

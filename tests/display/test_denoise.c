@@ -15,7 +15,7 @@ static kr_guide guide_at(int x, int y) {
         return (kr_guide){.albedo = {0.6F, 0.6F, 0.6F}};
     }
     float albedo = x < 50 && (x / 4 + y / 4) % 2 ? 0.2F : 0.7F;
-    return (kr_guide){{albedo, albedo, albedo}, {x < 50, 0, x >= 50}, 5, 0};
+    return (kr_guide){{albedo, albedo, albedo}, {(float)(x < 50), 0, (float)(x >= 50)}, 5, 0};
 }
 
 static double true_light(int x, int y) {

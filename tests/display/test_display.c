@@ -9,7 +9,8 @@ static const kr_draw_settings plain = {.tone = KR_TONE_NONE};
 static double mean_level(const kr_picture *picture, int top, int rows) {
     double sum = 0;
     for (int i = 0; i < rows * picture->width; i++) {
-        sum += kr_picture_at(picture, i % picture->width, top + i / picture->width)[0];
+        int y = top + i / picture->width;
+        sum += kr_picture_at(picture, i % picture->width, y)[0];
     }
     return sum / (rows * picture->width);
 }
