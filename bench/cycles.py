@@ -183,7 +183,8 @@ def main() -> None:
     parser.add_argument("--reference-samples", type=int, default=1024,
                         help="of Cycles's reference pictures; fewer understate any difference")
     options = parser.parse_args()
-    tables = {**TABLES, "cycles": partial(against_cycles, options.reference_samples)}
+    tables = dict(TABLES)
+    tables["cycles"] = partial(against_cycles, options.reference_samples)
     sys.exit(not all([print_table(tables[part]()) for part in options.parts]))
 
 

@@ -303,7 +303,11 @@ bool KERNEL(finds_sky)(const kr_path_exposure *exposure) {
 
 void KERNEL(path_tile)(const kr_path_exposure *exposure, kr_rectangle area, kr_frame *frame) {
     bool is_adaptive = exposure->settings.samples == KR_ADAPTIVE_SAMPLES;
-    int samples = is_adaptive ? KR_PATH_LEAST_SAMPLES : exposure->settings.samples;
+    // Many moments mean that something is fast, and so faint in each pixel that few samples miss
+    // it.
+    int least = exposure->count > (size_t)2 * KR_PATH_LEAST_SAMPLES ? 2 * KR_PATH_LEAST_SAMPLES
+                                                                    : KR_PATH_LEAST_SAMPLES;
+    int samples = is_adaptive ? least : exposure->settings.samples;
     size_t most = is_adaptive ? KR_PATH_MOST_SAMPLES : (size_t)samples;
     while (is_adaptive && most < exposure->count) {
         most *= 2;
