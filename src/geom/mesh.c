@@ -58,10 +58,10 @@ kr_mesh kr_mesh_flatten(const kr_mesh *mesh, kr_affine *frame) {
 bool kr_mesh_is_smooth(const kr_mesh *mesh) {
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corners = mesh->triangles[i].corners;
-        kr_vec3 first = kr_vec3_from_floats(mesh->vertices[corners[0]].normal);
+        const float *first = mesh->vertices[corners[0]].normal;
         for (int k = 1; k < 3; k++) {
-            if (kr_vec3_distance(first, kr_vec3_from_floats(mesh->vertices[corners[k]].normal)) >
-                0) {
+            const float *other = mesh->vertices[corners[k]].normal;
+            if (first[0] != other[0] || first[1] != other[1] || first[2] != other[2]) {
                 return true;
             }
         }

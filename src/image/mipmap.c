@@ -52,7 +52,7 @@ static kr_picture halve(const kr_picture *large, const float *values) {
                 float mean = find_mean(large->pixels + c, 3, large->width, block, values);
                 kr_picture_at(&small, x, y)[c] = find_nearest_byte(values, mean);
             }
-            if (small.alpha) {
+            if (large->alpha && small.alpha) {
                 small.alpha[y * small.width + x] =
                     kr_level_from_float(find_mean(large->alpha, 1, large->width, block, NULL));
             }

@@ -19,7 +19,8 @@ static kr_vec3 find_glass_tint(const kr_trace_moment *moment, const kr_trace_mat
     kr_trace_sample_map(moment, &material->source->maps[KR_MAP_THICKNESS], at, false, thickness);
     kr_vec3 tint;
     for (int c = 0; c < 3; c++) {
-        tint.at[c] = material->glass_tint[c] * pow(material->volume_tint[c], thickness[1]);
+        tint.at[c] =
+            material->glass_tint[c] * pow((double)material->volume_tint[c], (double)thickness[1]);
     }
     return tint;
 }

@@ -110,7 +110,10 @@ void refine_edges(sampler *s, const canvas *c, kr_rectangle tile) {
         free(found.items);
     }
     for (size_t step = 1; step < KR_COUNT(refinements); step++) {
-        s->state.light_rays = (s->state.light_rays + 1) / 2; // these samples are for edges alone
+        if (s->moments[0]->settings.softness > 0) {
+            s->state.light_rays =
+                (s->state.light_rays + 1) / 2; // these samples are for edges alone
+        }
         refine_once(s, c, &pixels, step);
     }
     free(t.chosen);

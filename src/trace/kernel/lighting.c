@@ -1,6 +1,9 @@
 // The lights' share of a surface's colour, by the formula of docs/ray-format.md.
 #include "trace/kernel/whitted.h"
 
+// A notch at the edge of a shadow is not worth a ray if it is less dark than this.
+#define FAINTEST_NOTCH (4.0F / 255)
+
 typedef struct {
     triples direction; // towards the light
     floats distance;
@@ -71,6 +74,10 @@ static void cast_shadows(whitted_state *state, const shading *shaded, size_t ind
     const kr_trace_moment *moment = state->trace.moment;
     const interactions *from = shaded->met.at;
     interactions moved[PACKETS];
+    FOR_EACH_PACKET(p, buried) {
+        floats lost = largest_of(multiply(direct[p], shaded->arriving->weights[p]));
+        buried &= ~set_of(lost < FAINTEST_NOTCH, p);
+    }
     if (buried) {
         step_through_facets(state, shaded, buried, path, moved);
         from = moved;

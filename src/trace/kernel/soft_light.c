@@ -10,7 +10,7 @@ enum { OCCLUSION_USE = 1, FIRST_LIGHT_USE };
 
 // A bundle first sends a light a few rays from each point, and at least this many in all. If they
 // agree, it lies in no penumbra and sends no more.
-enum { PROBES_A_POINT = 2, LEAST_PROBES = 120 };
+enum { PROBES_A_POINT = 2, LEAST_PROBES = 120, NO_PROBES = -1 };
 
 // The rays from one packet's points, through a disc each.
 typedef struct {
@@ -28,6 +28,7 @@ typedef struct {
     const interactions *from;
     ray_set set;
     bool is_dome;
+    int probes; // the steps after which it stops if all rays agree; or NO_PROBES
 } fan_batch;
 
 INLINE fan open_fan(const samples *taken, uint32_t use, ints count, triples weight, triples axis,
@@ -61,7 +62,7 @@ INLINE ray_set trace_step(whitted_state *state, fan_batch *fans, int step, tripl
     FOR_EACH_PACKET(p, fans->set) {
         const fan *f = &fans->packets[p];
         wanted |= set_of((float)step < f->count, p);
-        floats ring = dome ? splat((float)step) : find_ring(f, step);
+        floats ring = fans->probes == NO_PROBES ? splat((float)step) : find_ring(f, step);
         floats share = minimum((ring + f->offset) / f->count, splat(1));
         words turn = f->turn + (words)to_ints(ring) * GOLDEN_STEP;
         triples path = add_scaled(point_on_disc(f->first, f->second, share, turn), f->axis,
@@ -84,8 +85,9 @@ INLINE ray_set trace_step(whitted_state *state, fan_batch *fans, int step, tripl
     return wanted;
 }
 
-// Leaves the mean transmission in each fan's sum. It stops if the first `probes` steps all agree.
-static void trace_fans(whitted_state *state, fan_batch *fans, int probes) {
+// Leaves the mean transmission in each fan's sum.
+static void trace_fans(whitted_state *state, fan_batch *fans) {
+    int probes = fans->probes;
     floats least = splat(INFINITY);
     floats most = splat(0);
     int step = 0;
@@ -115,16 +117,21 @@ void find_soft_transmission(whitted_state *state, const shading *shaded, const i
     fans.from = from;
     fans.set = path->set;
     fans.is_dome = false;
+    // Under --soft-shadows every light is soft, so rays are saved. A course's few sphere lights get
+    // all.
+    bool saves = state->trace.moment->settings.softness > 0;
     ints all = splat_int(state->light_rays);
     FOR_EACH_PACKET(p, path->set) {
-        ints count = pick_int(largest_of(direct[p]) < DIM, (all + 1) >> 1, all);
+        ints count =
+            pick_int(largest_of(direct[p]) < (saves ? DIM : -INFINITY), (all + 1) >> 1, all);
         fans.packets[p] = open_fan(&state->taken[p], FIRST_LIGHT_USE + (uint32_t)light, count,
                                    shaded->arriving->weights[p], path->packets[p].direction,
                                    source->spread + source->radius / path->distances[p]);
         fans.packets[p].limit = shadow_limit(path->distances[p]);
     }
     int probes = (LEAST_PROBES - 1) / count_of(path->set) + 1;
-    trace_fans(state, &fans, probes > PROBES_A_POINT ? probes : PROBES_A_POINT);
+    fans.probes = saves ? (int)kr_max(probes, PROBES_A_POINT) : NO_PROBES;
+    trace_fans(state, &fans);
     FOR_EACH_PACKET(p, path->set) {
         shares[p] = fans.packets[p].sum;
     }
@@ -146,7 +153,8 @@ void dim_by_occlusion(whitted_state *state, const shading *shaded, triples *ambi
     }
     set &= shaded->met.set;
     fans.set = set;
-    trace_fans(state, &fans, -1);
+    fans.probes = NO_PROBES;
+    trace_fans(state, &fans);
     FOR_EACH_PACKET(p, set) {
         ambients[p] =
             pick3(lanes_of(set, p), multiply(ambients[p], fans.packets[p].sum), ambients[p]);
