@@ -1,6 +1,7 @@
 // Maps, alpha, sides and deformed meshes in `ray` and `gl`, against geometry.
 #include "backend/drawing.h"
 #include "model/light_encoding.h"
+#include "support/scenes.h"
 
 #include <pthread.h>
 
@@ -431,7 +432,28 @@ TEST(a_glass_cube_under_a_plain_sky_has_no_black_parts) {
     kr_picture_release(&picture);
 }
 
-RUN_TESTS(T(a_sampler_repeats_clamps_or_mirrors),
+// A red, glowing ball in front of blue, half way through each track.
+TEST(tracks_set_physical_values_and_alpha) {
+    static const struct {
+        const char *track;
+        double red, green, blue;
+    } cases[] = {{"\"alpha\": [[0, 1], [2, 0]]", 0.75, 0, 0.25}, // both its sides cover half
+                 {"\"emission\": [[0, [0, 0, 0]], [2, [0, 1, 0]]]", 0, 0.5, 0},
+                 {"\"roughness\": 1", 1, 0, 0}};
+    for (size_t i = 0; i < 2 * KR_COUNT(cases); i++) {
+        write_file("tracks.json", "{\"version\": 1, \"materials\": {\"0\": {%s}}}",
+                   cases[i / 2].track);
+        kr_picture picture = render_text(
+            FRONT_CAMERA GLOWING(
+                "1 0 0") "#background 0 0 1 #light_dir 0 0 0  0 0 -1 #shape_sphere 0 0 0 0 2",
+            i % 2 ? "shot=tracks.json time=1 spline=linear renderer=gl no-shadows"
+                  : "shot=tracks.json time=1 spline=linear");
+        assert_pixel(&picture, 48, 36, cases[i / 2].red, cases[i / 2].green, cases[i / 2].blue);
+        kr_picture_release(&picture);
+    }
+}
+
+RUN_TESTS(T(tracks_set_physical_values_and_alpha), T(a_sampler_repeats_clamps_or_mirrors),
           T(an_emission_map_is_filtered_as_light_on_its_own_uv_set),
           T(vertex_colours_blend_as_light_and_an_unlit_surface_needs_no_lamp),
           T(a_mask_cuts_the_surface_and_its_shadow),
