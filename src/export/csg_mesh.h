@@ -5,7 +5,7 @@
 #include "geom/csg.h"
 #include "geom/surface.h"
 
-// Tests of a corner against a plane, or of a box against a box: about ten seconds.
+// Tests of a corner against a plane, or of a box against a box: about five seconds.
 #define KR_MAX_CSG_MESHING_WORK 6e9
 
 // Serves all the trees of a scene.
