@@ -262,6 +262,10 @@ class Faults(ModelCase):
         model["accessors"][2] = {"type": "SCALAR", "componentType": 5125, "count": 3 << 30}
         self.assert_refused("a.glb", model.binary(), "the limit for its size")
         model = square()
+        model.primitive["attributes"].update(JOINTS_0=model.accessor([(-1, 0, 0, 0)] * 4, "b"),
+                                             WEIGHTS_0=model.accessor([(1, 0, 0, 0)] * 4))
+        self.assert_refused("a.glb", model.binary(), "names joint -1")
+        model = square()
         model["nodes"] = [{"children": [i + 1]} for i in range(10001)] + [{"mesh": 0}]
         self.assert_refused("a.glb", model.binary(), "nested past the limit of 10000")
 

@@ -8,7 +8,12 @@
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 
 // What these cost, counted against the limit on numbers.
-enum { NUMBERS_A_VERTEX = 12, NUMBERS_A_DELTA = 3, NUMBERS_AN_INFLUENCE = 2 };
+enum {
+    NUMBERS_A_VERTEX = 12,
+    NUMBERS_A_DELTA = 3,
+    NUMBERS_AN_INFLUENCE = 2,
+    NUMBERS_A_JOINT_BOX = 6
+};
 
 typedef struct {
     const cJSON *json, *attributes;
@@ -256,7 +261,12 @@ static void read_joint_set(builder *b, const primitive *p, size_t set) {
             if (weight[k] <= 0) { // its joint is often junk
                 continue;
             }
-            uint32_t index = (uint32_t)(joint[k] < 0 ? INT32_MAX : kr_min(joint[k], INT32_MAX));
+            if (joint[k] < 0 || joint[k] > UINT16_MAX) {
+                kr_gltf_fail(gltf, joints->json, "names joint %g, which is not 0 to 65535",
+                             joint[k]);
+                return;
+            }
+            uint32_t index = (uint32_t)joint[k];
             deformer->influences[i * deformer->influence_count + 4 * set + k] =
                 (kr_influence){index, (float)weight[k]};
             if (index >= b->info->joints_named) {
@@ -280,6 +290,8 @@ static void read_influences(builder *b) {
             read_joint_set(b, &b->primitives.items[i], set);
         }
     }
+    // The scene keeps a box for each joint up to the last, even if the mesh gets no skin.
+    kr_gltf_spend(&b->reader->gltf, NUMBERS_A_JOINT_BOX * b->info->joints_named);
 }
 
 // Tangents are left to follow the normals.
