@@ -8,12 +8,7 @@
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 
 // What these cost, counted against the limit on numbers.
-enum {
-    NUMBERS_A_VERTEX = 12,
-    NUMBERS_A_DELTA = 3,
-    NUMBERS_AN_INFLUENCE = 2,
-    NUMBERS_A_JOINT_BOX = 6
-};
+enum { NUMBERS_A_VERTEX = 12, NUMBERS_A_DELTA = 3, NUMBERS_AN_INFLUENCE = 2, NUMBERS_A_JOINT = 6 };
 
 typedef struct {
     const cJSON *json, *attributes;
@@ -290,8 +285,8 @@ static void read_influences(builder *b) {
             read_joint_set(b, &b->primitives.items[i], set);
         }
     }
-    // The scene keeps a box for each joint up to the last, even if the mesh gets no skin.
-    kr_gltf_spend(&b->reader->gltf, NUMBERS_A_JOINT_BOX * b->info->joints_named);
+    // The scene does work for each joint up to the last, even if the mesh gets no skin.
+    kr_gltf_spend(&b->reader->gltf, NUMBERS_A_JOINT * b->info->joints_named);
 }
 
 // Tangents are left to follow the normals.
