@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 OWNERS = {
     "EGL/": {"gl"},
     "GL/": {"gl"},
+    "archive": {"class"},
     "assimp/": {"import"},
     "cJSON": {"format", "import", "report"},
     "cairo": {"media"},

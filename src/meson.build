@@ -46,6 +46,7 @@ foreach folder : [
   'render',
   'film',
   'commands',
+  'class',
   'api',
   'preview',
   'cli',

@@ -25,6 +25,7 @@ foreach folder : [
   'anim',
   'backend',
   'base',
+  'class',
   'cli',
   'cluster',
   'course',

@@ -1,4 +1,5 @@
 library_sources += files(
+  'class.c',
   'describe.c',
   'project.c',
   'tools.c',

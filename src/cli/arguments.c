@@ -182,7 +182,9 @@ const command *parse_arguments(int count, char **arguments, invocation *call) {
     call->names_command = chosen != NULL;
     chosen = chosen ? chosen : &commands[0];
     if (call->operand_count < chosen->operands && !(call->flags & (FLAG_HELP | FLAG_HELP_ALL))) {
-        print_error("%s needs two pictures, sequences or folders", chosen->name);
+        print_error("%s needs %s", chosen->name,
+                    chosen->operands == 1 ? "the folder that holds the entries"
+                                          : "two pictures, sequences or folders");
         return NULL;
     }
     return check_flags(chosen, call->flags) && check_options(&p, chosen) ? chosen : NULL;

@@ -63,6 +63,7 @@ int run_convert(const invocation *call);
 int run_encode(const invocation *call);
 int run_diff(const invocation *call);
 int run_preview(const invocation *call);
+int run_class(const invocation *call);
 
 // arguments.c. Returns NULL, with an error printed, for wrong usage.
 const command *parse_arguments(int count, char **arguments, invocation *call);

@@ -23,6 +23,8 @@ const command commands[] = {
     {"encode", run_encode, FLAG_QUIET | FLAG_JSON,
      "make video from frames: --in DIR/frame_%04d.png --out film.mp4", 0},
     {"diff", run_diff, FLAG_QUIET | FLAG_JSON, "compare two pictures or sequences: diff A B", 2},
+    {"class", run_class, FLAG_QUIET | FLAG_JSON,
+     "check, render and show a folder of entries: class DIR --out FOLDER", 1},
     {0},
 };
 

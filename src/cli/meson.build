@@ -1,6 +1,7 @@
 cli_sources = files(
   'arguments.c',
   'check.c',
+  'class.c',
   'compare.c',
   'console.c',
   'convert.c',

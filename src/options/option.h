@@ -33,6 +33,7 @@ typedef enum {
     KR_COMMAND_ENCODE = 1 << 4,
     KR_COMMAND_DIFF = 1 << 5,
     KR_COMMAND_POSE = 1 << 6,
+    KR_COMMAND_CLASS = 1 << 7,
     KR_COMMANDS_THAT_LOAD = KR_COMMAND_RENDER | KR_COMMAND_POSE | KR_COMMAND_COMPARE |
                             KR_COMMAND_CURVES | KR_COMMAND_CONVERT
 } kr_command;

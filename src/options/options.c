@@ -44,6 +44,7 @@ enum {
     ENCODE = KR_COMMAND_ENCODE,
     DIFF = KR_COMMAND_DIFF,
     POSE = KR_COMMAND_POSE,
+    CLASS = KR_COMMAND_CLASS,
     DRAWING = RENDER | COMPARE,
     ALL_LOADING = KR_COMMANDS_THAT_LOAD
 };
@@ -86,7 +87,7 @@ bool kr_option_serves(const kr_option_info *option, const char *command) {
         unsigned bits;
     } commands[] = {{"render", RENDER},   {"check", RENDER},  {"pose", POSE},
                     {"compare", COMPARE}, {"curves", CURVES}, {"convert", CONVERT},
-                    {"encode", ENCODE},   {"diff", DIFF}};
+                    {"encode", ENCODE},   {"diff", DIFF},     {"class", CLASS}};
     for (size_t i = 0; i < KR_COUNT(commands); i++) {
         if (strcmp(command, commands[i].name) == 0) {
             return kr_option_commands(kr_option_find(option->name)) & commands[i].bits;
@@ -95,9 +96,13 @@ bool kr_option_serves(const kr_option_info *option, const char *command) {
     return false;
 }
 
+// `class` also takes those of `render` that suit any scene, and are not about the files written.
 unsigned kr_option_commands(const kr_option *option) {
     option = kr_option_original(option);
-    return option->commands ? option->commands : KR_COMMANDS_THAT_LOAD;
+    unsigned commands = option->commands ? option->commands : KR_COMMANDS_THAT_LOAD;
+    bool suits_any_scene =
+        !(option->flags & (SHOT_ONLY | FILM_ONLY | FRAME_FORMAT | NEVER_IN_FILE));
+    return commands & RENDER && suits_any_scene ? commands | CLASS : commands;
 }
 
 const kr_option *kr_option_find(const char *name) {

@@ -31,7 +31,7 @@ OPTION(char *, root, "Input", "root", "DIR",
 OPTION(bool, lenient, "Input", "lenient", NULL,
        "go on past a lost texture or include, with a warning", SWITCH_ON, .flags = MOTION)
 OPTION(bool, strict, "Input", "strict", NULL, "make warnings fail",
-       SWITCH_ON, .flags = FILM_ONLY, .commands = ALL_LOADING | ENCODE)
+       SWITCH_ON, .flags = FILM_ONLY, .commands = ALL_LOADING | ENCODE | CLASS)
 OPTION(kr_text_list, muted_codes, "Input", "no-warn", "CODE,...",
        "turn off the warnings that have these codes",
        .kind = &kr_code_values, .info.repeats = true, .commands = ALL_LOADING | ENCODE | DIFF)
@@ -61,7 +61,7 @@ OPTION(char *, bake_path, "Motion", "bake", "FILE",
 OPTION(kr_rate, rate, "Frames", "fps", "RATE",
        "frames a second: 24, 29.97 or 30000/1001 (default 30)",
        .kind = &kr_rate_value, .initial = "30", .flags = PIXELS | FRAME_FORMAT,
-       .commands = ALL_LOADING | ENCODE)
+       .commands = ALL_LOADING | ENCODE | CLASS)
 OPTION(double, duration, "Frames", "duration", "SECONDS",
        "the film's length (default: until the last clip ends)",
        NUMBER(0, 1e9), .flags = NOT_HANDED_DOWN)
@@ -83,9 +83,11 @@ OPTION(int, renderer, "Picture", "renderer", "NAME",
        "ray (default), path for light that bounces, or gl",
        CHOICE(kr_backend_names), .flags = PIXELS, .commands = DRAWING)
 SETTING(draw.width, "Picture", "width", "PIXELS", "default 1280",
-        INTEGER(1, KR_MAX_PICTURE_SIDE), .initial = "1280", .flags = PIXELS | FRAME_FORMAT)
+        INTEGER(1, KR_MAX_PICTURE_SIDE), .initial = "1280", .flags = PIXELS | FRAME_FORMAT,
+        .commands = ALL_LOADING | CLASS)
 SETTING(draw.height, "Picture", "height", "PIXELS", "default 720",
-        INTEGER(1, KR_MAX_PICTURE_SIDE), .initial = "720", .flags = PIXELS | FRAME_FORMAT)
+        INTEGER(1, KR_MAX_PICTURE_SIDE), .initial = "720", .flags = PIXELS | FRAME_FORMAT,
+        .commands = ALL_LOADING | CLASS)
 SETTING(draw.samples, "Picture", "samples", "N",
         "samples or paths a pixel; 1 is its centre alone (default: the renderer's)",
         INTEGER(1, KR_MAX_SAMPLES), .flags = PIXELS, .commands = DRAWING)
@@ -165,7 +167,7 @@ SETTING(draw.glow, "Effects", "glow", "AMOUNT",
 
 OPTION(kr_text_list, output_paths, "Output", "out", "PATH",
        "a video such as film.mp4, or -; or pictures such as f_%04d.png",
-       TEXTS, .flags = WRITES | FILM_ONLY, .commands = (ALL_LOADING & ~POSE) | ENCODE | DIFF)
+       TEXTS, .flags = WRITES | FILM_ONLY, .commands = (ALL_LOADING & ~POSE) | ENCODE | DIFF | CLASS)
 OPTION(char *, sheet_path, "Output", "sheet", "PATH", "a contact sheet of up to 30 frames",
        TEXT, .flags = WRITES | FILM_ONLY, .commands = DRAWING | ENCODE)
 SETTING(draw.alpha, "Output", "alpha", NULL, "make the background transparent",
@@ -178,7 +180,7 @@ OPTION(int, bits, "Output", "bits", "N", "of each channel in PNG frames: 8 (defa
 OPTION(char *, audio_path, "Output", "audio", "FILE", "a sound track, cut or padded to the film",
        TEXT, .flags = READS | NOT_HANDED_DOWN, .commands = DRAWING | ENCODE)
 OPTION(int, quality, "Output", "quality", "N", "of video and JPEG, from 0 to 100 (default 80)",
-       INTEGER(0, 100), .flags = FILM_ONLY, .commands = DRAWING | ENCODE)
+       INTEGER(0, 100), .flags = FILM_ONLY, .commands = DRAWING | ENCODE | CLASS)
 OPTION(char *, encoder, "Output", "encoder", "NAME", "FFmpeg's name for another video encoder",
        TEXT, .flags = UNCONFINED | FILM_ONLY, .commands = DRAWING | ENCODE)
 OPTION(kr_text_list, encoder_options, "Output", "encoder-option", "K=V",
@@ -220,6 +222,28 @@ OPTION(bool, moving, "convert", "moving", NULL, "write only the joints that move
 OPTION(double, start, "convert", "start", "SECONDS",
        "write a #START, so that the keys play once over others",
        NUMBER(-KR_MAX_SECONDS, KR_MAX_SECONDS), .commands = CONVERT)
+
+OPTION(double, max_seconds, "class", "max-seconds", "SECONDS",
+       "the most of each scene that is shown (default 10)",
+       NUMBER(1e-3, 3600), .initial = "10", .flags = NEVER_IN_FILE, .commands = CLASS)
+OPTION(char *, figure_path, "class", "figure", "FILE",
+       "the scene that plays .key files which fit none of their entry's",
+       TEXT, .flags = READS | NEVER_IN_FILE, .commands = CLASS)
+OPTION(char *, handout_path, "class", "handout", "PATH",
+       "a folder, zip or file that all were given, to mark unchanged scenes",
+       TEXT, .flags = READS | NEVER_IN_FILE, .commands = CLASS)
+OPTION(bool, blind, "class", "blind", NULL,
+       "numbers for names in the reel and sheet, with key.csv apart",
+       SWITCH_ON, .flags = NEVER_IN_FILE, .commands = CLASS)
+OPTION(double, time_limit, "class", "time-limit", "SECONDS",
+       "stop a check or render after this (default: 60 a second of film)",
+       NUMBER(1e-3, 1e7), .flags = NEVER_IN_FILE, .commands = CLASS)
+OPTION(int, memory_limit, "class", "memory-limit", "MB",
+       "stop one that uses more memory (default 2048)",
+       INTEGER(1, 1 << 24), .initial = "2048", .flags = NEVER_IN_FILE, .commands = CLASS)
+OPTION(int, max_unpacked, "class", "max-unpacked", "MB",
+       "the most that an entry may unpack to (default 512)",
+       INTEGER(1, 1 << 24), .initial = "512", .flags = NEVER_IN_FILE, .commands = CLASS)
 
 OPTION(int, tolerance, "diff", "tolerance", "LEVELS",
        "how far a channel may differ, of 255 (default 0)", INTEGER(0, 255), .commands = DIFF)

@@ -7,7 +7,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 # The functions that take a code, as their first string.
 SEVERITIES = {"kr_log_error": "error", "kr_log_warning": "warning", "kr_log_note": "note",
-              "kr_import_fail_at": "error", "kr_import_warn": "warning"}
+              "kr_import_fail_at": "error", "kr_import_warn": "warning",
+              "kr_row_error": "error", "kr_row_note": "note"}
 
 
 def codes_in_source():
