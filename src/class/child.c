@@ -1,5 +1,6 @@
 #include "class/child.h"
 
+#include "base/path.h"
 #include "class/process.h"
 
 #include <math.h>
@@ -91,6 +92,32 @@ static void read_events(char *output, cJSON *report) {
     }
 }
 
+// Takes over the text, and gives another.
+static char *replace_all(char *text, const char *sought, const char *replacement) {
+    kr_text changed = {0};
+    const char *rest = text;
+    for (const char *at = strstr(rest, sought); at; at = strstr(rest, sought)) {
+        kr_text_append(&changed, "%.*s%s", (int)(at - rest), rest, replacement);
+        rest = at + strlen(sought);
+    }
+    kr_text_append(&changed, "%s", rest);
+    free(text);
+    return kr_text_take(&changed);
+}
+
+// The working copy is gone by the time that anyone reads a message, and its path is no one else's
+// business.
+static char *hide_working_copy(const kr_class_entry *entry, char *output) {
+    char *copy = kr_path_resolve(entry->copy);
+    char *quoted = kr_text_to_json(copy);
+    char *root = kr_text_format("--root %.*s", (int)strlen(quoted) - 2, quoted + 1);
+    output = replace_all(output, root, "the entry");
+    free(root);
+    free(quoted);
+    free(copy);
+    return output;
+}
+
 static cJSON *run_child(kr_class_entry *entry, kr_text_list arguments, double seconds,
                         void (*read_output)(char *output, cJSON *report)) {
     const kr_options *options = entry->run->options;
@@ -114,6 +141,7 @@ static cJSON *run_child(kr_class_entry *entry, kr_text_list arguments, double se
     kr_process_result result = kr_process_run(&request);
     bool has_exited = result.ending == KR_PROCESS_EXITED;
     if (has_exited) {
+        result.output = hide_working_copy(entry, result.output);
         read_output(result.output, report);
         entry->is_unsure |=
             result.number == KR_ERROR_OUTPUT || kr_child_count(report, "not-installed");

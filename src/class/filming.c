@@ -55,11 +55,12 @@ static size_t find_flag(const filming *f, const char *option) {
 // Takes over the flag, which replaces any for the same option.
 static void set_flag(filming *f, const char *option, char *flag) {
     size_t index = find_flag(f, option);
-    if (index == f->flags.count) {
-        KR_PUSH(f->flags, NULL);
+    if (index < f->flags.count) {
+        free(f->flags.items[index]);
+        f->flags.items[index] = flag;
+    } else {
+        KR_PUSH(f->flags, flag);
     }
-    free(f->flags.items[index]);
-    f->flags.items[index] = flag;
 }
 
 static void set_length(filming *f, size_t frames) {

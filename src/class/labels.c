@@ -7,7 +7,7 @@
 
 enum { LONGEST_NAME = 60, LONGEST_REASON = 200 }; // bytes
 #define CAPTION_SIZE 0.045                        // of the frame's height
-#define CARD_SIZE 0.08
+#define CARD_SIZE 0.11
 
 static void append_cut(kr_text *text, const char *words, size_t most) {
     size_t length = strnlen(words, most);

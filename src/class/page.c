@@ -19,8 +19,8 @@ static const char head[] =
     "[aria-sort=descending]::after { content: ' \\2193' }\n"
     "video, .none { display: block; width: 280px; border-radius: 4px; background: #8882 }\n"
     ".none { padding: 2em 0; text-align: center; color: GrayText }\n"
-    ".name { min-width: 7em; overflow-wrap: anywhere }\n"
-    ".problems { width: 36%; overflow-wrap: anywhere }\n"
+    ".name { min-width: 9em; overflow-wrap: anywhere }\n"
+    ".problems { width: 30%; overflow-wrap: anywhere }\n"
     "summary { cursor: pointer }\np { margin: 0 0 .5em }\ndetails p { margin: .5em 0 0 }\n"
     "pre { margin: .2em 0; padding: .3em .6em; background: #8882; white-space: pre-wrap }\n"
     ".ok { color: #2a9147 }\n.warning { color: #b87400 }\n.error { color: #dc3c3c }\n"
@@ -44,6 +44,13 @@ static const char script[] =
     "    body.append(...[...body.rows].sort(\n"
     "      (a, b) => sign * compare(a.cells[column], b.cells[column])));\n"
     "  }));\n"
+    "// Controls would hide half of each poster, so they appear when a video is approached.\n"
+    "for (const video of document.querySelectorAll('video')) {\n"
+    "  video.controls = false;\n"
+    "  video.tabIndex = 0;\n"
+    "  video.onpointerenter = video.onfocus = () => { video.controls = true; };\n"
+    "  video.onpointerleave = video.onblur = () => { video.controls = !video.paused; };\n"
+    "}\n"
     "</script>\n</html>\n";
 
 static const char *const statuses[] = {"error", "warning", "ok"}; // in the order of sorting
@@ -170,7 +177,8 @@ char *kr_class_page(kr_rows rows) {
     }
     kr_text page = {0};
     kr_text_append(&page,
-                   "%s<p>%zu scene%s: %zu ok, %zu with warnings, %zu with errors. See also the "
+                   "%s<p>%zu scene%s: %zu ok, %zu with warnings, %zu with errors. Point at a "
+                   "picture to play it. See also the "
                    "<a href=reel.mp4>reel</a>, the <a href=sheet.png>sheet</a> and the "
                    "<a href=table.csv>table</a>.</p>\n<table>\n<thead><tr><th>Video",
                    head, rows.count, kr_plural(rows.count), counts[2], counts[1], counts[0]);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LARGEST_CELL = 320, LARGEST_SIDE = 3200, STRIP = 20, GAP = 4 }; // pixels
+enum { LARGEST_CELL = 320, LARGEST_SIDE = 2400, STRIP = 20, GAP = 4 }; // pixels
 
 typedef struct {
     int columns, width, height; // the last two of a cell
