@@ -1,23 +1,17 @@
-#!/usr/bin/env python3
-"""How the cost of `keyrender class` grows with the count of entries, as a Markdown table.
-
-The exit status is 1 if ten times the entries cost over MOST_GROWTH times the CPU time, or over
-MOST_MEMORY_GROWTH times the memory.
-"""
-import argparse
+"""How the cost of `keyrender class` grows with the count of entries."""
 import os
 import subprocess
-import sys
 import tempfile
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from tables import Row, Table
+
 MOST_GROWTH = 12
 MOST_MEMORY_GROWTH = 1.5
 COUNTS = (30, 300)
 FLAGS = "--width 320 --height 180 --fps 10 --max-seconds 1 --quiet".split()
-HEADING = ["Entries", "CPU s", "Peak MB", "Second run, CPU s"]
 
 SLIDE = ("#DOFS 1\nball\n#DURATION 1\n#FRAMES 2\n"
          "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1\n1 0 0 0 0 1 0 0 0 0 1 0 1 0 0 1\n")
@@ -64,25 +58,15 @@ def measure(program: str, count: int) -> tuple[Cost, Cost]:
         return run(program, folder), run(program, folder)
 
 
-def measure_class(program: str) -> tuple[list[list[str]], bool]:
-    """The rows under HEADING, and whether they meet the targets."""
-    costs = [measure(program, count) for count in COUNTS]
-    rows = [[str(count), f"{first.seconds:.1f}", f"{first.megabytes:.0f}", f"{second.seconds:.1f}"]
-            for count, (first, second) in zip(COUNTS, costs)]
-    (few, _), (many, _) = costs
-    return rows, (many.seconds <= MOST_GROWTH * few.seconds
-                  and many.megabytes <= MOST_MEMORY_GROWTH * few.megabytes)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path,
-                        default=Path(__file__).resolve().parent.parent / "build/keyrender")
-    rows, met = measure_class(str(parser.parse_args().program.resolve()))
-    for cells in (HEADING, ["---"] * len(HEADING), *rows):
-        print("| " + " | ".join(cells) + " |")
-    sys.exit(0 if met else 1)
-
-
-if __name__ == "__main__":
-    main()
+def measure_class(program: str) -> Table:
+    yield Row(["Entries", "CPU s", "Peak MB", "Second run, CPU s"], "Target")
+    firsts = []
+    for count in COUNTS:
+        first, second = measure(program, count)
+        firsts.append(first)
+        yield Row([str(count), f"{first.seconds:.1f}", f"{first.megabytes:.0f}",
+                   f"{second.seconds:.1f}"],
+                  f"{MOST_GROWTH}x the time, {MOST_MEMORY_GROWTH}x the memory"
+                  if len(firsts) > 1 else "",
+                  first.seconds <= MOST_GROWTH * firsts[0].seconds
+                  and first.megabytes <= MOST_MEMORY_GROWTH * firsts[0].megabytes)

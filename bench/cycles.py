@@ -1,22 +1,13 @@
-#!/usr/bin/env python3
-"""Times the path tracer against Cycles, Embree and the ray tracer, as Markdown tables.
-
-It needs Debian's blender, python3-numpy, libembree-dev and ffmpeg. The exit status is 1 if a target
-is missed.
-"""
-import argparse
+"""Times the path tracer against Cycles, Embree and the ray tracer."""
 import re
 import resource
 import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from functools import partial
 from math import log10
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 from cycles_scenes import room, write_gltf, write_sky, write_triangles, yard
+from tables import Row, Table
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "out/bench/cycles"
@@ -26,15 +17,9 @@ SCENES = {"room": room, "yard": yard}
 # The targets.
 AGAINST_CYCLES, MOST_AGAINST_RAY = 3, 100
 
-WIDTH, HEIGHT, CYCLES_SAMPLES = 320, 180, 32
+WIDTH, HEIGHT, CYCLES_SAMPLES, REFERENCE_SAMPLES = 320, 180, 32, 1024
 # Blender takes its modules from the first Python on the path.
 BLENDER = "env PATH=/usr/bin:/bin blender -b --factory-startup --python-exit-code 1".split()
-
-
-class Row(NamedTuple):
-    cells: list[str]
-    target: str = ""
-    is_met: bool = True
 
 
 def run(*command: object) -> bytes:
@@ -76,7 +61,7 @@ def time_paths(inputs: list[object], samples: int) -> float:
     return (cpu_seconds(KEYRENDER, *inputs, *flags, samples) - loading) * samples / (samples - 1)
 
 
-def against_cycles(reference_samples: int = 1024) -> Iterator[Row]:
+def against_cycles() -> Table:
     """Noise falls in proportion to time, so speed at equal noise is the ratio of time times error.
 
     The reference is Cycles's own picture, so any bias of keyrender's counts as noise. It is kept
@@ -88,9 +73,9 @@ def against_cycles(reference_samples: int = 1024) -> Iterator[Row]:
     write_sky(FOLDER / "sky.hdr")
     for name, make in SCENES.items():
         write_gltf(FOLDER / f"{name}.gltf", make(Random(1)))
-        reference = f"{name}-{reference_samples}.png"
+        reference = f"{name}-{REFERENCE_SAMPLES}.png"
         if not (FOLDER / reference).exists():
-            render_with_cycles(name, reference, reference_samples, 2)
+            render_with_cycles(name, reference, REFERENCE_SAMPLES, 2)
         peer = render_with_cycles(name, "cycles.png", CYCLES_SAMPLES, 1)
         sky = [flag for path in skies(name) for flag in ("--sky-picture", path)]
         own = time_paths(["--in", f"{name}.gltf", "--camera", "view", *sky], CYCLES_SAMPLES)
@@ -103,7 +88,7 @@ def against_cycles(reference_samples: int = 1024) -> Iterator[Row]:
                   f"{AGAINST_CYCLES}x", speed >= AGAINST_CYCLES)
 
 
-def against_embree() -> Iterator[Row]:
+def against_embree() -> Table:
     """rays.c calls the AVX2 build of the kernel."""
     yield Row(["Scene", "Embree, CPU ns a ray", "keyrender", "Speed"])
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -118,7 +103,7 @@ def against_embree() -> Iterator[Row]:
         yield Row([name, f"{peer:.0f}", f"{own:.0f}", f"{peer / own:.1f}x"])
 
 
-def against_ray() -> Iterator[Row]:
+def against_ray() -> Table:
     yield Row(["The walker at 1280x720", "CPU s a frame", "Against `ray`"], "Target")
     FOLDER.mkdir(parents=True, exist_ok=True)
     job = [KEYRENDER, "--in", ROOT / "data/ray/scene.ray", "--duration", 1, "--out", "k%02d.png"]
@@ -146,7 +131,7 @@ def glowing_sheet(cells: int) -> str:
                       f"#shape_triangle 0 {i + 1} {i + side + 1} {i + side}\n" for i in firsts))
 
 
-def many_lights() -> Iterator[Row]:
+def many_lights() -> Table:
     yield Row(["Three balls on a floor, lit by", "CPU µs a path", "Against the fewest"])
     FOLDER.mkdir(parents=True, exist_ok=True)
     things = "#view 0 4 9\n#floor 40\n" + "".join(f"#sphere 1 at {x} 1 0\n" for x in (-3, 0, 3))
@@ -158,35 +143,3 @@ def many_lights() -> Iterator[Row]:
             costs.append(time_paths(["--in", "lights.ray", "--time", 0], 64))
             yield Row([name, f"{costs[-1] * 1e6 / (WIDTH * HEIGHT * 64):.2f}",
                        f"{costs[-1] / costs[0]:.1f}x"])
-
-
-# The first row of each is its heading.
-TABLES: dict[str, Callable[[], Iterator[Row]]] = {
-    "cycles": against_cycles, "embree": against_embree, "path": against_ray, "lights": many_lights}
-
-
-def print_table(rows: Iterator[Row]) -> bool:
-    heading = next(rows)
-    titles = heading.cells + [heading.target] * bool(heading.target)
-    print("\n| " + " | ".join(titles) + " |\n|" + " --- |" * len(titles))
-    all_met = True
-    for cells, target, is_met in rows:
-        verdict = f"{target}: {'met' if is_met else 'MISSED'}" if target else ""
-        print("| " + " | ".join([*cells, verdict][:len(titles)]) + " |", flush=True)
-        all_met &= is_met
-    return all_met
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=list(TABLES), default=list(TABLES))
-    parser.add_argument("--reference-samples", type=int, default=1024,
-                        help="of Cycles's reference pictures; fewer understate any difference")
-    options = parser.parse_args()
-    tables = dict(TABLES)
-    tables["cycles"] = partial(against_cycles, options.reference_samples)
-    sys.exit(not all([print_table(tables[part]()) for part in options.parts]))
-
-
-if __name__ == "__main__":
-    main()

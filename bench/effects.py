@@ -1,12 +1,11 @@
-#!/usr/bin/env python3
-"""What the effects cost in `ray`, and CSG in `gl`: effects.py [KEYRENDER]. Exits 1 on a miss."""
+"""What the effects cost in `ray`, and CSG in `gl`."""
 import json
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+
+from tables import Row, Table
 
 ROOT = Path(__file__).resolve().parent.parent
 WALKER = ["--in", f"{ROOT}/data/ray/scene.ray", "--key", f"{ROOT}/data/key/walk.key"]
@@ -18,27 +17,6 @@ ROUNDS = 5
 MOST_COSTS = {"--shutter 180": 2.5, "--soft-shadows 3": 3.0, "--aperture 0.1": 4.0}
 LEAST_PSNR = 42
 MOST_CSG_COST = 2.0
-
-HEADING = ["Work", "CPU ms a frame", "Against the plain one", "PSNR, dB", "Target"]
-
-
-class Row(NamedTuple):
-    work: str
-    seconds: float
-    ratio: float
-    psnr: float | None
-    most: float | None  # None for a figure with no target
-
-    @property
-    def is_met(self) -> bool:
-        return ((self.most is None or self.ratio <= self.most)
-                and (self.psnr is None or self.psnr > LEAST_PSNR))
-
-    def cells(self) -> list[str]:
-        target = f"{self.most}x" + ("" if self.psnr is None else f", {LEAST_PSNR} dB")
-        return [self.work, f"{1000 * self.seconds:.0f}", f"{self.ratio:.1f}x",
-                "" if self.psnr is None else f"{self.psnr:.1f}",
-                f"{target}: {'met' if self.is_met else 'MISSED'}" if self.most else ""]
 
 
 def render(keyrender: str, flags: list[str], out: Path) -> dict[str, float]:
@@ -71,17 +49,18 @@ def measure_psnr(keyrender: str, effect: str, folder: Path) -> float:
     return float(re.findall(r"average:(\d+\.\d+|inf)", report)[0])
 
 
-def time_effects(keyrender: str, folder: Path) -> list[Row]:
+def time_effects(keyrender: str, folder: Path) -> Table:
     """The walker at 1280x720. Posing and drawing count; saving, which is the same, does not."""
     jobs = {effect: [*WALKER, "--frames", FRAMES, *effect.split()] for effect in ["", *MOST_COSTS]}
     seconds = time_in_turn(keyrender, jobs, ["pose", "draw"], folder / "f%04d.bmp")
     frames = len(list(folder.glob("f*.bmp")))
-    return [Row(f"`{effect}`", seconds[effect] / frames, seconds[effect] / seconds[""],
-                measure_psnr(keyrender, effect, folder), most)
-            for effect, most in MOST_COSTS.items()]
+    for effect, most in MOST_COSTS.items():
+        ratio, psnr = seconds[effect] / seconds[""], measure_psnr(keyrender, effect, folder)
+        yield Row([f"`{effect}`", f"{1000 * seconds[effect] / frames:.0f}", f"{ratio:.1f}x",
+                   f"{psnr:.1f}"], f"{most}x, {LEAST_PSNR} dB", ratio <= most and psnr > LEAST_PSNR)
 
 
-def time_csg(keyrender: str, folder: Path, width: int, height: int, most: float | None) -> Row:
+def time_csg(keyrender: str, folder: Path, width: int, height: int) -> Row:
     """One box minus one sphere, against the two uncut: a still, with OpenGL's start."""
     scenes = {"uncut": "#studio #box 1 #sphere 0.65",
               "cut": "#studio #subtract #box 1 #sphere 0.65 #end"}
@@ -91,24 +70,15 @@ def time_csg(keyrender: str, folder: Path, width: int, height: int, most: float 
         jobs[name] = ["--in", str(folder / f"{name}.ray"),
                       *f"--renderer gl --time 0 --width {width} --height {height}".split()]
     seconds = time_in_turn(keyrender, jobs, ["start", "build", "draw"], folder / "csg.bmp")
-    return Row(f"`gl`, a box minus a sphere, {width}x{height}", seconds["cut"],
-               seconds["cut"] / seconds["uncut"], None, most)
+    ratio = seconds["cut"] / seconds["uncut"]
+    return Row([f"`gl`, a box minus a sphere, {width}x{height}", f"{1000 * seconds['cut']:.0f}",
+                f"{ratio:.1f}x", ""], f"{MOST_CSG_COST}x", ratio <= MOST_CSG_COST)
 
 
-def measure(keyrender: str) -> list[Row]:
+def measure_effects(keyrender: str) -> Table:
+    yield Row(["Work", "CPU ms a frame", "Against the plain one", "PSNR, dB"], "Target")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        return [*time_effects(keyrender, folder),
-                time_csg(keyrender, folder, 64, 36, MOST_CSG_COST),
-                time_csg(keyrender, folder, 1280, 720, None)]
-
-
-def main() -> int:
-    rows = measure(sys.argv[1] if len(sys.argv) > 1 else f"{ROOT}/build/keyrender")
-    for cells in (HEADING, ["---"] * len(HEADING), *(row.cells() for row in rows)):
-        print("| " + " | ".join(cells) + " |")
-    return not all(row.is_met for row in rows)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        yield from time_effects(keyrender, folder)
+        yield time_csg(keyrender, folder, 64, 36)
+        yield time_csg(keyrender, folder, 1280, 720)

@@ -1,43 +1,22 @@
-#!/usr/bin/env python3
 """Times the preview on the walker, by asking its server what the page asks.
 
 The times end when the quick picture has arrived, so they leave out a browser's decoding of it.
-The exit status is 1 if a target is missed.
 """
 import json
 import shutil
 import subprocess
-import sys
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import NamedTuple
 from urllib.parse import urlsplit
+
+from tables import Row, Table
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_SAVE_MS, MOST_SCRUB_MS, MOST_GROWTH_MB = 300, 100, 5
 RELOADS, WARMING_RELOADS = 1000, 50
-
-
-class Figures(NamedTuple):
-    save_ms: float  # these two are medians
-    scrub_ms: float
-    first_mb: float  # resident, before and after the reloads
-    last_mb: float
-
-    def meets_targets(self) -> bool:
-        return (self.save_ms <= MOST_SAVE_MS and self.scrub_ms <= MOST_SCRUB_MS
-                and self.last_mb - self.first_mb <= MOST_GROWTH_MB)
-
-    def table(self) -> str:
-        return ("| Preview of the walker | Measured | Target |\n|---|---|---|\n"
-                f"| From a save to the new picture | {self.save_ms:.0f} ms | {MOST_SAVE_MS} ms |\n"
-                f"| A scrub to a frame not yet drawn | {self.scrub_ms:.0f} ms "
-                f"| {MOST_SCRUB_MS} ms |\n"
-                f"| Memory before and after {RELOADS} reloads | {self.first_mb:.1f} MB, "
-                f"{self.last_mb:.1f} MB | flat |")
 
 
 class Page:
@@ -76,7 +55,7 @@ def resident_megabytes(process: int) -> float:
     return int(status.split("VmRSS:")[1].split()[0]) / 1024
 
 
-def measure_preview(keyrender: str) -> Figures:
+def measure_preview(keyrender: str) -> Table:
     with TemporaryDirectory() as folder:
         for name in ("ray", "key"):
             shutil.copytree(ROOT / "data" / name, Path(folder, name))
@@ -90,12 +69,14 @@ def measure_preview(keyrender: str) -> Figures:
                 saves = [page.save() for _ in range(WARMING_RELOADS)]
                 first = resident_megabytes(server.pid)
                 saves += [page.save() for _ in range(RELOADS)]
-                return Figures(median(saves), median(scrubs), first, resident_megabytes(server.pid))
+                last = resident_megabytes(server.pid)
             finally:
                 server.terminate()
-
-
-if __name__ == "__main__":
-    figures = measure_preview(f"{ROOT}/build/keyrender")
-    print(figures.table())
-    sys.exit(not figures.meets_targets())
+    save, scrub = median(saves), median(scrubs)
+    yield Row(["Work", "Measured"], "Target")
+    yield Row(["From a save to the new picture", f"{save:.0f} ms"], f"{MOST_SAVE_MS} ms",
+              save <= MOST_SAVE_MS)
+    yield Row(["A scrub to a frame not yet drawn", f"{scrub:.0f} ms"], f"{MOST_SCRUB_MS} ms",
+              scrub <= MOST_SCRUB_MS)
+    yield Row([f"Memory before and after {RELOADS:,} reloads", f"{first:.1f} MB, {last:.1f} MB"],
+              "flat", last - first <= MOST_GROWTH_MB)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times keyrender beside Tachyon and POV-Ray, and prints Markdown tables.
+"""Times keyrender beside Tachyon, POV-Ray and Cycles, and prints Markdown tables.
 
 The exit status is 1 if a target is missed.
 """
@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -16,10 +17,15 @@ from time import perf_counter
 from typing import NamedTuple
 
 from characters import MOST_DEFORMING_SHARE, time_characters
+from class_entries import measure_class
+from cycles import against_cycles, against_embree, against_ray, many_lights
+from effects import measure_effects
 from growth import HEADING, MOST_GROWTH, measure_growth
 from make_scenes import write_all, write_scene
 from motion import time_posing, write_crowd, write_fountain
+from preview import measure_preview
 from scenes import knot
+from tables import Table
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "out/bench"
@@ -111,6 +117,14 @@ def judge(name: str, target: str, met: bool) -> str:
     if not met:
         missed_targets.append(f"{name}: {target}")
     return f"{target}: {'met' if met else 'MISSED'}"
+
+
+def print_table(table: Table) -> None:
+    heading = next(table)
+    print_heading(*heading.cells, *filter(None, [heading.target]))
+    for cells, target, is_met in table:
+        verdict = judge(cells[0], target, is_met) if target else ""
+        print_row(*cells, *([verdict] if heading.target else []))
 
 
 def time_films(options: argparse.Namespace) -> None:
@@ -268,11 +282,32 @@ def measure_sequence(_: argparse.Namespace) -> None:
                   judge("sequence", "under 2x", growth < 2) if count > 1 else "")
 
 
-USUAL_PARTS = {"films": time_films, "pictures": compare_pictures,
-               "antialiasing": time_antialiasing, "stages": time_stages, "threads": time_threads,
-               "crowd": time_crowd, "simulation": time_simulation}
-PARTS = {**USUAL_PARTS, "gl": time_opengl, "memory": measure_memory, "loading": time_loading,
-         "growth": time_growth, "characters": time_deforming, "sequence": measure_sequence}
+Part = Callable[[argparse.Namespace], None]
+USUAL_PARTS: dict[str, Part] = {
+    "films": time_films,
+    "pictures": compare_pictures,
+    "antialiasing": time_antialiasing,
+    "effects": lambda _: print_table(measure_effects(KEYRENDER)),
+    "cycles": lambda _: print_table(against_cycles()),
+    "path": lambda _: print_table(against_ray()),
+    "stages": time_stages,
+    "threads": time_threads,
+    "crowd": time_crowd,
+    "simulation": time_simulation,
+}
+PARTS: dict[str, Part] = {
+    **USUAL_PARTS,
+    "embree": lambda _: print_table(against_embree()),
+    "lights": lambda _: print_table(many_lights()),
+    "gl": time_opengl,
+    "memory": measure_memory,
+    "sequence": measure_sequence,
+    "characters": time_deforming,
+    "loading": time_loading,
+    "growth": time_growth,
+    "class": lambda _: print_table(measure_class(KEYRENDER)),
+    "preview": lambda _: print_table(measure_preview(KEYRENDER)),
+}
 
 
 def record(part: str) -> None:

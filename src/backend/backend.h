@@ -29,7 +29,8 @@ typedef struct {
 
 typedef struct {
     kr_frame_encoding encoding;
-    bool is_serial; // it draws on the job's first thread alone
+    bool is_serial;    // it draws on the job's first thread alone
+    bool adds_moments; // its adaptive sampling makes more moments cheap, for what moves fast
     int samples[KR_PRESET_COUNT], depth[KR_PRESET_COUNT];
 
     // The state is closed even on failure.

@@ -46,6 +46,7 @@ static bool draw(void *state, KR_UNUSED kr_moments moments, const void *prepared
 }
 
 const kr_backend kr_path_backend = {.encoding = KR_LINEAR_FLOATS,
+                                    .adds_moments = true,
                                     .samples = {[KR_PRESET_NORMAL] = KR_ADAPTIVE_SAMPLES,
                                                 [KR_PRESET_DRAFT] = 4,
                                                 [KR_PRESET_GOOD] = 128,

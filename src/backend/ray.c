@@ -97,6 +97,7 @@ static bool draw(void *state, kr_moments moments, const void *prepared, size_t p
 }
 
 const kr_backend kr_ray_backend = {.encoding = KR_DISPLAY_BYTES,
+                                   .adds_moments = true,
                                    .samples = {KR_ADAPTIVE_SAMPLES, 1, 16, 64},
                                    .depth = {5, 5, 5, 5},
                                    .open = open_ray,

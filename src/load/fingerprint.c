@@ -101,6 +101,8 @@ kr_fingerprint kr_fingerprint_pixels(const kr_shot *shot) {
     for (size_t i = 0; i < shot->scene.fonts.count; i++) {
         kr_digest_add_text(digest, shot->scene.fonts.items[i]);
     }
+    // `--moments 8` holds the count that the default may raise.
+    KR_DIGEST_NUMBERS(digest, shot->options->draw.adds_moments && shot->options->draw.shutter > 0);
     // A longer film keeps its frames, unless the camera was fitted to its length.
     KR_DIGEST_NUMBERS(digest,
                       shot->camera_depends_on_length ? shot->evaluator.defaults.film_seconds : 0);

@@ -44,6 +44,7 @@ static void apply_preset(kr_options *options, const kr_options *stronger) {
     }
     if (!kr_options_has(stronger, "moments")) {
         draw->moments = presets[preset].moments;
+        draw->adds_moments = backend->adds_moments && draw->samples == KR_ADAPTIVE_SAMPLES;
     }
     if (!kr_options_has(stronger, "cutoff")) {
         draw->cutoff = presets[preset].cutoff;

@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "snapshot/blur.h"
+
 kr_status kr_renderer_create(kr_renderer_request request, kr_renderer **result) {
     kr_renderer *renderer = *result = KR_NEW(kr_renderer, 1);
     const kr_backend *backend = kr_backends[request.shot->options->renderer];
@@ -68,16 +70,39 @@ static void make_frame(kr_frame *frame, const kr_renderer *renderer) {
     kr_frame_add_passes(frame, draw->passes | kr_display_guides(renderer->display));
 }
 
-void kr_drawing_prepare(kr_drawing *drawing, const kr_renderer *renderer, kr_shot_time instant) {
-    size_t count = kr_moment_count(&renderer->draw);
-    double shutter = renderer->draw.shutter * instant.speed;
-    drawing->renderer = renderer;
-    drawing->moments = (kr_moments){KR_NEW(kr_snapshot, count), count};
+static kr_moments evaluate_moments(const kr_draw_settings *draw, kr_shot_time instant,
+                                   size_t count) {
+    kr_moments moments = {KR_NEW(kr_snapshot, count), count};
+    double shutter = draw->shutter * instant.speed;
     for (size_t i = 0; i < count; i++) {
         double offset = shutter * (((double)i + 0.5) / (double)count - 0.5);
-        drawing->moments.items[i] =
+        moments.items[i] =
             kr_evaluate_moment(instant.evaluator, instant.seconds, instant.seconds + offset);
     }
+    return moments;
+}
+
+static void release_snapshots(kr_moments moments) {
+    for (size_t i = 0; i < moments.count; i++) {
+        kr_snapshot_release(&moments.items[i]);
+    }
+    free(moments.items);
+}
+
+static kr_moments find_moments(const kr_draw_settings *draw, kr_shot_time instant) {
+    kr_moments moments = evaluate_moments(draw, instant, kr_moment_count(draw));
+    size_t needed = draw->adds_moments ? kr_blur_count_moments(moments.items, moments.count, draw)
+                                       : moments.count;
+    if (needed == moments.count) {
+        return moments;
+    }
+    release_snapshots(moments);
+    return evaluate_moments(draw, instant, needed);
+}
+
+void kr_drawing_prepare(kr_drawing *drawing, const kr_renderer *renderer, kr_shot_time instant) {
+    drawing->renderer = renderer;
+    drawing->moments = find_moments(&renderer->draw, instant);
     if (renderer->backend->prepare) {
         drawing->prepared = renderer->backend->prepare(renderer->state, drawing->moments);
     }
@@ -94,10 +119,7 @@ static void release_moments(kr_drawing *drawing) {
     if (drawing->prepared) {
         drawing->renderer->backend->release(drawing->prepared, drawing->moments);
     }
-    for (size_t i = 0; i < drawing->moments.count; i++) {
-        kr_snapshot_release(&drawing->moments.items[i]);
-    }
-    free(drawing->moments.items);
+    release_snapshots(drawing->moments);
     *drawing = (kr_drawing){.frame = drawing->frame};
 }
 
