@@ -176,8 +176,10 @@ void kr_pool_keep_small(kr_pool *pool) {
 bool kr_pool_is_ready(const kr_pool *pool, const kr_recipe *recipe) {
     for (size_t i = 0; i < recipe->count; i++) {
         const kr_recipe_step *step = &recipe->items[i];
-        const kr_loaded *loaded =
-            step->segment ? &pool->loaded[step->segment->footage->index] : NULL;
+        if (step->kind != KR_STEP_STILL && step->kind != KR_STEP_SHOT) {
+            continue;
+        }
+        const kr_loaded *loaded = &pool->loaded[step->segment->footage->index];
         if (step->kind == KR_STEP_STILL && !is_loaded(loaded)) {
             return false;
         }

@@ -10,13 +10,12 @@
 // Seconds past the film's end for which loops go on, so that its last frame's blur has them.
 #define SPARE_SECONDS 1.0
 
-bool kr_shot_make_key_actions(kr_shot *shot, kr_log *log) {
+void kr_shot_make_key_actions(kr_shot *shot, kr_log *log) {
     const kr_options *options = shot->options;
-    if (options->shot_path || !options->cues_path || options->key_paths.count == 0) {
-        return true;
+    if (!options->shot_path && options->cues_path && options->key_paths.count > 0) {
+        kr_script_add_key_actions(&shot->script, (const char *const *)options->key_paths.items,
+                                  options->key_paths.count, options->motion.wrap, log);
     }
-    return kr_script_add_key_actions(&shot->script, (const char *const *)options->key_paths.items,
-                                     options->key_paths.count, options->motion.wrap, log);
 }
 
 // What loops has no length of its own, so it is first planned only up to the last cue.

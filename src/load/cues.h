@@ -5,7 +5,7 @@
 #include "load/shot.h"
 
 // With --cues and no shot file, each --key file becomes an action. Before the scene is loaded.
-bool kr_shot_make_key_actions(kr_shot *shot, kr_log *log);
+void kr_shot_make_key_actions(kr_shot *shot, kr_log *log);
 
 typedef struct {
     kr_shot *shot;

@@ -34,14 +34,14 @@ static bool load_sky(kr_shot *shot, kr_log *log) {
 
 bool kr_shot_load_scene(kr_shot *shot, kr_log *log) {
     const kr_options *options = shot->options;
-    bool are_actions = shot->script.cast.has_key_actions; // the --key files, that is
+    // Of --key files that are actions, only the first plays without a cue.
+    bool are_actions = shot->script.cast.has_key_actions;
     kr_link_request request = {.scene_path = options->scene_path,
                                .key_paths = (const char *const *)options->key_paths.items,
-                               .key_count = are_actions ? 0 : options->key_paths.count,
+                               .key_count = are_actions ? 1 : options->key_paths.count,
                                .root = options->root,
                                .key_map_path = options->key_map_path,
                                .decode_picture = kr_picture_decode,
-
                                .inputs = &shot->inputs,
                                .clip = options->clip,
                                .z_is_up = options->up_axis == KR_UP_Z,

@@ -81,9 +81,10 @@ static kr_status load(kr_shot *shot, const kr_shot_request *request, kr_log *log
     if (status != KR_OK) {
         return status;
     }
-    if (!kr_shot_hold_subjects(shot, log) || !kr_shot_make_key_actions(shot, log)) {
+    if (!kr_shot_hold_subjects(shot, log)) {
         return KR_ERROR_USAGE;
     }
+    kr_shot_make_key_actions(shot, log);
     if (!kr_shot_load_scene(shot, log)) {
         return KR_ERROR_INPUT;
     }

@@ -49,11 +49,13 @@ enum {
     ALL_LOADING = KR_COMMANDS_THAT_LOAD
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these are designators, not expressions.
 #define TEXT .kind = &kr_text_value
 #define TEXTS .kind = &kr_text_values, .info.repeats = true
 #define SWITCH_ON .kind = &kr_switch_on
 #define SWITCH_OFF .kind = &kr_switch_off
 #define COLOUR .kind = &kr_colour_value
+// NOLINTEND(bugprone-macro-parentheses)
 #define INTEGER(low, high) .kind = &kr_integer_value, .least = (low), .most = (high)
 #define NUMBER(low, high) .kind = &kr_number_value, .least = (low), .most = (high)
 #define CHOICE(choices) .kind = &kr_choice_value, .names = (choices)

@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "output/resume.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -246,6 +247,7 @@ static bool try_saving(worker *w) {
     kr_status status = was_drawn ? compose(p, &s->work) : KR_OK;
     bool shows_something = false;
     if (status == KR_OK) {
+        assert(s->work.result); // a source that draws nothing composes its frames
         shows_something = !shows_only_backdrop(&s->work.result->picture, s->stamp.backdrop);
         status = save(w, s);
     }

@@ -21,7 +21,7 @@ typedef struct {
 } kr_renderer_request;
 
 // Destroy it even on failure.
-kr_status kr_renderer_create(kr_renderer_request request, kr_renderer **renderer);
+kr_status kr_renderer_create(kr_renderer_request request, kr_renderer **result);
 // Takes NULL.
 void kr_renderer_destroy(kr_renderer *renderer);
 

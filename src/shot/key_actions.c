@@ -6,7 +6,7 @@
 
 enum { OVER_LANE = 1 };
 
-static bool add_action(kr_script *script, const char *path, kr_wrap wrap, kr_log *log) {
+static void add_action(kr_script *script, const char *path, kr_wrap wrap, kr_log *log) {
     kr_motion action = kr_motion_default(KR_NOWHERE);
     action.name = kr_script_keep(script, kr_path_stem(path));
     const char *fault = kr_cue_name_fault(action.name, KR_CUE_GO);
@@ -14,9 +14,9 @@ static bool add_action(kr_script *script, const char *path, kr_wrap wrap, kr_log
         fault = "is another key file's name too";
     }
     if (fault) {
-        kr_log_error(log, "usage", KR_NOWHERE, "--cues calls %s by its name, but '%s' %s", path,
-                     action.name, fault);
-        return false;
+        kr_log_note(log, "idle-motion", KR_NOWHERE, "no cue can name %s: '%s' %s", path,
+                    action.name, fault);
+        return;
     }
     action.is_cycle = wrap == KR_WRAP_LOOP;
     action.states_cycle = !action.is_cycle;
@@ -24,10 +24,9 @@ static bool add_action(kr_script *script, const char *path, kr_wrap wrap, kr_log
     KR_PUSH(script->clip_files,
             (kr_reference){kr_script_keep(script, kr_text_format("%s", path)), KR_NOWHERE, 0});
     kr_cast_add_action(&script->cast, action);
-    return true;
 }
 
-bool kr_script_add_key_actions(kr_script *script, const char *const *paths, size_t count,
+void kr_script_add_key_actions(kr_script *script, const char *const *paths, size_t count,
                                kr_wrap wrap, kr_log *log) {
     kr_cast *cast = &script->cast;
     assert(cast->actions.count == 0 && cast->actors.count == 0);
@@ -35,14 +34,12 @@ bool kr_script_add_key_actions(kr_script *script, const char *const *paths, size
     cast->lanes.count = 0;
     KR_PUSH(cast->lanes, "body");
     KR_PUSH(cast->lanes, "over");
-    bool good = true;
     for (size_t i = 0; i < count; i++) {
-        good &= add_action(script, paths[i], wrap, log);
+        add_action(script, paths[i], wrap, log);
     }
     kr_actor actor = kr_actor_default(cast, "actor", KR_NOWHERE);
     actor.may_span_scene = true;
     kr_cast_add_actor(cast, actor);
-    return good;
 }
 
 static bool is_gait(const kr_actor *actor, size_t action) {

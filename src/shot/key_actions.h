@@ -5,9 +5,9 @@
 #include "shot/script.h"
 
 // Gives a script that has no actions one for each file, named by the file's stem, and one actor.
-// Call it before linking, and do not give the linker the files as keys too. Under `loop`, a file
-// with no #START is a cycle.
-bool kr_script_add_key_actions(kr_script *script, const char *const *paths, size_t count,
+// Call it before linking. Under `loop`, a file with no #START is a cycle. A file whose stem
+// cannot be cued gets a note, and no action.
+void kr_script_add_key_actions(kr_script *script, const char *const *paths, size_t count,
                                kr_wrap wrap, kr_log *log);
 
 // For binding, once the clips are known. A file with a #START, or with fewer joints than another,

@@ -66,8 +66,9 @@ kr_bounds kr_assets_bounds(const kr_assets *assets, const kr_body *body) {
 }
 
 kr_bounds kr_snapshot_body_bounds(const kr_snapshot *snapshot, const kr_body *body) {
-    const kr_mesh *mesh = kr_snapshot_mesh(snapshot, body);
-    return mesh ? mesh->bounds : kr_assets_bounds(snapshot->assets, body);
+    bool is_asset = body->kind == KR_BODY_MESH || body->kind == KR_BODY_CLUSTER;
+    return is_asset ? kr_assets_bounds(snapshot->assets, body)
+                    : kr_snapshot_mesh(snapshot, body)->bounds;
 }
 
 kr_camera kr_snapshot_camera_in_space(const kr_snapshot *snapshot) {

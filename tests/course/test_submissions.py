@@ -93,6 +93,13 @@ class Submissions(Case):
             self.assertAlmostEqual(pose["leg"][0][3], leg)
             self.assertAlmostEqual(pose["arm"][0][3], arm)
 
+    def test_a_key_file_plays_under_cues_that_do_not_name_it(self):
+        cues = self.write("cues.txt", "9 end\n")
+        for name in "walk.key", "my walk.key", "stop.key":
+            pose = dict(self.pose("--in", self.write("a.ray", FIGURE), "--cues", cues,
+                                  "--key", self.write(name, WALK), "--time", 2))
+            self.assertAlmostEqual(pose["leg"][0][3], 2)
+
     def test_json_lists_the_files_that_were_read(self):
         self.write("parts/ball.ray", MATERIAL + BALL)
         self.write("walk.key", WALK)

@@ -53,7 +53,7 @@ class Joins(CuttingRoom):
     def test_motion_blur_never_mixes_two_shots(self):
         film = self.sequence({"shot": self.clock("a.json", RED, 5), "from": 4.8},
                              {"shot": self.clock("b.json", GREEN, 5), "from": 4.8})
-        self.assert_colours(self.corners(film, "--shutter", 360),
+        self.assert_colours(self.corners(film, "--shutter", 360, "--samples", 8),
                             [shows(c, t) for c in (RED, GREEN) for t in (4.8, 4.9)])
 
     def test_a_sequence_is_an_entry_like_any_other(self):

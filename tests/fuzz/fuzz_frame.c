@@ -3,6 +3,8 @@
 #include "media/png.h"
 #include "output/stamp.h"
 
+#include <math.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_stamp stamp;
     char *text =

@@ -54,7 +54,7 @@ class KeyLayers(Case):
         cued = [*self.walking, "--key", wave, "--cues", self.write("a.txt", "walk loop\n1 wave\n")]
         self.assertEqual(self.places(*cued, "--time", 0.5, "--strict"), {"leg": 0.5, "arm": 0})
         self.assertEqual(self.places(*cued, "--time", 2), {"leg": 2, "arm": 2})
-        self.keyrender("check", *cued, "--key", self.write("go.key", WALK), status=2,
+        self.keyrender("check", *cued, "--key", self.write("go.key", WALK),
                        says="'go' is a cue's own word")
 
     def test_key_files_are_actions_live(self):

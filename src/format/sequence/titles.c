@@ -82,8 +82,11 @@ static void read_caption(const kr_json *json, const cJSON *value, kr_entry *entr
         return;
     }
     const cJSON *text = kr_json_member(value, "text");
-    if (!kr_json_check_object(json, value, keys) ||
-        !kr_json_expect(json, value, text != NULL, "a caption with a \"text\"")) {
+    if (!kr_json_check_object(json, value, keys)) {
+        return;
+    }
+    if (!text) {
+        kr_json_expect(json, value, false, "a caption with a \"text\"");
         return;
     }
     int style = KR_TITLE_CAPTION;
