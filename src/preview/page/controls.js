@@ -30,11 +30,11 @@ export function showText(id, text) {
     pre.textContent = text;
     button.textContent = "Copy";
   }
-  button.onclick = async () => {
+  button.addEventListener("click", async () => {
     getSelection().selectAllChildren(pre);
     await navigator.clipboard.writeText(text);
     button.textContent = "Copied";
-  };
+  });
 }
 
 export function showProblems(box, diagnostics) {

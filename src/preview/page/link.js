@@ -42,7 +42,7 @@ export async function watchFiles(report) {
     try {
       const response = await fetch(known === null ? "revision" : `revision?known=${known}`);
       revision = response.ok ? await response.json() : null;
-    } catch (error) {
+    } catch {
       revision = null;
     }
     report(revision);
