@@ -15,11 +15,12 @@ struct kr_finish {
 #define PAINT(word, ...)                                                                           \
     { .name = (word), .finish = &(const kr_finish){__VA_ARGS__}, .picture = KR_NO_TEXTURE }
 
+// Plastic reflects less than real plastic does, whose colours turn pale under a bright, even sky.
 // clang-format off
 static const kr_paint built_in[KR_BUILT_IN_PAINTS] = {
     //                   body  shine tint clear glow exp  index  metal rough spec trans thick
     PAINT("matte",       1,    0,    0,   0,    0,   40,  1,     0,    1,    0,   0,    0),
-    PAINT("plastic",     0.95, 0.12, 0,   0,    0,   40,  1,     0,    0.3,  1,   0,    0),
+    PAINT("plastic",     0.95, 0.12, 0,   0,    0,   40,  1,     0,    0.3,  0.4, 0,    0),
     PAINT("metal",       0.5,  0.05, 0.5, 0,    0,   30,  1,     1,    0.3,  1,   0,    0),
     PAINT("mirror",      0.04, 0,    1,   0,    0,   400, 1,     1,    0,    1,   0,    0),
     PAINT("glass",       0.02, 0.1,  0,   1,    0,   200, 1.5,   0,    0,    1,   1,    1),
