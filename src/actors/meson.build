@@ -1,10 +1,10 @@
 library_sources += files(
+  'events.c',
   'feet.c',
   'gait.c',
   'pace.c',
   'planner.c',
   'start.c',
   'steering.c',
-  'timeline.c',
   'walls.c',
 )

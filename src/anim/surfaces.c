@@ -147,7 +147,7 @@ static bool is_in_tree(const kr_scene *scene, size_t solid, int32_t root) {
 // Returns the solid after the tree.
 static size_t add_tree(gathering *g, size_t leaf) {
     const kr_scene *scene = g->scene;
-    const kr_module_solid *solids = scene->solids.items;
+    const kr_prototype_solid *solids = scene->solids.items;
     int32_t root = scene->csg_roots.items[solids[leaf].csg];
     size_t first = leaf;
     while (first > 0 && is_in_tree(scene, first - 1, root)) {
@@ -233,7 +233,7 @@ static void add_shapes(gathering *g) {
     index_list solids = list_candidates(g, g->solids, scene->solids.count);
     size_t tree_end = 0;
     for (size_t i = 0; i < solids.count; i++) {
-        const kr_module_solid *own = &scene->solids.items[solids.items[i]];
+        const kr_prototype_solid *own = &scene->solids.items[solids.items[i]];
         if (solids.items[i] < tree_end) {
             continue;
         }

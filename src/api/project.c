@@ -59,7 +59,7 @@ static kr_status load_film(kr_project *project, const kr_options *given) {
         return status;
     }
     double seconds = kr_film_seconds(film->options, kr_film_length(film));
-    if (!kr_soundtrack_make(&film->reel->sounds, seconds, log, &project->sounds)) {
+    if (!kr_soundtrack_make(&film->edit->sounds, seconds, log, &project->sounds)) {
         return KR_ERROR_INPUT;
     }
     return kr_timeline_plan(&project->timeline, film->options, kr_film_length(film), log);

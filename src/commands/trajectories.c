@@ -12,7 +12,7 @@ static kr_status write_rows(const kr_run *run, const kr_bake *bake, kr_staged_fi
         double seconds = kr_timeline_seconds(timeline, position);
         for (size_t s = 0; s < bake->count; s++) {
             kr_state state = kr_recording_recall(&bake->systems[s], seconds);
-            char *name = kr_csv_quote(bake->systems[s].model.system->name);
+            char *name = kr_csv_quote(bake->systems[s].prepared.system->name);
             for (size_t i = 0; i < state.particles.count; i++) {
                 const kr_particle *p = &state.particles.items[i];
                 kr_text_append(&text, "%s,%u,%zu", name, p->id,

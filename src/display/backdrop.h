@@ -1,5 +1,5 @@
-// A frame with alpha holds its subject over a plain backdrop, so that it also serves outputs that
-// have no alpha. These take the backdrop out of the light, and put it back.
+// A frame with alpha holds its foreground over a plain backdrop, so that it also serves outputs
+// that have no alpha. These take the backdrop out of the light, and put it back.
 #ifndef KR_DISPLAY_BACKDROP_H
 #define KR_DISPLAY_BACKDROP_H
 

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "display/backdrop.h"
+#include "display/foreground.h"
 #include "display/guided_filter.h"
 #include "display/oidn.h"
-#include "display/subject.h"
 #include "display/tone.h"
 #include "image/glow.h"
 
@@ -128,12 +128,12 @@ static void expose_light(const kr_plane *light, double stops) {
 // Bytes are taken as sRGB. They hold nothing above white, so there is nothing to roll off.
 static void expose_bytes(kr_frame *frame, double stops, kr_vec3 backdrop_colour) {
     kr_backdrop backdrop = kr_backdrop_from_colour(backdrop_colour);
-    kr_subject_light subject = kr_frame_copy_subject(frame, backdrop_colour);
-    expose_light(&subject.light, stops);
-    kr_backdrop_restore_all(&backdrop, &subject.light);
-    kr_frame exposed = {.picture = frame->picture, .light = subject.light, .tone = KR_TONE_NONE};
+    kr_foreground foreground = kr_frame_copy_foreground(frame, backdrop_colour);
+    expose_light(&foreground.light, stops);
+    kr_backdrop_restore_all(&backdrop, &foreground.light);
+    kr_frame exposed = {.picture = frame->picture, .light = foreground.light, .tone = KR_TONE_NONE};
     kr_tone_make_picture(&exposed, backdrop_colour);
-    kr_plane_release(&subject.light);
+    kr_plane_release(&foreground.light);
 }
 
 bool kr_display_finish(kr_display *display, kr_frame *frame, double stops,

@@ -1,9 +1,10 @@
 library_sources += files(
   'backdrop.c',
+  'composite.c',
   'display.c',
+  'foreground.c',
   'guided_filter.c',
   'oidn.c',
   'srgb.c',
-  'subject.c',
   'tone.c',
 )

@@ -10,13 +10,13 @@ enum { SHADES = 32 }; // materials along a ramp
 
 typedef struct {
     kr_snapshot *snapshot;
-    const kr_prepared_system *model;
+    const kr_prepared_system *prepared;
     const kr_state *state;
     double seconds;
 } system_instant;
 
-static kr_shades add_materials(kr_snapshot *snapshot, const kr_prepared_system *model) {
-    const kr_look *look = &model->system->look;
+static kr_shades add_materials(kr_snapshot *snapshot, const kr_prepared_system *prepared) {
+    const kr_look *look = &prepared->system->look;
     if (look->material_name.name) {
         return (kr_shades){look->material_index, 1};
     }
@@ -26,8 +26,8 @@ static kr_shades add_materials(kr_snapshot *snapshot, const kr_prepared_system *
         kr_reallocate(snapshot->materials, snapshot->material_count, sizeof(kr_material));
     for (uint32_t i = 0; i < SHADES; i++) {
         double share = (i + 0.5) / SHADES;
-        double opacity = kr_ramp_read(model->ramp.opacities, share);
-        kr_vec3 colour = kr_vec3_scale(kr_ramp_colour(&model->ramp, share), opacity);
+        double opacity = kr_ramp_read(prepared->ramp.opacities, share);
+        kr_vec3 colour = kr_vec3_scale(kr_ramp_colour(&prepared->ramp, share), opacity);
         snapshot->materials[shades.first + i] =
             (kr_material){.ambient = colour,
                           .diffuse = colour,
@@ -44,7 +44,7 @@ static void add_spheres(const system_instant *s, kr_shades shades) {
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
         double age = kr_particle_age(particle, s->seconds);
-        double radius = kr_ramp_read(s->model->ramp.radii, age);
+        double radius = kr_ramp_read(s->prepared->ramp.radii, age);
         if (radius > 1e-12) {
             KR_PUSH(s->snapshot->solids,
                     (kr_solid){kr_affine_scaling(radius, particle->position), KR_SPHERE,
@@ -82,21 +82,21 @@ static kr_vec3 gather_light(const kr_snapshot *snapshot, kr_vec3 point) {
 
 // No two are quite alike: sparks differ in brightness, and puffs in size and shade.
 static void add_sprites(const system_instant *s) {
-    const kr_prepared_system *model = s->model;
-    bool glows = model->system->look.kind == KR_LOOK_SPARK;
+    const kr_prepared_system *prepared = s->prepared;
+    bool glows = prepared->system->look.kind == KR_LOOK_SPARK;
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
-        uint64_t seed = kr_random_bits(~model->seed, particle->id);
+        uint64_t seed = kr_random_bits(~prepared->seed, particle->id);
         double age = kr_particle_age(particle, s->seconds);
-        double radius = kr_ramp_read(model->ramp.radii, age) *
+        double radius = kr_ramp_read(prepared->ramp.radii, age) *
                         (glows ? 1 : 0.75 + 0.5 * kr_random_fraction(seed, 0));
         double streak =
-            glows ? kr_min(model->system->look.streak, s->seconds - particle->birth) : 0;
+            glows ? kr_min(prepared->system->look.streak, s->seconds - particle->birth) : 0;
         kr_sprite sprite = {
             particle->position, kr_vec3_add_scaled(particle->position, particle->velocity, -streak),
-            (float)radius,      .opacity = (float)kr_ramp_read(model->ramp.opacities, age),
+            (float)radius,      .opacity = (float)kr_ramp_read(prepared->ramp.opacities, age),
             .glows = glows,     .seed = (uint32_t)seed};
-        kr_vec3 colour = kr_vec3_scale(kr_ramp_colour(&model->ramp, age),
+        kr_vec3 colour = kr_vec3_scale(kr_ramp_colour(&prepared->ramp, age),
                                        1 - (glows ? 0.5 : 0.25) * kr_random_fraction(seed, 1));
         kr_vec3 light = glows ? kr_vec3_splat(1) : gather_light(s->snapshot, particle->position);
         for (int c = 0; c < 3; c++) {
@@ -132,12 +132,12 @@ static kr_affine orient(const kr_particle *particle, double scale, bool is_flat)
 }
 
 static void add_scenes(const system_instant *s, const kr_affine *world) {
-    const kr_system *system = s->model->system;
-    kr_copyable_part part =
-        kr_copyable_part_create(s->snapshot, s->model->rig->scene, system->look.scene_node, world);
+    const kr_system *system = s->prepared->system;
+    kr_copyable_part part = kr_copyable_part_create(s->snapshot, s->prepared->rig->scene,
+                                                    system->look.scene_node, world);
     for (size_t i = 0; i < s->state->particles.count; i++) {
         const kr_particle *particle = &s->state->particles.items[i];
-        double scale = kr_ramp_read(s->model->ramp.radii, kr_particle_age(particle, s->seconds));
+        double scale = kr_ramp_read(s->prepared->ramp.radii, kr_particle_age(particle, s->seconds));
         kr_copyable_part_add(s->snapshot, &part, orient(particle, scale, system->is_flat));
     }
     kr_copyable_part_release(&part);
@@ -145,20 +145,20 @@ static void add_scenes(const system_instant *s, const kr_affine *world) {
 
 void kr_evaluate_system(kr_snapshot *snapshot, const kr_recording *recording,
                         const kr_affine *world, double seconds) {
-    const kr_prepared_system *model = &recording->model;
+    const kr_prepared_system *prepared = &recording->prepared;
     kr_state state = kr_recording_recall(recording, seconds);
-    system_instant s = {snapshot, model, &state, seconds};
-    kr_look_kind kind = model->system->look.kind;
+    system_instant s = {snapshot, prepared, &state, seconds};
+    kr_look_kind kind = prepared->system->look.kind;
     if (kind == KR_LOOK_SPARK || kind == KR_LOOK_SMOKE) {
         add_sprites(&s);
     } else if (kind == KR_LOOK_SCENE) {
         add_scenes(&s, world);
     } else if (kind == KR_LOOK_SPHERE) {
-        add_spheres(&s, add_materials(snapshot, model));
+        add_spheres(&s, add_materials(snapshot, prepared));
     } else {
-        kr_shades shades = add_materials(snapshot, model);
-        if (kr_rig_shows(model->rig, model->system->mount.node, seconds)) {
-            kr_evaluate_lattice(snapshot, model, state.particles.items, shades);
+        kr_shades shades = add_materials(snapshot, prepared);
+        if (kr_rig_shows(prepared->rig, prepared->system->mount.node, seconds)) {
+            kr_evaluate_lattice(snapshot, prepared, state.particles.items, shades);
         }
     }
     free(state.particles.items);

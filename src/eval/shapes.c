@@ -16,7 +16,7 @@ static bool is_nothing(const kr_affine *map) {
 static void add_solids(kr_snapshot *snapshot, const kr_scene *scene, const kr_affine *world) {
     int32_t tree = KR_NO_CSG;
     for (size_t i = 0; i < scene->solids.count; i++) {
-        const kr_module_solid *own = &scene->solids.items[i];
+        const kr_prototype_solid *own = &scene->solids.items[i];
         kr_solid solid = kr_solid_transform(&world[own->node], own->solid);
         if (!is_drawable(&solid.frame)) {
             continue;

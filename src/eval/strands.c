@@ -130,8 +130,8 @@ static grid weave(const kr_lattice *lattice, const kr_particle *masses, double s
 }
 
 // One more ring at either end, of no width, closes the tube.
-static grid spin_tube(const kr_prepared_system *model, const kr_particle *masses) {
-    size_t links = model->system->lattice.rows - 1;
+static grid spin_tube(const kr_prepared_system *prepared, const kr_particle *masses) {
+    size_t links = prepared->system->lattice.rows - 1;
     kr_curve curve = make_curve(links + 1);
     double gap = 1 / (double)(links * PARTS_A_LINK);
     grid g = make_grid(links * PARTS_A_LINK + 3, SIDES + 1);
@@ -150,7 +150,7 @@ static grid spin_tube(const kr_prepared_system *model, const kr_particle *masses
             kr_vec3 normal = cap != 0 ? kr_vec3_scale(ahead, cap)
                                       : kr_vec3_add_scaled(kr_vec3_scale(out, cos(angle)),
                                                            kr_vec3_cross(out, ahead), sin(angle));
-            double radius = kr_ramp_read(model->ramp.radii, share) * (cap != 0 ? 0.6 : 1);
+            double radius = kr_ramp_read(prepared->ramp.radii, share) * (cap != 0 ? 0.6 : 1);
             set_vertex(&g, row, column,
                        kr_vec3_add_scaled(trace_line(&curve, masses, 1, share), normal, radius),
                        normal);
@@ -160,11 +160,11 @@ static grid spin_tube(const kr_prepared_system *model, const kr_particle *masses
     return g;
 }
 
-void kr_evaluate_lattice(kr_snapshot *snapshot, const kr_prepared_system *model,
+void kr_evaluate_lattice(kr_snapshot *snapshot, const kr_prepared_system *prepared,
                          const kr_particle *masses, kr_shades shades) {
-    const kr_lattice *lattice = &model->system->lattice;
+    const kr_lattice *lattice = &prepared->system->lattice;
     if (lattice->columns == 1) {
-        grid tube = spin_tube(model, masses);
+        grid tube = spin_tube(prepared, masses);
         add_grid(snapshot, &tube, shades);
         return;
     }

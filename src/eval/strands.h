@@ -13,7 +13,7 @@ static inline uint32_t kr_shade_at(kr_shades shades, double share) {
     return shades.first + (uint32_t)kr_min(share * shades.count, shades.count - 1);
 }
 
-void kr_evaluate_lattice(kr_snapshot *snapshot, const kr_prepared_system *model,
+void kr_evaluate_lattice(kr_snapshot *snapshot, const kr_prepared_system *prepared,
                          const kr_particle *masses, kr_shades shades);
 
 #endif

@@ -66,22 +66,22 @@ static bool write_scene(const kr_export_request *request, const kr_export_joints
     kr_snapshot first = kr_evaluate(request->evaluator, 0);
     kr_export_folder folder = kr_export_folder_open(request, files);
     kr_dialect dialect = choose_dialect(request, &first);
-    kr_backdrop backdrop =
-        kr_backdrop_create(request, dialect, &first, kr_export_camera(&first).position);
-    kr_export_materials materials = kr_export_materials_create(scene, &first, &backdrop, &folder);
+    kr_sky_shell sky_shell =
+        kr_sky_shell_create(request, dialect, &first, kr_export_camera(&first).position);
+    kr_export_materials materials = kr_export_materials_create(scene, &first, &sky_shell, &folder);
     kr_document document = {.dialect = dialect, .materials = &materials};
     char *setting = kr_export_setting(request, document.dialect, &first);
     warn_of_particles(request);
     note_effects(request);
     bool fits = kr_export_write_hierarchy(request, joints, &document);
-    kr_document_add_surface(&document, &backdrop.surface);
+    kr_document_add_surface(&document, &sky_shell.surface);
     kr_bytes text =
         kr_document_finish(&document, setting, add_key_file(joints, &folder, request->log));
     KR_PUSH(*files, (kr_export_file){kr_text_format("%s", request->path), text});
     kr_export_materials_report(&materials, scene->nodes.items[0].place, request->log);
     free(setting);
     kr_export_materials_release(&materials);
-    kr_backdrop_release(&backdrop);
+    kr_sky_shell_release(&sky_shell);
     kr_export_folder_release(&folder);
     kr_snapshot_release(&first);
     return fits;

@@ -11,10 +11,10 @@ static const char *const loss_names[LOSS_KINDS] = {
     "textures that do not repeat", "light on both sides of a face (see --two-sided)"};
 
 kr_export_materials kr_export_materials_create(const kr_scene *scene, const kr_snapshot *snapshot,
-                                               const kr_backdrop *backdrop,
+                                               const kr_sky_shell *sky_shell,
                                                kr_export_folder *folder) {
     return (kr_export_materials){
-        scene, snapshot, backdrop, folder, KR_NEW(const char *, scene->assets.textures.count + 1),
+        scene, snapshot, sky_shell, folder, KR_NEW(const char *, scene->assets.textures.count + 1),
         0};
 }
 
@@ -63,7 +63,7 @@ static void blend_into_glass(kr_material *material) {
 
 kr_material kr_export_material(kr_export_materials *materials, uint32_t index) {
     if (index == materials->snapshot->material_count) {
-        return materials->backdrop->material;
+        return materials->sky_shell->material;
     }
     const kr_material *own = &materials->snapshot->materials[index];
     const kr_map *map = kr_export_find_map(own);
@@ -114,7 +114,7 @@ static const char *add_texture_file(const kr_export_materials *materials, size_t
     const kr_scene *scene = materials->scene;
     if (texture == scene->assets.textures.count) {
         return kr_export_folder_add(materials->folder, "_sky", "bmp",
-                                    kr_bitmap_encode(&materials->backdrop->picture));
+                                    kr_bitmap_encode(&materials->sky_shell->picture));
     }
     kr_bytes jpeg = copy_jpeg(&scene->texture_files.items[texture]);
     kr_bytes bytes = jpeg.data ? jpeg : kr_bitmap_encode(&scene->assets.textures.items[texture]);

@@ -2,21 +2,21 @@
 #ifndef KR_EXPORT_MATERIALS_H
 #define KR_EXPORT_MATERIALS_H
 
-#include "export/backdrop.h"
 #include "export/folder.h"
+#include "export/sky_shell.h"
 
-// Materials and textures keep the snapshot's numbers. One more of each is the backdrop's.
+// Materials and textures keep the snapshot's numbers. One more of each is the sky shell's.
 typedef struct {
     const kr_scene *scene;
     const kr_snapshot *snapshot;
-    const kr_backdrop *backdrop;
+    const kr_sky_shell *sky_shell;
     kr_export_folder *folder;
     const char **texture_names; // by the scene's texture; NULL until it is used
     unsigned losses;            // a bit for each kind of thing that was left out
 } kr_export_materials;
 
 kr_export_materials kr_export_materials_create(const kr_scene *scene, const kr_snapshot *snapshot,
-                                               const kr_backdrop *backdrop,
+                                               const kr_sky_shell *sky_shell,
                                                kr_export_folder *folder);
 void kr_export_materials_release(kr_export_materials *materials);
 

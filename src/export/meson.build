@@ -1,5 +1,4 @@
 library_sources += files(
-  'backdrop.c',
   'bitmap.c',
   'csg_mesh.c',
   'document.c',
@@ -11,5 +10,6 @@ library_sources += files(
   'meshing.c',
   'setting.c',
   'skins.c',
+  'sky_shell.c',
   'trees.c',
 )

@@ -224,7 +224,7 @@ char *kr_export_setting(const kr_export_request *request, kr_dialect dialect,
     write_camera(&writer);
     if (dialect != KR_DIALECT_C) {
         kr_text_append(&writer.text, "\n#background");
-        // It would shine through the backdrop.
+        // It would shine through the sky shell.
         kr_export_append_vector(&writer.text,
                                 kr_export_has_sky(first) ? kr_vec3_splat(0) : first->background);
     }

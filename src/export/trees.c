@@ -13,7 +13,7 @@ void kr_export_open_node(kr_document *document, const kr_scene *scene,
 static kr_export_tree survey_tree(const kr_export_trees *trees, const kr_material *materials,
                                   const bool *cuts, size_t first) {
     const kr_scene *scene = trees->scene;
-    const kr_module_solid *solids = scene->solids.items;
+    const kr_prototype_solid *solids = scene->solids.items;
     const kr_node *nodes = scene->nodes.items;
     int32_t root = scene->csg_roots.items[solids[first].csg];
     kr_export_tree tree = {
@@ -114,7 +114,7 @@ void kr_export_trees_release(kr_export_trees *trees) {
 
 // Set operations and joints nest in each other at will, so each leaf opens its own joints again.
 static void write_leaf(const kr_export_trees *trees, const kr_export_tree *tree,
-                       const kr_module_solid *leaf, kr_document *document) {
+                       const kr_prototype_solid *leaf, kr_document *document) {
     KR_ARRAY(uint32_t) chain = {0};
     for (uint32_t node = leaf->node; node != tree->node;
          node = trees->scene->nodes.items[node].parent) {
@@ -177,7 +177,7 @@ static bool write_as_triangles(kr_export_trees *trees, const kr_export_tree *tre
     const kr_scene *scene = trees->scene;
     KR_ARRAY(kr_csg_leaf) leaves = {0};
     for (size_t i = tree->first; i < tree->first + tree->count; i++) {
-        kr_module_solid own = scene->solids.items[i];
+        kr_prototype_solid own = scene->solids.items[i];
         for (uint32_t node = own.node; node != tree->node; node = scene->nodes.items[node].parent) {
             kr_affine pose = kr_export_first_pose(trees->joints, scene, node);
             own.solid = kr_solid_transform(&pose, own.solid);

@@ -96,14 +96,14 @@ static void put_away_short_shots(kr_film *film) {
     }
 }
 
-static void add_titles(kr_digest *digest, const kr_reel *reel) {
-    for (size_t i = 0; i < reel->sequence.entries.count; i++) {
-        const kr_segment *segment = &reel->segments[i];
+static void add_titles(kr_digest *digest, const kr_edit *edit) {
+    for (size_t i = 0; i < edit->sequence.entries.count; i++) {
+        const kr_segment *segment = &edit->segments[i];
         for (size_t o = 0; o < segment->overlays.count; o++) {
             kr_digest_add_text(digest, segment->overlays.items[o].fingerprint.digits);
         }
-        if (segment->reel) {
-            add_titles(digest, segment->reel);
+        if (segment->edit) {
+            add_titles(digest, segment->edit);
         }
     }
 }
@@ -122,13 +122,13 @@ static void take_fingerprints(kr_film *film) {
     for (size_t i = 0; i < film->footage.count; i++) {
         kr_digest_add_text(digest, film->footage.items[i]->fingerprint.digits);
     }
-    add_titles(digest, film->reel);
+    add_titles(digest, film->edit);
     film->fingerprint = kr_digest_take(digest);
 }
 
 static kr_status load(kr_film *film, const kr_options *given, kr_log *log) {
     log->muted = &given->muted_codes;
-    kr_status status = kr_film_read_reels(film, given, log);
+    kr_status status = kr_film_read_edits(film, given, log);
     log->muted = &film->options->muted_codes;
     if (status != KR_OK) {
         return status;
@@ -171,7 +171,7 @@ void kr_film_destroy(kr_film *film) {
         free(footage);
     }
     free(film->footage.items);
-    kr_reel_destroy(film->reel);
+    kr_edit_destroy(film->edit);
     kr_text_list_release(&film->texts);
     kr_inputs_release(&film->inputs);
     kr_options_destroy(film->options);

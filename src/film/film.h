@@ -36,13 +36,13 @@ typedef struct {
     kr_fingerprint fingerprint; // of its text, its style and its fonts
 } kr_overlay;
 
-typedef struct kr_reel kr_reel;
+typedef struct kr_edit kr_edit;
 
 // An entry, in its place in a sequence.
 typedef struct {
     const kr_entry *entry;
     kr_footage *footage; // what it shows is one of these two, or a plain colour if both are NULL
-    kr_reel *reel;
+    kr_edit *edit;
     int32_t camera;    // among the footage's, or KR_NONE for the shot's own choice
     double from;       // the time in what it shows at which it starts
     double seconds;    // that it lasts in its sequence
@@ -51,7 +51,7 @@ typedef struct {
 } kr_segment;
 
 // One use of a sequence file.
-struct kr_reel {
+struct kr_edit {
     kr_source *source;
     kr_sequence sequence;
     kr_segment *segments; // as its entries
@@ -63,7 +63,7 @@ struct kr_reel {
 typedef struct {
     kr_options *options; // the top file's, under those given
     kr_inputs inputs;    // its shots' too
-    kr_reel *reel;
+    kr_edit *edit;
     KR_ARRAY(kr_footage *) footage; // in the order first shown
     void *footage_by_key;           // a search.h tree
     kr_text_list texts;
@@ -82,7 +82,7 @@ void kr_film_destroy(kr_film *film);
 kr_picture kr_film_make_picture(const kr_film *film);
 
 static inline kr_length kr_film_length(const kr_film *film) {
-    return (kr_length){.seconds = film->reel->seconds, .is_cut = true};
+    return (kr_length){.seconds = film->edit->seconds, .is_cut = true};
 }
 
 // In its sequence's seconds.
@@ -91,12 +91,12 @@ static inline double kr_segment_start(const kr_segment *segment, kr_rate rate) {
 }
 
 // The steps of kr_film_load, each in a file of its own.
-// reels.c: reads the sequences, and lists the footage.
-kr_status kr_film_read_reels(kr_film *film, const kr_options *given, kr_log *log);
-void kr_reel_destroy(kr_reel *reel);
+// edits.c: reads the sequences, and lists the footage.
+kr_status kr_film_read_edits(kr_film *film, const kr_options *given, kr_log *log);
+void kr_edit_destroy(kr_edit *edit);
 // layout.c: once the footage is known, gives each segment its titles and its times.
 bool kr_film_lay_out(kr_film *film, kr_log *log);
-// mix.c: brings a laid-out reel's events and sounds up from its segments.
-bool kr_reel_gather_sounds(kr_reel *reel, kr_rate rate, kr_log *log);
+// mix.c: brings a laid-out edit's events and sounds up from its segments.
+bool kr_edit_gather_sounds(kr_edit *edit, kr_rate rate, kr_log *log);
 
 #endif

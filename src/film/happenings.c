@@ -1,6 +1,6 @@
 #include "film/happenings.h"
 
-#include "actors/timeline.h"
+#include "actors/events.h"
 #include "options/timeline.h"
 
 #include <string.h>
@@ -60,15 +60,15 @@ kr_happenings kr_shot_happenings(const kr_shot *shot, const kr_sound_list *sound
     return all;
 }
 
-// The part of a reel that the film shows: its time `from` is the film's `start`.
+// The part of an edit that the film shows: its time `from` is the film's `start`.
 typedef struct {
     double from, speed;
     double start, end;
 } window;
 
-static void add_entries(kr_happenings *all, const kr_reel *reel, window w, kr_rate rate) {
-    for (size_t i = 0; i < reel->sequence.entries.count; i++) {
-        const kr_segment *segment = &reel->segments[i];
+static void add_entries(kr_happenings *all, const kr_edit *edit, window w, kr_rate rate) {
+    for (size_t i = 0; i < edit->sequence.entries.count; i++) {
+        const kr_segment *segment = &edit->segments[i];
         const kr_entry *entry = segment->entry;
         double start = w.start + (kr_segment_start(segment, rate) - w.from) / w.speed;
         double end = w.start + (kr_rate_time_of(rate, (size_t)segment->end) - w.from) / w.speed;
@@ -77,19 +77,19 @@ static void add_entries(kr_happenings *all, const kr_reel *reel, window w, kr_ra
         if (own.start >= own.end) {
             continue;
         }
-        add(all, (kr_happening){segment->reel ? "sequence" : kr_entry_kind_names[entry->kind],
+        add(all, (kr_happening){segment->edit ? "sequence" : kr_entry_kind_names[entry->kind],
                                 entry->path ? entry->path : entry->captions.items[0].text,
                                 entry->camera, own.start, .end = own.end});
-        if (segment->reel) {
-            add_entries(all, segment->reel, own, rate);
+        if (segment->edit) {
+            add_entries(all, segment->edit, own, rate);
         }
     }
 }
 
 kr_happenings kr_film_happenings(const kr_film *film, const kr_sound_list *sounds) {
     kr_happenings all = {0};
-    add_entries(&all, film->reel, (window){0, 1, 0, INFINITY}, film->options->rate);
-    return finish(all, &film->reel->events, sounds);
+    add_entries(&all, film->edit, (window){0, 1, 0, INFINITY}, film->options->rate);
+    return finish(all, &film->edit->events, sounds);
 }
 
 // A title goes by that. The caller frees it.

@@ -1,7 +1,7 @@
 // Places each entry in time. Lengths add up exactly, and only then are the joins rounded to whole
 // frames, so that no error piles up over a long film.
 #include "base/limits.h"
-#include "film/composite.h"
+#include "display/composite.h"
 #include "film/film.h"
 
 // How long an entry lasts that has no length of its own.
@@ -15,7 +15,7 @@ typedef struct {
     kr_log *log;
 } layout;
 
-static bool lay_out_reel(const layout *l, kr_reel *reel);
+static bool lay_out_edit(const layout *l, kr_edit *edit);
 
 // Its title is NULL after an error.
 static kr_overlay make_overlay(const layout *l, const kr_entry *entry, const kr_caption *caption) {
@@ -104,7 +104,7 @@ static bool trim(const layout *l, kr_segment *segment, double length, const kr_e
         return false;
     }
     double end = segment->from + segment->seconds * entry->speed;
-    if (segment->reel && end > length + kr_rate_time_of(l->rate, 1)) {
+    if (segment->edit && end > length + kr_rate_time_of(l->rate, 1)) {
         kr_log_error(l->log, "bad-value", entry->place,
                      "this entry runs to %g s, but its sequence ends at %g s", end, length);
         return false;
@@ -120,9 +120,9 @@ static bool measure(const layout *l, kr_segment *segment) {
     if (!add_overlays(l, segment)) {
         return false;
     }
-    if (segment->reel) {
-        return lay_out_reel(l, segment->reel) &&
-               trim(l, segment, segment->reel->seconds, &segment->reel->events);
+    if (segment->edit) {
+        return lay_out_edit(l, segment->edit) &&
+               trim(l, segment, segment->edit->seconds, &segment->edit->events);
     }
     if (entry->kind == KR_ENTRY_SHOT || entry->kind == KR_ENTRY_SCENE) {
         return trim(l, segment, segment->footage->seconds, &segment->footage->events);
@@ -175,16 +175,16 @@ static void warn_of_what_is_unseen(const kr_segment *segment, kr_log *log) {
     }
 }
 
-static bool lay_out_reel(const layout *l, kr_reel *reel) {
-    for (size_t i = 0; i < reel->sequence.entries.count; i++) {
-        kr_segment *segment = &reel->segments[i];
+static bool lay_out_edit(const layout *l, kr_edit *edit) {
+    for (size_t i = 0; i < edit->sequence.entries.count; i++) {
+        kr_segment *segment = &edit->segments[i];
         if (!measure(l, segment) || !check_joins(segment, i > 0 ? segment - 1 : NULL, l->log)) {
             return false;
         }
-        double start = kr_max(0, reel->seconds - segment->entry->dissolve);
-        reel->seconds = start + segment->seconds;
+        double start = kr_max(0, edit->seconds - segment->entry->dissolve);
+        edit->seconds = start + segment->seconds;
         segment->first = round(kr_rate_frames_in(l->rate, start));
-        segment->end = round(kr_rate_frames_in(l->rate, reel->seconds));
+        segment->end = round(kr_rate_frames_in(l->rate, edit->seconds));
         if (segment->end > KR_MAX_FRAMES) {
             kr_log_error(l->log, "limit", segment->entry->place,
                          "with this entry the film passes the limit of %d frames", KR_MAX_FRAMES);
@@ -192,25 +192,25 @@ static bool lay_out_reel(const layout *l, kr_reel *reel) {
         }
         warn_of_what_is_unseen(segment, l->log);
     }
-    return kr_reel_gather_sounds(reel, l->rate, l->log);
+    return kr_edit_gather_sounds(edit, l->rate, l->log);
 }
 
 static void mark_needed(const kr_segment *segment, double until) {
     if (segment->footage) {
         segment->footage->last_needed = kr_max(segment->footage->last_needed, until);
     }
-    for (size_t i = 0; segment->reel && i < segment->reel->sequence.entries.count; i++) {
-        mark_needed(&segment->reel->segments[i], until);
+    for (size_t i = 0; segment->edit && i < segment->edit->sequence.entries.count; i++) {
+        mark_needed(&segment->edit->segments[i], until);
     }
 }
 
 bool kr_film_lay_out(kr_film *film, kr_log *log) {
     layout l = {film, film->options->rate, log};
-    if (!lay_out_reel(&l, film->reel)) {
+    if (!lay_out_edit(&l, film->edit)) {
         return false;
     }
-    for (size_t i = 0; i < film->reel->sequence.entries.count; i++) {
-        const kr_segment *segment = &film->reel->segments[i];
+    for (size_t i = 0; i < film->edit->sequence.entries.count; i++) {
+        const kr_segment *segment = &film->edit->segments[i];
         mark_needed(segment, kr_rate_time_of(l.rate, (size_t)segment->end));
     }
     return true;

@@ -1,13 +1,12 @@
 library_sources += files(
-  'composite.c',
   'describe.c',
+  'edits.c',
   'film.c',
   'happenings.c',
   'layout.c',
   'mix.c',
   'pool.c',
   'recipe.c',
-  'reels.c',
   'review.c',
   'source.c',
 )

@@ -12,15 +12,15 @@ typedef struct {
     double fade_in, fade_out; // of its picture, by a fade or a dissolve
 } window;
 
-static double to_reel(const window *w, double seconds) {
+static double to_edit(const window *w, double seconds) {
     return w->start + (seconds - w->from) / w->speed;
 }
 
 static void add_events(const window *w, const kr_events *own, kr_events *events) {
     for (size_t i = 0; i < own->count; i++) {
         kr_event event = own->items[i];
-        event.start = to_reel(w, event.start);
-        event.end = to_reel(w, event.end);
+        event.start = to_edit(w, event.start);
+        event.end = to_edit(w, event.end);
         bool is_under_way = event.kind == KR_EVENT_ACTION && event.end > w->start;
         if ((event.start >= w->start || is_under_way) && event.start < w->end) {
             event.start = kr_max(event.start, w->start);
@@ -34,7 +34,7 @@ static void add_events(const window *w, const kr_events *own, kr_events *events)
 static void add_own_sounds(const window *w, const kr_timed_sounds *own, kr_timed_sounds *sounds) {
     for (size_t i = 0; i < own->count; i++) {
         kr_timed_sound sound = own->items[i];
-        sound.start = to_reel(w, sound.start);
+        sound.start = to_edit(w, sound.start);
         if (sound.loops) {
             sound.duration /= w->speed;
         }
@@ -76,10 +76,10 @@ static bool add_entry_sounds(const window *w, const kr_entry *entry, kr_events e
     return expanded;
 }
 
-static bool gather_segment(kr_reel *reel, size_t index, kr_rate rate, kr_log *log) {
-    const kr_segment *segment = &reel->segments[index];
+static bool gather_segment(kr_edit *edit, size_t index, kr_rate rate, kr_log *log) {
+    const kr_segment *segment = &edit->segments[index];
     const kr_entry *entry = segment->entry;
-    double next_dissolve = index + 1 < reel->sequence.entries.count ? entry[1].dissolve : 0;
+    double next_dissolve = index + 1 < edit->sequence.entries.count ? entry[1].dissolve : 0;
     window w = {segment->from,
                 entry->speed,
                 kr_segment_start(segment, rate),
@@ -87,20 +87,20 @@ static bool gather_segment(kr_reel *reel, size_t index, kr_rate rate, kr_log *lo
                 kr_max(entry->fade_in, entry->dissolve),
                 kr_max(entry->fade_out, next_dissolve)};
     kr_events events = {0};
-    if (segment->reel) {
-        add_events(&w, &segment->reel->events, &events);
-        add_own_sounds(&w, &segment->reel->sounds, &reel->sounds);
+    if (segment->edit) {
+        add_events(&w, &segment->edit->events, &events);
+        add_own_sounds(&w, &segment->edit->sounds, &edit->sounds);
     } else if (segment->footage) {
         add_events(&w, &segment->footage->events, &events);
-        add_own_sounds(&w, &segment->footage->sounds, &reel->sounds);
+        add_own_sounds(&w, &segment->footage->sounds, &edit->sounds);
     }
     for (size_t i = 0; i < events.count; i++) {
         bool is_overruled = events.items[i].kind == KR_EVENT_CUT && entry->camera;
         if (!is_overruled) {
-            KR_PUSH(reel->events, events.items[i]);
+            KR_PUSH(edit->events, events.items[i]);
         }
     }
-    bool added = add_entry_sounds(&w, entry, events, log, &reel->sounds);
+    bool added = add_entry_sounds(&w, entry, events, log, &edit->sounds);
     free(events.items);
     return added;
 }
@@ -114,20 +114,20 @@ static int compare_events(const void *left, const void *right) {
     return (int)a->kind - (int)b->kind;
 }
 
-bool kr_reel_gather_sounds(kr_reel *reel, kr_rate rate, kr_log *log) {
-    for (size_t i = 0; i < reel->sequence.entries.count; i++) {
-        if (!gather_segment(reel, i, rate, log)) {
+bool kr_edit_gather_sounds(kr_edit *edit, kr_rate rate, kr_log *log) {
+    for (size_t i = 0; i < edit->sequence.entries.count; i++) {
+        if (!gather_segment(edit, i, rate, log)) {
             return false;
         }
-        if (reel->events.count > KR_MAX_SOUNDS || reel->sounds.count > KR_MAX_SOUNDS) {
-            kr_log_error(log, "limit", reel->segments[i].entry->place,
+        if (edit->events.count > KR_MAX_SOUNDS || edit->sounds.count > KR_MAX_SOUNDS) {
+            kr_log_error(log, "limit", edit->segments[i].entry->place,
                          "with this entry the film passes the limit of %d events or sounds",
                          KR_MAX_SOUNDS);
             return false;
         }
     }
-    if (reel->events.count > 1) { // a dissolve interleaves two entries' events
-        qsort(reel->events.items, reel->events.count, sizeof(kr_event), compare_events);
+    if (edit->events.count > 1) { // a dissolve interleaves two entries' events
+        qsort(edit->events.items, edit->events.count, sizeof(kr_event), compare_events);
     }
-    return kr_sound_cues_expand(&reel->sequence.sounds, &reel->events, log, &reel->sounds);
+    return kr_sound_cues_expand(&edit->sequence.sounds, &edit->events, log, &edit->sounds);
 }

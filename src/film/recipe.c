@@ -9,7 +9,7 @@ typedef struct {
     kr_recipe steps;
 } cook;
 
-static void add_reel(cook *c, const kr_reel *reel, double seconds, double speed);
+static void add_edit(cook *c, const kr_edit *edit, double seconds, double speed);
 
 kr_wash kr_film_wash(const kr_film *film, kr_vec3 colour) {
     if (!isnan(colour.x)) {
@@ -52,8 +52,8 @@ static void add_segment(cook *c, const kr_segment *segment, double seconds, doub
         return;
     }
     double own_seconds = segment->from + seconds * entry->speed;
-    if (segment->reel) {
-        add_reel(c, segment->reel, own_seconds, speed * entry->speed);
+    if (segment->edit) {
+        add_edit(c, segment->edit, own_seconds, speed * entry->speed);
     } else if (entry->kind == KR_ENTRY_STILL) {
         KR_PUSH(c->steps, (kr_recipe_step){KR_STEP_STILL, .segment = segment});
     } else if (segment->footage) {
@@ -70,11 +70,11 @@ static void add_segment(cook *c, const kr_segment *segment, double seconds, doub
 }
 
 // The last that has started by that frame.
-static size_t find_segment(const kr_reel *reel, double frame) {
+static size_t find_segment(const kr_edit *edit, double frame) {
     size_t low = 0;
-    for (size_t high = reel->sequence.entries.count; high - low > 1;) {
+    for (size_t high = edit->sequence.entries.count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        *(reel->segments[middle].first <= frame ? &low : &high) = middle;
+        *(edit->segments[middle].first <= frame ? &low : &high) = middle;
     }
     return low;
 }
@@ -84,13 +84,13 @@ static double seconds_into(const cook *c, const kr_segment *segment, double fram
     return (frame - segment->first) * c->rate.seconds / c->rate.frames;
 }
 
-static void add_reel(cook *c, const kr_reel *reel, double seconds, double speed) {
-    double end = reel->segments[reel->sequence.entries.count - 1].end;
+static void add_edit(cook *c, const kr_edit *edit, double seconds, double speed) {
+    double end = edit->segments[edit->sequence.entries.count - 1].end;
     double frame = kr_max(0, kr_rate_frames_in(c->rate, seconds));
     frame = fabs(frame - round(frame)) < ROUNDING ? round(frame) : frame;
     frame = frame < end ? frame : kr_max(0, end - 1);
-    size_t index = find_segment(reel, frame);
-    const kr_segment *segment = &reel->segments[index];
+    size_t index = find_segment(edit, frame);
+    const kr_segment *segment = &edit->segments[index];
     double since = seconds_into(c, segment, frame);
     if (index == 0 || frame >= segment[-1].end) {
         add_segment(c, segment, since, speed);
@@ -106,7 +106,7 @@ static void add_reel(cook *c, const kr_reel *reel, double seconds, double speed)
 
 kr_recipe kr_film_recipe(const kr_film *film, double seconds) {
     cook c = {film, film->options->rate, {0}};
-    add_reel(&c, film->reel, seconds, 1);
+    add_edit(&c, film->edit, seconds, 1);
     return c.steps;
 }
 

@@ -2,7 +2,7 @@
 #ifndef KR_FILM_RECIPE_H
 #define KR_FILM_RECIPE_H
 
-#include "film/composite.h"
+#include "display/composite.h"
 #include "film/film.h"
 
 typedef enum {

@@ -16,11 +16,11 @@ static void review_view(const kr_pool *pool, const kr_segment *segment, kr_log *
 typedef KR_ARRAY(const kr_segment *) segment_list;
 
 // `lists` is by footage.
-static void list_segments(const kr_reel *reel, segment_list *lists) {
-    for (size_t i = 0; i < reel->sequence.entries.count; i++) {
-        const kr_segment *segment = &reel->segments[i];
-        if (segment->reel) {
-            list_segments(segment->reel, lists);
+static void list_segments(const kr_edit *edit, segment_list *lists) {
+    for (size_t i = 0; i < edit->sequence.entries.count; i++) {
+        const kr_segment *segment = &edit->segments[i];
+        if (segment->edit) {
+            list_segments(segment->edit, lists);
         } else if (segment->footage && segment->footage->options) {
             KR_PUSH(lists[segment->footage->index], segment);
         }
@@ -43,7 +43,7 @@ static kr_status review_shot(kr_film *film, const segment_list *segments, kr_log
 
 kr_status kr_film_review(kr_film *film, const kr_run *run) {
     segment_list *lists = KR_NEW(segment_list, film->footage.count);
-    list_segments(film->reel, lists);
+    list_segments(film->edit, lists);
     kr_status status = KR_OK;
     for (size_t i = 0; i < film->footage.count; i++) {
         if (status == KR_OK && lists[i].count > 0) {

@@ -14,18 +14,19 @@ enum { BODY, LEFT, RIGHT, KNUCKLE, FLOOR, MATERIAL_COUNT };
 
 enum { MOST_SAMPLED_KEYS = 500 };
 
-static void add_materials(kr_module *module) {
+static void add_materials(kr_prototype *prototype) {
     static const char *const names[] = {"body", "left", "right", "joints", "floor"};
     static const double colours[][3] = {
         {0.92, 0.9, 0.86}, {1, 0.5, 0.14}, {0.16, 0.56, 0.95}, {0.2, 0.21, 0.25}, {1, 1, 1}};
     for (int i = 0; i < MATERIAL_COUNT; i++) {
-        KR_PUSH(module->materials, (kr_material){.ambient = kr_vec3_from_doubles(colours[i]),
-                                                 .diffuse = kr_vec3_from_doubles(colours[i]),
-                                                 .specular = kr_vec3_splat(i == FLOOR ? 0 : 0.12),
-                                                 .shininess = 40,
-                                                 .refraction = 1,
-                                                 .texture = KR_NO_TEXTURE});
-        KR_PUSH(module->material_names, kr_text_format("%s", names[i]));
+        KR_PUSH(prototype->materials,
+                (kr_material){.ambient = kr_vec3_from_doubles(colours[i]),
+                              .diffuse = kr_vec3_from_doubles(colours[i]),
+                              .specular = kr_vec3_splat(i == FLOOR ? 0 : 0.12),
+                              .shininess = 40,
+                              .refraction = 1,
+                              .texture = KR_NO_TEXTURE});
+        KR_PUSH(prototype->material_names, kr_text_format("%s", names[i]));
     }
 }
 
@@ -57,34 +58,34 @@ static uint32_t side_of(const char *name) {
     return has_side(name, "right") ? RIGHT : BODY;
 }
 
-static void add_solid(kr_module *module, uint32_t node, kr_solid solid, kr_vec3 axis,
+static void add_solid(kr_prototype *prototype, uint32_t node, kr_solid solid, kr_vec3 axis,
                       kr_vec3 reach) {
     solid.frame.linear = kr_mat3_multiply(kr_mat3_along(kr_vec3_unit(axis)),
                                           kr_mat3_diagonal(reach.x, reach.y, reach.z));
-    KR_PUSH(module->solids, (kr_module_solid){solid, node, KR_NO_CSG});
+    KR_PUSH(prototype->solids, (kr_prototype_solid){solid, node, KR_NO_CSG});
 }
 
-static void add_ball(kr_module *module, uint32_t node, uint32_t material, kr_vec3 centre,
+static void add_ball(kr_prototype *prototype, uint32_t node, uint32_t material, kr_vec3 centre,
                      double radius) {
     kr_solid ball = {kr_affine_scaling(radius, centre), KR_SPHERE, material, 0};
-    KR_PUSH(module->solids, (kr_module_solid){ball, node, KR_NO_CSG});
+    KR_PUSH(prototype->solids, (kr_prototype_solid){ball, node, KR_NO_CSG});
 }
 
 // From the node's origin to `end`.
-static void add_limb(kr_module *module, uint32_t node, uint32_t material, kr_vec3 end,
+static void add_limb(kr_prototype *prototype, uint32_t node, uint32_t material, kr_vec3 end,
                      double radius) {
     double length = kr_vec3_length(end);
     kr_solid rod = {{.translation = kr_vec3_scale(end, 0.5)}, KR_CYLINDER, material, 0};
     if (length > 0) {
         radius = kr_min(radius, length * 0.7); // fingers are thin
-        add_solid(module, node, rod, end, kr_vec3_make(radius, length / 2, radius));
-        add_ball(module, node, material, kr_vec3_splat(0), radius);
-        add_ball(module, node, material == BODY ? BODY : KNUCKLE, end,
+        add_solid(prototype, node, rod, end, kr_vec3_make(radius, length / 2, radius));
+        add_ball(prototype, node, material, kr_vec3_splat(0), radius);
+        add_ball(prototype, node, material == BODY ? BODY : KNUCKLE, end,
                  material == BODY ? radius : radius * 1.2);
     }
 }
 
-static void add_bone(kr_module *module, const kr_capture *capture, uint32_t index,
+static void add_bone(kr_prototype *prototype, const kr_capture *capture, uint32_t index,
                      uint32_t *materials, double size) {
     const kr_bone *bone = &capture->bones[index];
     const kr_track *track = &capture->clip.tracks[index];
@@ -95,27 +96,27 @@ static void add_bone(kr_module *module, const kr_capture *capture, uint32_t inde
         material = side_of(track->name);
     }
     materials[node] = material;
-    KR_PUSH(module->nodes,
-            (kr_module_node){.kind = KR_NODE_JOINT,
-                             .anchor = {parent, KR_NO_CSG, kr_affine_scaling(1, bone->offset)},
-                             .place = track->place,
-                             .name = kr_text_format("%s", track->name),
-                             .may_rest = true,
-                             .binding = KR_UNBOUND});
+    KR_PUSH(prototype->nodes,
+            (kr_prototype_node){.kind = KR_NODE_JOINT,
+                                .anchor = {parent, KR_NO_CSG, kr_affine_scaling(1, bone->offset)},
+                                .place = track->place,
+                                .name = kr_text_format("%s", track->name),
+                                .may_rest = true,
+                                .binding = KR_UNBOUND});
     bool is_head = strcasestr(track->name, "head") != NULL;
     bool is_neck = is_head || strcasestr(track->name, "neck1");
     if (parent == 0) {
-        add_ball(module, node, BODY, kr_vec3_splat(0), TRUNK_RADIUS * size);
+        add_ball(prototype, node, BODY, kr_vec3_splat(0), TRUNK_RADIUS * size);
     } else {
-        add_limb(module, parent, material, bone->offset,
+        add_limb(prototype, parent, material, bone->offset,
                  size * (material == BODY && !is_neck ? TRUNK_RADIUS : LIMB_RADIUS));
     }
     if (is_head && kr_vec3_length(bone->tip) > 0) {
         kr_solid head = {{.translation = kr_vec3_scale(bone->tip, 0.5)}, KR_SPHERE, BODY, 0};
-        add_solid(module, node, head, bone->tip,
+        add_solid(prototype, node, head, bone->tip,
                   kr_vec3_scale(kr_vec3_make(0.85, 1.1, 0.95), HEAD_RADIUS * size));
     } else {
-        add_limb(module, node, material, bone->tip, 0.8 * LIMB_RADIUS * size);
+        add_limb(prototype, node, material, bone->tip, 0.8 * LIMB_RADIUS * size);
     }
 }
 
@@ -148,7 +149,7 @@ static kr_bounds measure_travel(const kr_capture *capture) {
     return travel;
 }
 
-static void add_floor(kr_module *module, const kr_capture *capture, double size) {
+static void add_floor(kr_prototype *prototype, const kr_capture *capture, double size) {
     kr_place place = capture->clip.place;
     kr_bounds travel = measure_travel(capture);
     kr_vec3 centre = kr_bounds_centre(travel);
@@ -158,29 +159,29 @@ static void add_floor(kr_module *module, const kr_capture *capture, double size)
     kr_surface surface = {0};
     kr_surface_add_heights(&surface, (kr_height_grid){level, 2, 2}, side, side);
     kr_surface_tile(&surface, kr_max(2 * SQUARE_SIDE * size, side / 1e4));
-    kr_module_add_surface(module, &surface, (kr_anchor){0, KR_NO_CSG, kr_affine_scaling(1, centre)},
-                          place, FLOOR);
+    kr_prototype_add_surface(prototype, &surface,
+                             (kr_anchor){0, KR_NO_CSG, kr_affine_scaling(1, centre)}, place, FLOOR);
     kr_surface_release(&surface);
     kr_checker checker = {{kr_vec3_make(0.5, 0.53, 0.58), kr_vec3_make(0.44, 0.47, 0.53)}, 2};
-    KR_PUSH(module->own_textures,
+    KR_PUSH(prototype->own_textures,
             (kr_texture_file){.path = kr_text_format("%s", place.source->path),
                               .place = place,
                               .checker = checker});
-    module->materials.items[FLOOR].texture = 0;
-    module->setting.frames_action = true;
+    prototype->materials.items[FLOOR].texture = 0;
+    prototype->setting.frames_action = true;
 }
 
-kr_module kr_figure_make(const kr_capture *capture, bool with_floor) {
-    kr_module module = kr_module_start(capture->clip.place.source);
+kr_prototype kr_figure_make(const kr_capture *capture, bool with_floor) {
+    kr_prototype prototype = kr_prototype_start(capture->clip.place.source);
     double size = measure_size(capture);
     uint32_t *materials = KR_NEW(uint32_t, capture->clip.track_count + 1); // by node
-    add_materials(&module);
+    add_materials(&prototype);
     for (uint32_t i = 0; i < capture->clip.track_count; i++) {
-        add_bone(&module, capture, i, materials, size);
+        add_bone(&prototype, capture, i, materials, size);
     }
     free(materials);
     if (with_floor) {
-        add_floor(&module, capture, size);
+        add_floor(&prototype, capture, size);
     }
-    return module;
+    return prototype;
 }

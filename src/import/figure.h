@@ -5,6 +5,6 @@
 #include "scene/capture.h"
 
 // It has a joint for each bone, which the capture's clip moves as it is. The caller releases it.
-kr_module kr_figure_make(const kr_capture *capture, bool with_floor);
+kr_prototype kr_figure_make(const kr_capture *capture, bool with_floor);
 
 #endif

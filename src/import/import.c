@@ -15,7 +15,7 @@ void kr_import_ignore(KR_UNUSED const kr_diagnostic *diagnostic, KR_UNUSED void 
 
 void kr_import_open(kr_import *import, const kr_source *source, const kr_finder *finder,
                     kr_mesh_file *file) {
-    *file = (kr_mesh_file){.module = kr_module_start(source)};
+    *file = (kr_mesh_file){.prototype = kr_prototype_start(source)};
     *import =
         (kr_import){.source = source, .finder = finder, .file = file, .bytes_read = source->length};
     kr_log_open(&import->silent_log, (kr_reporter){kr_import_ignore, NULL});
@@ -194,7 +194,7 @@ bool kr_import_read_file(kr_import *import, const char *path, kr_bytes *bytes) {
 }
 
 int32_t kr_import_add_texture(kr_import *import, char *path) {
-    kr_references *textures = &import->file->module.textures;
+    kr_references *textures = &import->file->prototype.textures;
     int32_t known = kr_name_index_find(&import->textures_by_path, path);
     if (known >= 0 && strcmp(textures->items[known].name, path) == 0) {
         free(path);

@@ -24,7 +24,7 @@ typedef struct {
     kr_log silent_log;
 } kr_import;
 
-// Starts `file` as a module with its root alone.
+// Starts `file` as a prototype with its root alone.
 void kr_import_open(kr_import *import, const kr_source *source, const kr_finder *finder,
                     kr_mesh_file *file);
 // Reports what was left out, and returns whether the model was read.
@@ -63,7 +63,8 @@ typedef char *kr_import_finder(kr_import *import, const char *name, const char *
 
 // Reads a file that was found, which then counts as an input. Failure is an error.
 bool kr_import_read_file(kr_import *import, const char *path, kr_bytes *bytes);
-// Adds a picture that was found to the module's textures, and returns its number. Takes the path.
+// Adds a picture that was found to the prototype's textures, and returns its number. Takes the
+// path.
 int32_t kr_import_add_texture(kr_import *import, char *path);
 // Whether a picture's ending is of a kind that is decoded. If not, it is noted as left out.
 bool kr_import_can_decode(kr_import *import, const char *path);

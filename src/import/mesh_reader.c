@@ -51,7 +51,7 @@ bool kr_is_foreign_mesh_path(const char *path) {
 }
 
 void kr_mesh_file_release(kr_mesh_file *file) {
-    kr_module_release(&file->module);
+    kr_prototype_release(&file->prototype);
     kr_text_list_release(&file->companions);
 }
 
@@ -73,8 +73,8 @@ bool kr_mesh_file_load(const kr_source *source, const kr_finder *finder, kr_mesh
     if (check_content(&import)) {
         find_format(source->path)->read(&import);
     }
-    const kr_module *module = &file->module;
-    if (module->runs.count + module->mesh_uses.count + module->clips.count == 0) {
+    const kr_prototype *prototype = &file->prototype;
+    if (prototype->runs.count + prototype->mesh_uses.count + prototype->clips.count == 0) {
         bool has_left_out = import.left_out.count > 0;
         kr_import_fail(&import, "it has no faces%s%s", has_left_out ? "; left out: " : "",
                        has_left_out ? import.left_out.items[0] : "");

@@ -3,10 +3,10 @@
 #define KR_IMPORT_MESH_READER_H
 
 #include "base/finder.h"
-#include "scene/module.h"
+#include "scene/prototype.h"
 
 typedef struct {
-    kr_module module;        // its `textures` hold paths that were found
+    kr_prototype prototype;  // its `textures` hold paths that were found
     kr_text_list companions; // the paths of the other files that were read, textures aside
 } kr_mesh_file;
 

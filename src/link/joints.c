@@ -31,9 +31,9 @@ void kr_clip_choice_release(kr_clip_choice *choice) {
     kr_name_index_release(&choice->tracks);
 }
 
-bool kr_clip_choice_moves(const kr_clip_choice *choice, const kr_module *module) {
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        const char *name = module->nodes.items[i].name;
+bool kr_clip_choice_moves(const kr_clip_choice *choice, const kr_prototype *prototype) {
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        const char *name = prototype->nodes.items[i].name;
         if (name && kr_name_index_matches(&choice->tracks, name).count > 0) {
             return true;
         }
@@ -42,7 +42,7 @@ bool kr_clip_choice_moves(const kr_clip_choice *choice, const kr_module *module)
 }
 
 // `holders` are the clips that have the joint's name, in any letter case.
-static kr_binding find_binding(const binder *b, const kr_module_node *joint,
+static kr_binding find_binding(const binder *b, const kr_prototype_node *joint,
                                kr_named_list holders) {
     bool is_layered = b->choice->is_layered;
     bool backwards = is_layered || joint->last_clip_wins;
@@ -65,7 +65,7 @@ static kr_binding find_binding(const binder *b, const kr_module_node *joint,
 }
 
 // From the last clip back to the one that is bound, which overrides all before it.
-static void add_timed_tracks(const binder *b, kr_module_node *joint, kr_named_list holders) {
+static void add_timed_tracks(const binder *b, kr_prototype_node *joint, kr_named_list holders) {
     kr_cast *cast = &b->script->cast;
     kr_binding *binding = &joint->binding;
     for (size_t i = holders.count; i-- > 0;) {
@@ -81,7 +81,7 @@ static void add_timed_tracks(const binder *b, kr_module_node *joint, kr_named_li
     }
 }
 
-static void bind_joint(const binder *b, kr_module_node *joint) {
+static void bind_joint(const binder *b, kr_prototype_node *joint) {
     const kr_subjects *scripted = &b->script->subjects[KR_SUBJECT_JOINT];
     kr_named_list holders = kr_name_index_matches(&b->choice->tracks, joint->name);
     joint->binding = find_binding(b, joint, holders);
@@ -107,14 +107,15 @@ static char *suggest_track(const binder *b, const char *name) {
 }
 
 // One warning, where all the still joints have one cause. Returns whether it gave one.
-static bool warn_of_cause(const binder *b, const kr_module *module, const kr_module_node *joint) {
+static bool warn_of_cause(const binder *b, const kr_prototype *prototype,
+                          const kr_prototype_node *joint) {
     if (b->choice->clips.count == 0) {
         kr_log_warning(b->log, "no-keys", joint->place,
                        "this file has joints but no keys, so they stay still; "
                        "give --key FILE, or add #key_file");
         return true;
     }
-    const char *own = module->key_files.count > 0 ? module->key_files.items[0].name : NULL;
+    const char *own = prototype->key_files.count > 0 ? prototype->key_files.items[0].name : NULL;
     if (own && b->choice->is_layered && !b->choice->has_untimed) {
         kr_log_warning(b->log, "keys-replaced", joint->place,
                        "joint '%s' stays still, since --key replaces the scene's own keys; to "
@@ -125,15 +126,15 @@ static bool warn_of_cause(const binder *b, const kr_module *module, const kr_mod
     return false;
 }
 
-static void warn_of_still_joints(const binder *b, const kr_module *module) {
+static void warn_of_still_joints(const binder *b, const kr_prototype *prototype) {
     size_t count = 0;
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        const kr_module_node *joint = &module->nodes.items[i];
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        const kr_prototype_node *joint = &prototype->nodes.items[i];
         if (joint->kind != KR_NODE_JOINT || !joint->name || joint->may_rest ||
             kr_binding_moves(joint->binding)) {
             continue;
         }
-        if (warn_of_cause(b, module, joint)) {
+        if (warn_of_cause(b, prototype, joint)) {
             return;
         }
         bool is_shown = count++ < KR_MOST_OF_A_KIND;
@@ -145,14 +146,14 @@ static void warn_of_still_joints(const binder *b, const kr_module *module) {
     }
 }
 
-void kr_module_bind(kr_module *module, const kr_clip_choice *choice, const kr_scene *scene,
-                    kr_script *script, kr_log *log) {
+void kr_prototype_bind(kr_prototype *prototype, const kr_clip_choice *choice, const kr_scene *scene,
+                       kr_script *script, kr_log *log) {
     if (choice->is_broken) {
         return;
     }
     binder b = {choice, scene->clips.items, script, log};
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        kr_module_node *joint = &module->nodes.items[i];
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        kr_prototype_node *joint = &prototype->nodes.items[i];
         if (joint->kind == KR_NODE_JOINT && joint->name) {
             bind_joint(&b, joint);
         }
@@ -160,6 +161,6 @@ void kr_module_bind(kr_module *module, const kr_clip_choice *choice, const kr_sc
     bool is_scripted = script->subjects[KR_SUBJECT_JOINT].count > 0 || script->ignores_scene_keys ||
                        script->physics.systems.count > 0;
     if (!kr_cast_moves_joints(&script->cast) && (choice->clips.count > 0 || !is_scripted)) {
-        warn_of_still_joints(&b, module);
+        warn_of_still_joints(&b, prototype);
     }
 }

@@ -11,7 +11,7 @@
 #include "scene/studio.h"
 #include "shot/script_bind.h"
 
-// What the linker knows of a module.
+// What the linker knows of a prototype.
 typedef struct {
     int height;           // the longest chain of includes below it
     kr_model *model;      // NULL unless it is one
@@ -27,15 +27,15 @@ typedef struct {
     kr_files files;
     kr_models models;
     kr_motion_linker motion;
-    KR_ARRAY(kr_module) modules; // each after all that it includes
+    KR_ARRAY(kr_prototype) prototypes; // each after all that it includes
     KR_ARRAY(module_notes) notes;
     int depth;
 } linker;
 
-static uint32_t add_module(linker *l, kr_module module, module_notes notes) {
-    KR_PUSH(l->modules, module);
+static uint32_t add_prototype(linker *l, kr_prototype prototype, module_notes notes) {
+    KR_PUSH(l->prototypes, prototype);
     KR_PUSH(l->notes, notes);
-    return (uint32_t)l->modules.count - 1;
+    return (uint32_t)l->prototypes.count - 1;
 }
 
 static const kr_source *serve_text(void *context, const char *name, kr_place place) {
@@ -63,9 +63,9 @@ static bool serve_picture(void *context, const char *name, kr_place place, kr_pi
                                              place, KR_MAX_TEXTURE_PIXELS, l->log, picture);
 }
 
-// These three give no module on failure, except that a faulty .ray file's references are still
+// These three give no prototype on failure, except that a faulty .ray file's references are still
 // worth following.
-static bool read_ray(linker *l, const char *path, kr_place named_at, kr_module *module) {
+static bool read_ray(linker *l, const char *path, kr_place named_at, kr_prototype *prototype) {
     const kr_source *source = kr_files_read_text(&l->files, path, named_at);
     if (!source) {
         return false;
@@ -75,9 +75,9 @@ static bool read_ray(linker *l, const char *path, kr_place named_at, kr_module *
                           .load_text = serve_text,
                           .load_picture = serve_picture,
                           .is_lenient = l->request.is_lenient};
-    kr_ray_read(source, is_top_level, &files, l->log, module);
-    for (size_t i = 0; i < module->textures.count; i++) {
-        kr_reference *texture = &module->textures.items[i];
+    kr_ray_read(source, is_top_level, &files, l->log, prototype);
+    for (size_t i = 0; i < prototype->textures.count; i++) {
+        kr_reference *texture = &prototype->textures.items[i];
         char *found = kr_files_find(&l->files, texture->name, texture->place, true);
         texture->target =
             found ? kr_files_add_texture(&l->files, found, texture->place) : KR_FAILED;
@@ -88,29 +88,29 @@ static bool read_ray(linker *l, const char *path, kr_place named_at, kr_module *
                        "--up z turns a model, not a scene; in a scene, give the #model a "
                        "`rotate x -90`");
     }
-    kr_motion_linker_bind(&l->motion, module, KR_NONE, is_top_level);
+    kr_motion_linker_bind(&l->motion, prototype, KR_NONE, is_top_level);
     return true;
 }
 
 // Its joints are bound later, when it is known which of its clips the shot names.
-static bool read_model(linker *l, const char *path, kr_place named_at, kr_module *module,
+static bool read_model(linker *l, const char *path, kr_place named_at, kr_prototype *prototype,
                        module_notes *notes) {
     notes->model = kr_models_load(&l->models, path, named_at);
-    if (!notes->model || !kr_model_draw(&l->models, notes->model, module)) {
+    if (!notes->model || !kr_model_draw(&l->models, notes->model, prototype)) {
         return false;
     }
     if (l->depth == 0 && l->request.z_is_up) {
-        kr_module_turn(module, kr_turn_from_z_up());
+        kr_prototype_turn(prototype, kr_turn_from_z_up());
     }
-    if (module->lights.count == 0) {
-        kr_studio_light(&module->setting);
+    if (prototype->lights.count == 0) {
+        kr_studio_light(&prototype->setting);
     } else {
-        kr_studio_surround(&module->setting);
+        kr_studio_surround(&prototype->setting);
     }
     return true;
 }
 
-static bool read_figure(linker *l, const char *path, kr_place named_at, kr_module *module) {
+static bool read_figure(linker *l, const char *path, kr_place named_at, kr_prototype *prototype) {
     const kr_source *source = kr_files_read_text(&l->files, path, named_at);
     kr_capture capture;
     if (!source || !kr_biovision_read(source, l->log, &capture)) {
@@ -120,21 +120,22 @@ static bool read_figure(linker *l, const char *path, kr_place named_at, kr_modul
     if (is_top_level && l->request.z_is_up) {
         kr_capture_turn(&capture, kr_turn_from_z_up());
     }
-    *module = kr_figure_make(&capture, is_top_level);
-    kr_studio_light(&module->setting);
+    *prototype = kr_figure_make(&capture, is_top_level);
+    kr_studio_light(&prototype->setting);
     if (kr_motion_linker_replaces_keys(&l->motion, is_top_level)) {
-        kr_motion_linker_bind(&l->motion, module, KR_NONE, is_top_level);
+        kr_motion_linker_bind(&l->motion, prototype, KR_NONE, is_top_level);
     } else {
         KR_PUSH(l->scene->clips, capture.clip);
         capture.clip = (kr_clip){0};
-        kr_motion_linker_bind(&l->motion, module, (int32_t)l->scene->clips.count - 1, is_top_level);
+        kr_motion_linker_bind(&l->motion, prototype, (int32_t)l->scene->clips.count - 1,
+                              is_top_level);
     }
     kr_capture_release(&capture);
     return true;
 }
 
-static bool read_module(linker *l, const char *path, kr_place named_at, kr_module *module,
-                        module_notes *notes) {
+static bool read_prototype(linker *l, const char *path, kr_place named_at, kr_prototype *prototype,
+                           module_notes *notes) {
     if (kr_is_foreign_mesh_path(path)) {
         kr_log_error(l->log, "unknown-format", named_at,
                      "'%s' is of a format that is not read; export it as glTF, OBJ, PLY or STL",
@@ -142,12 +143,12 @@ static bool read_module(linker *l, const char *path, kr_place named_at, kr_modul
         return false;
     }
     if (kr_is_mesh_path(path)) {
-        return read_model(l, path, named_at, module, notes);
+        return read_model(l, path, named_at, prototype, notes);
     }
-    return (kr_is_capture_path(path) ? read_figure : read_ray)(l, path, named_at, module);
+    return (kr_is_capture_path(path) ? read_figure : read_ray)(l, path, named_at, prototype);
 }
 
-static uint32_t load_module(void *context, const char *path, kr_place named_at);
+static uint32_t load_prototype(void *context, const char *path, kr_place named_at);
 
 // `clip` gets the scene's clip that the name asks for, as "fox.glb#Run" does, or KR_NONE.
 static uint32_t load_include(linker *l, const kr_reference *include, int32_t *clip) {
@@ -160,10 +161,10 @@ static uint32_t load_include(linker *l, const kr_reference *include, int32_t *cl
     char *path = kr_files_find(&l->files, *name ? name : include->name, include->place, true);
     uint32_t target = KR_FAILED;
     if (path) {
-        target = kr_files_load_once(&l->files, load_module, l, path, include->place);
+        target = kr_files_load_once(&l->files, load_prototype, l, path, include->place);
     } else if (l->request.is_lenient) {
         const kr_source *source = kr_files_add_empty(&l->files, name, include->place);
-        target = add_module(l, kr_module_start(source), (module_notes){.is_lost = true});
+        target = add_prototype(l, kr_prototype_start(source), (module_notes){.is_lost = true});
     }
     module_notes *notes = target == KR_FAILED ? NULL : &l->notes.items[target];
     if (notes && notes->model && clip_name) {
@@ -176,19 +177,20 @@ static uint32_t load_include(linker *l, const kr_reference *include, int32_t *cl
     return target;
 }
 
-static void follow_includes(linker *l, kr_module *module) {
-    int32_t *clips = KR_NEW(int32_t, module->includes.count);
+static void follow_includes(linker *l, kr_prototype *prototype) {
+    int32_t *clips = KR_NEW(int32_t, prototype->includes.count);
     l->depth++;
-    for (size_t i = 0; i < module->includes.count; i++) {
-        module->includes.items[i].target = load_include(l, &module->includes.items[i], &clips[i]);
+    for (size_t i = 0; i < prototype->includes.count; i++) {
+        prototype->includes.items[i].target =
+            load_include(l, &prototype->includes.items[i], &clips[i]);
     }
     l->depth--;
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        kr_module_node *node = &module->nodes.items[i];
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        kr_prototype_node *node = &prototype->nodes.items[i];
         if (node->kind != KR_NODE_INSTANCE) {
             continue;
         }
-        uint32_t target = module->includes.items[node->include].target;
+        uint32_t target = prototype->includes.items[node->include].target;
         node->clip = clips[node->include];
         node->has_clip = node->clip != KR_NONE && !l->script->ignores_scene_keys;
         if (target != KR_FAILED && l->notes.items[target].is_lost) {
@@ -204,10 +206,10 @@ static void report_depth(linker *l, kr_place place) {
 }
 
 // Files that were read earlier can make a chain longer than the reading ever went.
-static int measure_height(linker *l, const kr_module *module) {
+static int measure_height(linker *l, const kr_prototype *prototype) {
     int height = 0;
-    for (size_t i = 0; i < module->includes.count; i++) {
-        const kr_reference *include = &module->includes.items[i];
+    for (size_t i = 0; i < prototype->includes.count; i++) {
+        const kr_reference *include = &prototype->includes.items[i];
         int below = include->target == KR_FAILED ? 0 : l->notes.items[include->target].height + 1;
         if (below == KR_MAX_INCLUDE_DEPTH + 1) {
             report_depth(l, include->place);
@@ -217,50 +219,51 @@ static int measure_height(linker *l, const kr_module *module) {
     return height;
 }
 
-// The scenes that the script's particles show hang on the top-level module, after all else.
-static void add_script_scenes(kr_module *module, const kr_script *script) {
+// The scenes that the script's particles show hang on the top-level prototype, after all else.
+static void add_script_scenes(kr_prototype *prototype, const kr_script *script) {
     for (size_t i = 0; i < script->scene_files.count; i++) {
         kr_reference file = script->scene_files.items[i];
         file.name = kr_text_format("%s", file.name);
-        KR_PUSH(module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
-                                                .anchor = {0, KR_NO_CSG, kr_affine_identity()},
-                                                .place = file.place,
-                                                .binding = KR_UNBOUND,
-                                                .include = (uint32_t)module->includes.count});
-        KR_PUSH(module->includes, file);
+        KR_PUSH(prototype->nodes,
+                (kr_prototype_node){.kind = KR_NODE_INSTANCE,
+                                    .anchor = {0, KR_NO_CSG, kr_affine_identity()},
+                                    .place = file.place,
+                                    .binding = KR_UNBOUND,
+                                    .include = (uint32_t)prototype->includes.count});
+        KR_PUSH(prototype->includes, file);
     }
 }
 
-static uint32_t load_module(void *context, const char *path, kr_place named_at) {
+static uint32_t load_prototype(void *context, const char *path, kr_place named_at) {
     linker *l = context;
     if (l->depth > KR_MAX_INCLUDE_DEPTH) {
         report_depth(l, named_at);
         return KR_FAILED;
     }
-    kr_module module;
+    kr_prototype prototype;
     module_notes notes = {.plays_own_clips = l->depth == 0};
-    if (!read_module(l, path, named_at, &module, &notes)) {
+    if (!read_prototype(l, path, named_at, &prototype, &notes)) {
         return KR_FAILED;
     }
     if (l->depth == 0) {
-        add_script_scenes(&module, l->script);
+        add_script_scenes(&prototype, l->script);
     }
-    follow_includes(l, &module);
-    notes.height = measure_height(l, &module);
-    return add_module(l, module, notes);
+    follow_includes(l, &prototype);
+    notes.height = measure_height(l, &prototype);
+    return add_prototype(l, prototype, notes);
 }
 
-static void add_bare_joint(kr_module *module, const char *name, kr_place place) {
-    KR_PUSH(module->nodes, (kr_module_node){.kind = KR_NODE_JOINT,
-                                            .anchor = {0, KR_NO_CSG, kr_affine_identity()},
-                                            .place = place,
-                                            .name = kr_text_format("%s", name),
-                                            .binding = KR_UNBOUND});
+static void add_bare_joint(kr_prototype *prototype, const char *name, kr_place place) {
+    KR_PUSH(prototype->nodes, (kr_prototype_node){.kind = KR_NODE_JOINT,
+                                                  .anchor = {0, KR_NO_CSG, kr_affine_identity()},
+                                                  .place = place,
+                                                  .name = kr_text_format("%s", name),
+                                                  .binding = KR_UNBOUND});
 }
 
-static void add_joints_of_clip(kr_module *module, const kr_clip *clip) {
+static void add_joints_of_clip(kr_prototype *prototype, const kr_clip *clip) {
     for (size_t i = 0; i < clip->track_count; i++) {
-        add_bare_joint(module, clip->tracks[i].name, clip->tracks[i].place);
+        add_bare_joint(prototype, clip->tracks[i].name, clip->tracks[i].place);
     }
 }
 
@@ -277,28 +280,28 @@ static void make_bare_joints(linker *l) {
             is_named[clip] = true;
         }
     }
-    kr_module module = kr_module_start(scene->sources.items[0]);
+    kr_prototype prototype = kr_prototype_start(scene->sources.items[0]);
     for (size_t i = 0; i < scene->clips.count; i++) {
         if (is_named[i]) {
-            add_joints_of_clip(&module, &scene->clips.items[i]);
+            add_joints_of_clip(&prototype, &scene->clips.items[i]);
         }
     }
     const kr_subjects *scripted = &l->script->subjects[KR_SUBJECT_JOINT];
     for (size_t i = 0; i < scripted->count; i++) {
-        add_bare_joint(&module, scripted->items[i].name, scripted->items[i].place);
+        add_bare_joint(&prototype, scripted->items[i].name, scripted->items[i].place);
     }
-    kr_motion_linker_bind(&l->motion, &module, KR_NONE, true);
-    add_module(l, module, (module_notes){0});
+    kr_motion_linker_bind(&l->motion, &prototype, KR_NONE, true);
+    add_prototype(l, prototype, (module_notes){0});
     free(is_named);
 }
 
 static void bind_models(linker *l) {
     kr_motion_linker_find_named_clips(&l->motion);
-    for (size_t i = 0; i < l->modules.count; i++) {
+    for (size_t i = 0; i < l->prototypes.count; i++) {
         const module_notes *notes = &l->notes.items[i];
         if (notes->model) {
-            kr_motion_linker_bind_model(&l->motion, &l->modules.items[i], notes->model,
-                                        i + 1 == l->modules.count, notes->plays_own_clips);
+            kr_motion_linker_bind_model(&l->motion, &l->prototypes.items[i], notes->model,
+                                        i + 1 == l->prototypes.count, notes->plays_own_clips);
         }
     }
     kr_motion_linker_check(&l->motion);
@@ -328,7 +331,7 @@ static bool read_files(linker *l) {
     l->files.finder.inputs = l->request.inputs;
     kr_motion_linker_start(&l->motion);
     if (path) {
-        kr_files_load_once(&l->files, load_module, l, path, KR_NOWHERE);
+        kr_files_load_once(&l->files, load_prototype, l, path, KR_NOWHERE);
     } else if (l->log->errors == errors) {
         make_bare_joints(l);
     }
@@ -339,7 +342,7 @@ static bool read_files(linker *l) {
 }
 
 static bool build_scene(linker *l) {
-    if (!kr_scene_expand(l->scene, l->modules.items, l->modules.count, l->log)) {
+    if (!kr_scene_expand(l->scene, l->prototypes.items, l->prototypes.count, l->log)) {
         return false;
     }
     if (is_unlit_part(l)) {
@@ -362,10 +365,10 @@ bool kr_link(kr_link_request request, kr_log *log, kr_scene *scene, kr_script *s
     l.motion = (kr_motion_linker){
         .request = &l.request, .script = script, .reader = {.models = &l.models}};
     bool loaded = read_files(&l) && build_scene(&l);
-    for (size_t i = 0; i < l.modules.count; i++) {
-        kr_module_release(&l.modules.items[i]);
+    for (size_t i = 0; i < l.prototypes.count; i++) {
+        kr_prototype_release(&l.prototypes.items[i]);
     }
-    free(l.modules.items);
+    free(l.prototypes.items);
     free(l.notes.items);
     kr_motion_linker_release(&l.motion);
     kr_models_release(&l.models);

@@ -11,7 +11,7 @@ enum { MOST_LISTED_CLIPS = 30 };
 
 void kr_models_release(kr_models *models) {
     for (size_t i = 0; i < models->all.count; i++) {
-        kr_module_release(&models->all.items[i]->module);
+        kr_prototype_release(&models->all.items[i]->prototype);
         kr_name_index_release(&models->all.items[i]->clip_names);
         free(models->all.items[i]);
     }
@@ -19,17 +19,17 @@ void kr_models_release(kr_models *models) {
 }
 
 static void adopt_clips(kr_scene *scene, kr_model *model) {
-    kr_module *module = &model->module;
-    kr_module_unflatten_joints(module, module->clips.items, module->clips.count);
+    kr_prototype *prototype = &model->prototype;
+    kr_prototype_unflatten_joints(prototype, prototype->clips.items, prototype->clips.count);
     model->first_clip = (uint32_t)scene->clips.count;
-    model->clip_count = (uint32_t)module->clips.count;
+    model->clip_count = (uint32_t)prototype->clips.count;
     for (uint32_t i = 0; i < model->clip_count; i++) {
-        kr_clip *clip = &module->clips.items[i];
+        kr_clip *clip = &prototype->clips.items[i];
         clip->name = clip->name ? clip->name : kr_text_format("%u", i);
         kr_name_index_add(&model->clip_names, clip->name, (int32_t)scene->clips.count);
         KR_PUSH(scene->clips, *clip);
     }
-    module->clips.count = 0;
+    prototype->clips.count = 0;
     // FBX files put the skeleton's name first, as in "Armature|Walk".
     for (uint32_t i = model->first_clip; i < scene->clips.count; i++) {
         const char *bar = strrchr(scene->clips.items[i].name, '|');
@@ -52,8 +52,8 @@ static uint32_t load_model(void *context, const char *path, kr_place named_at) {
         kr_files_read_bytes(files, file.companions.items[i], (kr_place){source, KR_WHOLE_FILE});
     }
     kr_model *model = KR_NEW(kr_model, 1);
-    *model = (kr_model){.source = source, .module = file.module};
-    file.module = (kr_module){0};
+    *model = (kr_model){.source = source, .prototype = file.prototype};
+    file.prototype = (kr_prototype){0};
     kr_mesh_file_release(&file);
     adopt_clips(files->scene, model);
     KR_PUSH(models->all, model);
@@ -65,19 +65,19 @@ kr_model *kr_models_load(kr_models *models, const char *path, kr_place named_at)
     return index == KR_FAILED ? NULL : models->all.items[index];
 }
 
-bool kr_model_draw(kr_models *models, kr_model *model, kr_module *module) {
-    if (kr_module_triangle_count(&model->module) == 0 && model->module.solids.count == 0) {
+bool kr_model_draw(kr_models *models, kr_model *model, kr_prototype *prototype) {
+    if (kr_prototype_triangle_count(&model->prototype) == 0 && model->prototype.solids.count == 0) {
         kr_log_error(models->files->log, "bad-model", (kr_place){model->source, KR_WHOLE_FILE},
                      "this model has no faces to draw%s",
                      model->clip_count > 0 ? "; give it as keys, to a model with its skeleton"
                                            : "");
         return false;
     }
-    *module = model->module;
-    model->module = (kr_module){0};
+    *prototype = model->prototype;
+    model->prototype = (kr_prototype){0};
     model->is_drawn = true;
-    for (size_t i = 0; i < module->textures.count; i++) { // the reader has found them
-        kr_reference *texture = &module->textures.items[i];
+    for (size_t i = 0; i < prototype->textures.count; i++) { // the reader has found them
+        kr_reference *texture = &prototype->textures.items[i];
         texture->target = kr_files_add_texture(models->files, texture->name, texture->place);
     }
     return true;

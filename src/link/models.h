@@ -9,7 +9,7 @@ typedef KR_ARRAY(uint32_t) kr_clip_list; // indices among the scene's clips
 
 typedef struct {
     const kr_source *source;
-    kr_module module;                // until it is drawn
+    kr_prototype prototype;          // until it is drawn
     uint32_t first_clip, clip_count; // among the scene's
     kr_name_index clip_names;        // to the scene's clips
     bool is_drawn;
@@ -27,8 +27,8 @@ void kr_models_release(kr_models *models);
 // NULL on failure.
 kr_model *kr_models_load(kr_models *models, const char *path, kr_place named_at);
 
-// Hands over the module, with its textures found. False if it has no shape to draw.
-bool kr_model_draw(kr_models *models, kr_model *model, kr_module *module);
+// Hands over the prototype, with its textures found. False if it has no shape to draw.
+bool kr_model_draw(kr_models *models, kr_model *model, kr_prototype *prototype);
 
 // Splits "fox.glb#Walk" or "#Walk". Returns the clip's name, or NULL if `name` is just a file's.
 // The caller frees `*file`.

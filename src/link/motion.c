@@ -93,14 +93,16 @@ bool kr_motion_linker_replaces_keys(const kr_motion_linker *linker, bool is_top_
     return takes_given(linker, true, is_top_level);
 }
 
-static void bind_to(kr_motion_linker *linker, kr_module *module, const kr_clip_choice *choice) {
-    kr_module_bind(module, choice, files_of(linker)->scene, linker->script, files_of(linker)->log);
+static void bind_to(kr_motion_linker *linker, kr_prototype *prototype,
+                    const kr_clip_choice *choice) {
+    kr_prototype_bind(prototype, choice, files_of(linker)->scene, linker->script,
+                      files_of(linker)->log);
 }
 
-void kr_motion_linker_bind(kr_motion_linker *linker, kr_module *module, int32_t built_in,
+void kr_motion_linker_bind(kr_motion_linker *linker, kr_prototype *prototype, int32_t built_in,
                            bool is_top_level) {
-    if (takes_given(linker, module->key_files.count > 0 || built_in != KR_NONE, is_top_level)) {
-        bind_to(linker, module, &linker->given);
+    if (takes_given(linker, prototype->key_files.count > 0 || built_in != KR_NONE, is_top_level)) {
+        bind_to(linker, prototype, &linker->given);
         return;
     }
     const kr_scene *scene = files_of(linker)->scene;
@@ -108,11 +110,11 @@ void kr_motion_linker_bind(kr_motion_linker *linker, kr_module *module, int32_t 
     if (built_in != KR_NONE) {
         kr_clip_choice_add(&own, scene, (uint32_t)built_in);
     }
-    for (size_t i = 0; i < module->key_files.count; i++) {
-        follow(linker, &module->key_files.items[i], false);
-        kr_clip_choice_add(&own, scene, module->key_files.items[i].target);
+    for (size_t i = 0; i < prototype->key_files.count; i++) {
+        follow(linker, &prototype->key_files.items[i], false);
+        kr_clip_choice_add(&own, scene, prototype->key_files.items[i].target);
     }
-    bind_to(linker, module, &own);
+    bind_to(linker, prototype, &own);
     kr_clip_choice_release(&own);
 }
 
@@ -133,10 +135,10 @@ void kr_motion_linker_find_named_clips(kr_motion_linker *linker) {
     }
 }
 
-static bool deforms(const kr_module *module) {
-    for (size_t i = 0; i < module->mesh_uses.count; i++) {
-        const kr_mesh_use *use = &module->mesh_uses.items[i];
-        if (use->first_morph != 0 || kr_module_skin_of(module, use)) {
+static bool deforms(const kr_prototype *prototype) {
+    for (size_t i = 0; i < prototype->mesh_uses.count; i++) {
+        const kr_mesh_use *use = &prototype->mesh_uses.items[i];
+        if (use->first_morph != 0 || kr_prototype_skin_of(prototype, use)) {
             return true;
         }
     }
@@ -158,20 +160,20 @@ static kr_clip_list find_requested(const kr_motion_linker *linker, const kr_mode
     return clips;
 }
 
-void kr_motion_linker_bind_model(kr_motion_linker *linker, kr_module *module, const kr_model *model,
-                                 bool is_top_level, bool plays_own_clips) {
-    bool is_character = deforms(module);
+void kr_motion_linker_bind_model(kr_motion_linker *linker, kr_prototype *prototype,
+                                 const kr_model *model, bool is_top_level, bool plays_own_clips) {
+    bool is_character = deforms(prototype);
     if (is_character || model->is_directed) {
         char *stem = kr_path_stem(model->source->path);
-        kr_module_add_top_joint(module, stem);
+        kr_prototype_add_top_joint(prototype, stem);
         free(stem);
     }
     bool is_driven = takes_given(linker, model->clip_count > 0, is_top_level) ||
-                     (is_character && kr_clip_choice_moves(&linker->given, module));
+                     (is_character && kr_clip_choice_moves(&linker->given, prototype));
     kr_clip_list own = find_requested(linker, model);
     linker->has_found_clip |= own.count > 0;
     if (own.count == 0 && is_driven) {
-        bind_to(linker, module, &linker->given);
+        bind_to(linker, prototype, &linker->given);
         return;
     }
     if (own.count == 0 && plays_own_clips && !model->is_directed) {
@@ -186,7 +188,7 @@ void kr_motion_linker_bind_model(kr_motion_linker *linker, kr_module *module, co
     for (size_t i = 0; is_driven && i < linker->given.clips.count; i++) {
         kr_clip_choice_add(&choice, scene, linker->given.clips.items[i]);
     }
-    bind_to(linker, module, &choice);
+    bind_to(linker, prototype, &choice);
     kr_clip_choice_release(&choice);
     free(own.items);
 }

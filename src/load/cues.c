@@ -1,7 +1,7 @@
 #include "load/cues.h"
 
+#include "actors/events.h"
 #include "actors/planner.h"
-#include "actors/timeline.h"
 #include "base/limits.h"
 #include "format/cue/reader.h"
 #include "format/encoding.h"

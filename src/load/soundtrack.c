@@ -1,6 +1,6 @@
 #include "load/soundtrack.h"
 
-#include "actors/timeline.h"
+#include "actors/events.h"
 
 #include <search.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "base/staged_file.h"
 #include "base/suggest.h"
 #include "display/backdrop.h"
-#include "display/subject.h"
+#include "display/foreground.h"
 #include "media/hdr/deep_png.h"
 #include "media/hdr/exr.h"
 #include "media/hdr/passes.h"

@@ -83,7 +83,7 @@ kr_status kr_playback_extend(kr_playback *playback, double seconds, const kr_run
     }
     for (size_t i = 0; i < bake->count; i++) {
         if (overflows(&bake->systems[i], seconds)) {
-            kr_log_error(run->log, "limit", bake->systems[i].model.system->place,
+            kr_log_error(run->log, "limit", bake->systems[i].prepared.system->place,
                          "this emitter passes the limit of %d particles alive at once",
                          KR_MAX_PARTICLES);
             return KR_ERROR_INPUT;

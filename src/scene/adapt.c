@@ -18,19 +18,19 @@ static void turn_anchor(kr_anchor *anchor, const kr_affine *turn) {
     }
 }
 
-void kr_module_turn(kr_module *module, kr_mat3 turn) {
+void kr_prototype_turn(kr_prototype *prototype, kr_mat3 turn) {
     kr_affine map = {.linear = turn};
-    for (size_t i = 1; i < module->nodes.count; i++) {
-        turn_anchor(&module->nodes.items[i].anchor, &map);
+    for (size_t i = 1; i < prototype->nodes.count; i++) {
+        turn_anchor(&prototype->nodes.items[i].anchor, &map);
     }
-    for (size_t i = 0; i < module->runs.count; i++) {
-        turn_anchor(&module->runs.items[i].anchor, &map);
+    for (size_t i = 0; i < prototype->runs.count; i++) {
+        turn_anchor(&prototype->runs.items[i].anchor, &map);
     }
-    for (size_t i = 0; i < module->mesh_uses.count; i++) {
-        turn_anchor(&module->mesh_uses.items[i].anchor, &map);
+    for (size_t i = 0; i < prototype->mesh_uses.count; i++) {
+        turn_anchor(&prototype->mesh_uses.items[i].anchor, &map);
     }
-    for (size_t i = 0; i < module->solids.count; i++) {
-        kr_module_solid *own = &module->solids.items[i];
+    for (size_t i = 0; i < prototype->solids.count; i++) {
+        kr_prototype_solid *own = &prototype->solids.items[i];
         if (own->node == 0) {
             own->solid = kr_solid_transform(&map, own->solid);
         }
@@ -38,61 +38,61 @@ void kr_module_turn(kr_module *module, kr_mat3 turn) {
 }
 
 // A node that only holds a skinned mesh moves nothing, so it may share a name in another case.
-static bool is_name_taken(const kr_module *module, const char *name) {
+static bool is_name_taken(const kr_prototype *prototype, const char *name) {
     uint32_t rival = 0;
-    for (uint32_t i = 1; i < module->nodes.count && rival == 0; i++) {
-        const char *own = module->nodes.items[i].name;
+    for (uint32_t i = 1; i < prototype->nodes.count && rival == 0; i++) {
+        const char *own = prototype->nodes.items[i].name;
         rival = own && strcasecmp(own, name) == 0 ? i : 0;
     }
     if (rival == 0) {
         return false;
     }
-    bool has_children =
-        rival + 1 < module->nodes.count && module->nodes.items[rival + 1].anchor.node == rival;
+    bool has_children = rival + 1 < prototype->nodes.count &&
+                        prototype->nodes.items[rival + 1].anchor.node == rival;
     bool holds_skin = false;
-    for (size_t i = 0; i < module->mesh_uses.count; i++) {
-        const kr_mesh_use *use = &module->mesh_uses.items[i];
+    for (size_t i = 0; i < prototype->mesh_uses.count; i++) {
+        const kr_mesh_use *use = &prototype->mesh_uses.items[i];
         holds_skin |= use->anchor.node == rival && use->skin != KR_NONE;
     }
-    return has_children || !holds_skin || strcmp(module->nodes.items[rival].name, name) == 0;
+    return has_children || !holds_skin || strcmp(prototype->nodes.items[rival].name, name) == 0;
 }
 
 // Makes every reference to a node mean the next, so that node 1 stands where the root did.
-static void shift_node_references(kr_module *module) {
-    for (size_t i = 1; i < module->nodes.count; i++) {
-        kr_module_node *node = &module->nodes.items[i];
+static void shift_node_references(kr_prototype *prototype) {
+    for (size_t i = 1; i < prototype->nodes.count; i++) {
+        kr_prototype_node *node = &prototype->nodes.items[i];
         node->anchor.node += node->kind == KR_NODE_JOINT; // an instance here is a particle's scene
     }
-    for (size_t i = 0; i < module->runs.count; i++) {
-        module->runs.items[i].anchor.node++;
+    for (size_t i = 0; i < prototype->runs.count; i++) {
+        prototype->runs.items[i].anchor.node++;
     }
-    for (size_t i = 0; i < module->solids.count; i++) {
-        module->solids.items[i].node++;
+    for (size_t i = 0; i < prototype->solids.count; i++) {
+        prototype->solids.items[i].node++;
     }
-    for (size_t i = 0; i < module->mesh_uses.count; i++) {
-        kr_mesh_use *use = &module->mesh_uses.items[i];
+    for (size_t i = 0; i < prototype->mesh_uses.count; i++) {
+        kr_mesh_use *use = &prototype->mesh_uses.items[i];
         use->anchor.node++;
         use->first_morph += use->first_morph != 0;
     }
-    for (size_t s = 0; s < module->skins.count; s++) {
-        for (size_t i = 0; i < module->skins.items[s].count; i++) {
-            module->skins.items[s].items[i].node++;
+    for (size_t s = 0; s < prototype->skins.count; s++) {
+        for (size_t i = 0; i < prototype->skins.items[s].count; i++) {
+            prototype->skins.items[s].items[i].node++;
         }
     }
-    for (size_t i = 0; i < module->cameras.count; i++) {
-        module->cameras.items[i].node++;
+    for (size_t i = 0; i < prototype->cameras.count; i++) {
+        prototype->cameras.items[i].node++;
     }
-    for (size_t i = 0; i < module->lights.count; i++) {
-        module->lights.items[i].node++;
+    for (size_t i = 0; i < prototype->lights.count; i++) {
+        prototype->lights.items[i].node++;
     }
 }
 
-void kr_module_add_top_joint(kr_module *module, const char *name) {
-    char *own = kr_text_format("%s%s", name, is_name_taken(module, name) ? "_model" : "");
-    shift_node_references(module);
-    uint32_t last = kr_module_add_joint(module, 0, own, kr_affine_identity());
-    kr_module_node *nodes = module->nodes.items;
-    kr_module_node top = nodes[last];
+void kr_prototype_add_top_joint(kr_prototype *prototype, const char *name) {
+    char *own = kr_text_format("%s%s", name, is_name_taken(prototype, name) ? "_model" : "");
+    shift_node_references(prototype);
+    uint32_t last = kr_prototype_add_joint(prototype, 0, own, kr_affine_identity());
+    kr_prototype_node *nodes = prototype->nodes.items;
+    kr_prototype_node top = nodes[last];
     memmove(&nodes[2], &nodes[1], (last - 1) * sizeof *nodes);
     nodes[1] = top;
 }
@@ -104,15 +104,16 @@ static kr_mat3 unflatten(kr_mat3 flat) {
     return kr_mat3_is_singular(thin) ? kr_mat3_diagonal(TINY_SCALE, TINY_SCALE, TINY_SCALE) : thin;
 }
 
-void kr_module_unflatten_joints(kr_module *module, const kr_clip *clips, size_t clip_count) {
+void kr_prototype_unflatten_joints(kr_prototype *prototype, const kr_clip *clips,
+                                   size_t clip_count) {
     kr_name_index moved = {0};
     for (size_t c = 0; c < clip_count; c++) {
         for (size_t t = 0; t < clips[c].track_count; t++) {
             kr_name_index_add(&moved, clips[c].tracks[t].name, 0);
         }
     }
-    for (size_t i = 1; i < module->nodes.count; i++) {
-        kr_module_node *joint = &module->nodes.items[i];
+    for (size_t i = 1; i < prototype->nodes.count; i++) {
+        kr_prototype_node *joint = &prototype->nodes.items[i];
         if (joint->rest && kr_mat3_is_singular(joint->rest->local.linear) &&
             kr_name_index_matches(&moved, joint->name).count > 0) {
             joint->rest->local.linear = unflatten(joint->rest->local.linear);

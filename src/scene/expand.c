@@ -14,12 +14,12 @@ typedef struct {
     const kr_rest **rests;   // likewise
     uint32_t first_material; // among the scene's
     bool told_of_triangles;
-} module_plan;
+} prototype_plan;
 
 typedef struct {
     kr_scene *scene;
-    kr_module *modules;
-    module_plan *plans;
+    kr_prototype *prototypes;
+    prototype_plan *plans;
     size_t count;
     kr_log *log;
     kr_repainter repainter;
@@ -28,11 +28,11 @@ typedef struct {
 static void count_uses(expansion *e) {
     e->plans[e->count - 1].uses = 1;
     for (size_t m = e->count; m-- > 0;) {
-        const kr_module *module = &e->modules[m];
-        for (size_t i = 0; i < module->nodes.count; i++) {
-            const kr_module_node *node = &module->nodes.items[i];
+        const kr_prototype *prototype = &e->prototypes[m];
+        for (size_t i = 0; i < prototype->nodes.count; i++) {
+            const kr_prototype_node *node = &prototype->nodes.items[i];
             if (node->kind == KR_NODE_INSTANCE) {
-                module_plan *target = &e->plans[module->includes.items[node->include].target];
+                prototype_plan *target = &e->plans[prototype->includes.items[node->include].target];
                 target->uses += e->plans[m].uses;
                 target->uses_in_csg +=
                     node->anchor.csg == KR_NO_CSG ? e->plans[m].uses_in_csg : e->plans[m].uses;
@@ -42,80 +42,81 @@ static void count_uses(expansion *e) {
 }
 
 // A texture that was lost leaves its material plain.
-static void renumber_textures(kr_material *material, const kr_module *module, size_t first_own) {
+static void renumber_textures(kr_material *material, const kr_prototype *prototype,
+                              size_t first_own) {
     int32_t *indices[KR_MOST_MATERIAL_TEXTURES];
     size_t count = kr_material_textures(material, indices);
     for (size_t i = 0; i < count; i++) {
         size_t own = (size_t)*indices[i];
-        *indices[i] =
-            (int32_t)(own < module->textures.count ? module->textures.items[own].target
-                                                   : first_own + own - module->textures.count);
+        *indices[i] = (int32_t)(own < prototype->textures.count
+                                    ? prototype->textures.items[own].target
+                                    : first_own + own - prototype->textures.count);
     }
     for (size_t i = 0; i < KR_MAP_COUNT; i++) {
         material->maps[i].is_used &= material->maps[i].texture != KR_NO_TEXTURE;
     }
 }
 
-static void adopt_materials(kr_scene *scene, kr_module *module) {
+static void adopt_materials(kr_scene *scene, kr_prototype *prototype) {
     size_t first_own_texture = scene->texture_files.count;
-    for (size_t i = 0; i < module->own_textures.count; i++) {
-        KR_PUSH(scene->texture_files, module->own_textures.items[i]);
+    for (size_t i = 0; i < prototype->own_textures.count; i++) {
+        KR_PUSH(scene->texture_files, prototype->own_textures.items[i]);
     }
-    module->own_textures.count = 0;
-    for (size_t i = 0; i < module->materials.count; i++) {
+    prototype->own_textures.count = 0;
+    for (size_t i = 0; i < prototype->materials.count; i++) {
         const char *name =
-            i < module->material_names.count ? module->material_names.items[i] : NULL;
+            i < prototype->material_names.count ? prototype->material_names.items[i] : NULL;
         KR_PUSH(scene->material_names, name ? kr_text_format("%s", name) : NULL);
         if (name) {
             kr_name_index_add(&scene->material_index, KR_LAST(scene->material_names),
                               (int32_t)scene->materials.count);
         }
-        KR_PUSH(scene->materials, module->materials.items[i]);
-        renumber_textures(&KR_LAST(scene->materials), module, first_own_texture);
+        KR_PUSH(scene->materials, prototype->materials.items[i]);
+        renumber_textures(&KR_LAST(scene->materials), prototype, first_own_texture);
     }
 }
 
-static void renumber_materials(kr_module *module, uint32_t first) {
-    for (size_t i = 0; i < module->solids.count; i++) {
-        module->solids.items[i].solid.material += first;
+static void renumber_materials(kr_prototype *prototype, uint32_t first) {
+    for (size_t i = 0; i < prototype->solids.count; i++) {
+        prototype->solids.items[i].solid.material += first;
     }
-    for (size_t i = 0; i < module->triangles.count; i++) {
-        module->triangles.items[i].material += first;
+    for (size_t i = 0; i < prototype->triangles.count; i++) {
+        prototype->triangles.items[i].material += first;
     }
-    for (size_t m = 0; m < module->meshes.count; m++) {
-        kr_surface *surface = &module->meshes.items[m].surface;
+    for (size_t m = 0; m < prototype->meshes.count; m++) {
+        kr_surface *surface = &prototype->meshes.items[m].surface;
         for (size_t i = 0; i < surface->triangles.count; i++) {
             surface->triangles.items[i].material += first;
         }
     }
 }
 
-static void plan_module(kr_scene *scene, kr_module *module, module_plan *plan) {
+static void plan_prototype(kr_scene *scene, kr_prototype *prototype, prototype_plan *plan) {
     plan->first_material = (uint32_t)scene->materials.count;
     scene->first_own_material = plan->first_material; // the top-level file comes last
-    adopt_materials(scene, module);
-    renumber_materials(module, plan->first_material);
-    plan->parts = kr_rigid_gather(module, plan->uses, &scene->assets);
-    kr_model_meshes_gather(module, scene, &plan->parts);
-    plan->names = KR_NEW(const char *, module->nodes.count);
-    plan->rests = KR_NEW(const kr_rest *, module->nodes.count);
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        plan->rests[i] = module->nodes.items[i].rest;
+    adopt_materials(scene, prototype);
+    renumber_materials(prototype, plan->first_material);
+    plan->parts = kr_rigid_gather(prototype, plan->uses, &scene->assets);
+    kr_model_meshes_gather(prototype, scene, &plan->parts);
+    plan->names = KR_NEW(const char *, prototype->nodes.count);
+    plan->rests = KR_NEW(const kr_rest *, prototype->nodes.count);
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        plan->rests[i] = prototype->nodes.items[i].rest;
         if (plan->rests[i]) {
-            KR_PUSH(scene->rests, module->nodes.items[i].rest);
-            module->nodes.items[i].rest = NULL;
+            KR_PUSH(scene->rests, prototype->nodes.items[i].rest);
+            prototype->nodes.items[i].rest = NULL;
         }
-        plan->names[i] = module->nodes.items[i].name;
-        KR_PUSH(scene->names, module->nodes.items[i].name);
-        module->nodes.items[i].name = NULL;
+        plan->names[i] = prototype->nodes.items[i].name;
+        KR_PUSH(scene->names, prototype->nodes.items[i].name);
+        prototype->nodes.items[i].name = NULL;
     }
 }
 
-static bool within_limit(const expansion *e, size_t module, double count, int limit,
+static bool within_limit(const expansion *e, size_t prototype, double count, int limit,
                          const char *what) {
-    double uses = e->plans[module].uses;
+    double uses = e->plans[prototype].uses;
     if (count > limit) {
-        kr_log_error(e->log, "limit", (kr_place){e->modules[module].source, KR_WHOLE_FILE},
+        kr_log_error(e->log, "limit", (kr_place){e->prototypes[prototype].source, KR_WHOLE_FILE},
                      "with this file drawn %.0f time%s, the scene passes the limit of %d %s", uses,
                      kr_plural(uses > 1 ? 2 : 1), limit, what);
     }
@@ -140,14 +141,15 @@ static bool within_limits(const expansion *e) {
     double shapes = 0;
     double deformed = 0;
     for (size_t m = e->count; m-- > 0;) {
-        const kr_module *module = &e->modules[m];
-        const module_plan *plan = &e->plans[m];
+        const kr_prototype *prototype = &e->prototypes[m];
+        const prototype_plan *plan = &e->plans[m];
         size_t loose = plan->parts.loose.count;
-        size_t own = module->csg_nodes.count + plan->parts.bodies.count + loose;
-        nodes += plan->uses * (double)(module->nodes.count - 1);
-        pieces +=
-            plan->uses * (double)own + plan->uses_in_csg * (double)(module->solids.count - loose);
-        shapes += plan->uses * (double)(module->solids.count + kr_module_triangle_count(module));
+        size_t own = prototype->csg_nodes.count + plan->parts.bodies.count + loose;
+        nodes += plan->uses * (double)(prototype->nodes.count - 1);
+        pieces += plan->uses * (double)own +
+                  plan->uses_in_csg * (double)(prototype->solids.count - loose);
+        shapes +=
+            plan->uses * (double)(prototype->solids.count + kr_prototype_triangle_count(prototype));
         deformed += plan->uses * count_deformed_triangles(&e->scene->assets, &plan->parts);
         if (!within_limit(e, m, deformed, KR_MAX_DEFORMED_TRIANGLES, "deforming triangles") ||
             !within_limit(e, m, nodes, KR_MAX_PARTS, "instances and joints") ||
@@ -159,12 +161,12 @@ static bool within_limits(const expansion *e) {
     return true;
 }
 
-// One instance of a module, as it is being copied into the scene.
+// One instance of a prototype, as it is being copied into the scene.
 typedef struct {
-    size_t module;
-    uint32_t *nodes;  // the scene's node for each of the module's
+    size_t prototype;
+    uint32_t *nodes;  // the scene's node for each of the prototype's
     int32_t csg;      // the scene's CSG node that the whole instance is part of
-    int32_t csg_base; // the scene's index of the module's first CSG node
+    int32_t csg_base; // the scene's index of the prototype's first CSG node
     int32_t paint;    // the scene's material that all its shapes take, or KR_NONE
     int32_t clip;     // the scene's clip that it plays in place of its own, or KR_NONE
 } instance;
@@ -173,9 +175,9 @@ static int32_t scene_csg(const instance *in, int32_t own) {
     return own == KR_NO_CSG ? in->csg : in->csg_base + own;
 }
 
-static void copy_csg_nodes(kr_scene *scene, const kr_module *module, const instance *in) {
-    for (size_t i = 0; i < module->csg_nodes.count; i++) {
-        kr_csg_node node = module->csg_nodes.items[i];
+static void copy_csg_nodes(kr_scene *scene, const kr_prototype *prototype, const instance *in) {
+    for (size_t i = 0; i < prototype->csg_nodes.count; i++) {
+        kr_csg_node node = prototype->csg_nodes.items[i];
         node.parent = scene_csg(in, node.parent);
         KR_PUSH(scene->csg_roots, node.parent == KR_NO_CSG ? (int32_t)scene->csg_roots.count
                                                            : scene->csg_roots.items[node.parent]);
@@ -194,11 +196,11 @@ static bool is_cut(const kr_scene *scene, int32_t csg) {
 }
 
 static void warn_of_cut_triangles(expansion *e, const instance *in) {
-    const kr_module *module = &e->modules[in->module];
-    module_plan *plan = &e->plans[in->module];
-    for (size_t i = 0; i < module->runs.count && !plan->told_of_triangles; i++) {
-        if (is_cut(e->scene, scene_csg(in, module->runs.items[i].anchor.csg))) {
-            kr_log_warning(e->log, "triangles-in-csg", module->runs.items[i].place,
+    const kr_prototype *prototype = &e->prototypes[in->prototype];
+    prototype_plan *plan = &e->plans[in->prototype];
+    for (size_t i = 0; i < prototype->runs.count && !plan->told_of_triangles; i++) {
+        if (is_cut(e->scene, scene_csg(in, prototype->runs.items[i].anchor.csg))) {
+            kr_log_warning(e->log, "triangles-in-csg", prototype->runs.items[i].place,
                            "triangles have no inside, so an intersection or difference neither "
                            "cuts them nor cuts with them; they are drawn whole");
             plan->told_of_triangles = true;
@@ -207,11 +209,11 @@ static void warn_of_cut_triangles(expansion *e, const instance *in) {
 }
 
 static void copy_shapes(expansion *e, const instance *in) {
-    const kr_module *module = &e->modules[in->module];
-    const kr_rigid_parts *parts = &e->plans[in->module].parts;
+    const kr_prototype *prototype = &e->prototypes[in->prototype];
+    const kr_rigid_parts *parts = &e->plans[in->prototype].parts;
     bool all_loose = in->csg != KR_NO_CSG;
-    for (size_t i = 0; i < (all_loose ? module->solids.count : parts->loose.count); i++) {
-        kr_module_solid solid = module->solids.items[all_loose ? i : parts->loose.items[i]];
+    for (size_t i = 0; i < (all_loose ? prototype->solids.count : parts->loose.count); i++) {
+        kr_prototype_solid solid = prototype->solids.items[all_loose ? i : parts->loose.items[i]];
         solid.node = in->nodes[solid.node];
         solid.csg = scene_csg(in, solid.csg);
         solid.solid.material = in->paint == KR_NONE ? solid.solid.material : (uint32_t)in->paint;
@@ -230,7 +232,7 @@ static void copy_shapes(expansion *e, const instance *in) {
         }
         KR_PUSH(e->scene->bodies, body);
     }
-    if (all_loose || module->csg_nodes.count > 0) {
+    if (all_loose || prototype->csg_nodes.count > 0) {
         warn_of_cut_triangles(e, in);
     }
 }
@@ -238,14 +240,14 @@ static void copy_shapes(expansion *e, const instance *in) {
 // Its first instance takes them. Only the top-level file's lights shine.
 static void copy_cameras_and_lights(expansion *e, const instance *in) {
     kr_scene *scene = e->scene;
-    kr_module *module = &e->modules[in->module];
-    for (size_t i = 0; i < module->cameras.count; i++) {
-        KR_PUSH(scene->cameras, module->cameras.items[i]);
+    kr_prototype *prototype = &e->prototypes[in->prototype];
+    for (size_t i = 0; i < prototype->cameras.count; i++) {
+        KR_PUSH(scene->cameras, prototype->cameras.items[i]);
         KR_LAST(scene->cameras).node = in->nodes[KR_LAST(scene->cameras).node];
     }
-    module->cameras.count = 0;
-    for (size_t i = 0; in->module == e->count - 1 && i < module->lights.count; i++) {
-        const kr_mounted_light *own = &module->lights.items[i];
+    prototype->cameras.count = 0;
+    for (size_t i = 0; in->prototype == e->count - 1 && i < prototype->lights.count; i++) {
+        const kr_mounted_light *own = &prototype->lights.items[i];
         KR_PUSH(scene->light_mounts,
                 (kr_light_mount){(uint32_t)scene->setting.lights.count, in->nodes[own->node]});
         KR_PUSH(scene->setting.lights, own->light);
@@ -254,8 +256,8 @@ static void copy_cameras_and_lights(expansion *e, const instance *in) {
 
 static void copy_node(expansion *e, const instance *in, size_t index) {
     kr_scene *scene = e->scene;
-    const module_plan *plan = &e->plans[in->module];
-    const kr_module_node *own = &e->modules[in->module].nodes.items[index];
+    const prototype_plan *plan = &e->plans[in->prototype];
+    const kr_prototype_node *own = &e->prototypes[in->prototype].nodes.items[index];
     uint32_t parent = in->nodes[own->anchor.node];
     kr_node node = {.kind = own->kind,
                     .name = plan->names[index],
@@ -277,9 +279,10 @@ static void copy_node(expansion *e, const instance *in, size_t index) {
 
 // The paint that is given nearest to a shape wins.
 static instance inner_instance(const expansion *e, const instance *outer,
-                               const kr_module_node *node) {
-    uint32_t paint = e->plans[outer->module].first_material + node->paint;
-    return (instance){.module = e->modules[outer->module].includes.items[node->include].target,
+                               const kr_prototype_node *node) {
+    uint32_t paint = e->plans[outer->prototype].first_material + node->paint;
+    return (instance){.prototype =
+                          e->prototypes[outer->prototype].includes.items[node->include].target,
                       .csg = scene_csg(outer, node->anchor.csg),
                       .paint = node->is_painted ? (int32_t)paint : outer->paint,
                       .clip = node->has_clip ? node->clip : KR_NONE};
@@ -288,17 +291,17 @@ static instance inner_instance(const expansion *e, const instance *outer,
 // The scene's last node is the one that stands for this instance.
 static void copy_instance(expansion *e, instance in) {
     kr_scene *scene = e->scene;
-    const kr_module *module = &e->modules[in.module];
-    in.nodes = KR_NEW(uint32_t, module->nodes.count);
+    const kr_prototype *prototype = &e->prototypes[in.prototype];
+    in.nodes = KR_NEW(uint32_t, prototype->nodes.count);
     in.csg_base = (int32_t)scene->assets.csg_nodes.count;
-    copy_csg_nodes(scene, module, &in);
+    copy_csg_nodes(scene, prototype, &in);
     in.nodes[0] = (uint32_t)scene->nodes.count - 1;
-    KR_LAST(scene->nodes).name = module->source->path;
-    KR_LAST(scene->nodes).shape_count = e->plans[in.module].parts.shape_counts[0];
-    for (size_t i = 1; i < module->nodes.count; i++) {
+    KR_LAST(scene->nodes).name = prototype->source->path;
+    KR_LAST(scene->nodes).shape_count = e->plans[in.prototype].parts.shape_counts[0];
+    for (size_t i = 1; i < prototype->nodes.count; i++) {
         copy_node(e, &in, i);
-        if (module->nodes.items[i].kind == KR_NODE_INSTANCE) {
-            copy_instance(e, inner_instance(e, &in, &module->nodes.items[i]));
+        if (prototype->nodes.items[i].kind == KR_NODE_INSTANCE) {
+            copy_instance(e, inner_instance(e, &in, &prototype->nodes.items[i]));
         }
     }
     copy_shapes(e, &in);
@@ -318,7 +321,7 @@ static void group_csg_leaves(kr_scene *scene) {
     for (size_t i = 1; i <= scene->csg_roots.count; i++) {
         starts[i] += starts[i - 1];
     }
-    kr_module_solid *sorted = KR_NEW(kr_module_solid, scene->solids.count);
+    kr_prototype_solid *sorted = KR_NEW(kr_prototype_solid, scene->solids.count);
     for (size_t i = 0; i < scene->solids.count; i++) {
         sorted[starts[groups[i]]++] = scene->solids.items[i];
     }
@@ -332,9 +335,9 @@ static void group_csg_leaves(kr_scene *scene) {
 static void count_shapes(const expansion *e, kr_shape_counts *counts) {
     for (size_t m = 0; m < e->count; m++) {
         size_t uses = (size_t)e->plans[m].uses;
-        counts->triangles += uses * kr_module_triangle_count(&e->modules[m]);
-        for (size_t i = 0; i < e->modules[m].solids.count; i++) {
-            counts->solids[e->modules[m].solids.items[i].solid.kind] += uses;
+        counts->triangles += uses * kr_prototype_triangle_count(&e->prototypes[m]);
+        for (size_t i = 0; i < e->prototypes[m].solids.count; i++) {
+            counts->solids[e->prototypes[m].solids.items[i].solid.kind] += uses;
         }
     }
 }
@@ -361,28 +364,29 @@ static void index_joints(kr_scene *scene) {
 }
 
 static void add_file(expansion *e, size_t index) {
-    kr_module *module = &e->modules[index];
-    kr_scene_file file = {.source = module->source,
+    kr_prototype *prototype = &e->prototypes[index];
+    kr_scene_file file = {.source = prototype->source,
                           .instance_count = (size_t)e->plans[index].uses,
-                          .shape_count = module->solids.count + kr_module_triangle_count(module),
-                          .usage = module->usage};
-    module->usage = (kr_usage){0};
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        file.joint_count += module->nodes.items[i].kind == KR_NODE_JOINT;
+                          .shape_count =
+                              prototype->solids.count + kr_prototype_triangle_count(prototype),
+                          .usage = prototype->usage};
+    prototype->usage = (kr_usage){0};
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        file.joint_count += prototype->nodes.items[i].kind == KR_NODE_JOINT;
     }
-    for (size_t i = 0; i < module->includes.count; i++) {
-        KR_PUSH(file.includes, module->includes.items[i].target);
+    for (size_t i = 0; i < prototype->includes.count; i++) {
+        KR_PUSH(file.includes, prototype->includes.items[i].target);
     }
-    for (size_t i = 0; i < module->fonts.count; i++) {
-        KR_PUSH(e->scene->fonts, module->fonts.items[i]);
+    for (size_t i = 0; i < prototype->fonts.count; i++) {
+        KR_PUSH(e->scene->fonts, prototype->fonts.items[i]);
     }
-    module->fonts.count = 0;
+    prototype->fonts.count = 0;
     KR_PUSH(e->scene->files, file);
 }
 
 static bool build_scene(expansion *e) {
     kr_scene *scene = e->scene;
-    kr_module *top = &e->modules[e->count - 1];
+    kr_prototype *top = &e->prototypes[e->count - 1];
     kr_place whole = {top->source, KR_WHOLE_FILE};
     scene->setting = top->setting;
     top->setting = (kr_setting){0};
@@ -391,7 +395,8 @@ static bool build_scene(expansion *e) {
                                     .offset = kr_affine_identity(),
                                     .binding = KR_UNBOUND});
     copy_instance(
-        e, (instance){.module = e->count - 1, .csg = KR_NO_CSG, .paint = KR_NONE, .clip = KR_NONE});
+        e,
+        (instance){.prototype = e->count - 1, .csg = KR_NO_CSG, .paint = KR_NONE, .clip = KR_NONE});
     find_subtree_ends(scene);
     group_csg_leaves(scene);
     index_joints(scene);
@@ -413,20 +418,22 @@ static bool build_scene(expansion *e) {
     return true;
 }
 
-bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log) {
-    if (!kr_modules_fit_heights(modules, module_count, log)) {
+bool kr_scene_expand(kr_scene *scene, kr_prototype *prototypes, size_t prototype_count,
+                     kr_log *log) {
+    if (!kr_prototypes_fit_heights(prototypes, prototype_count, log)) {
         return false;
     }
-    expansion e = {scene, modules, KR_NEW(module_plan, module_count), module_count, log, {0}};
+    expansion e = {scene,           prototypes, KR_NEW(prototype_plan, prototype_count),
+                   prototype_count, log,        {0}};
     count_uses(&e);
-    for (size_t m = 0; m < module_count; m++) {
+    for (size_t m = 0; m < prototype_count; m++) {
         if (e.plans[m].uses > 0) {
-            plan_module(scene, &modules[m], &e.plans[m]);
+            plan_prototype(scene, &prototypes[m], &e.plans[m]);
         }
     }
     bool fits = within_limits(&e) && build_scene(&e);
     kr_repainter_release(&e.repainter);
-    for (size_t m = 0; m < module_count; m++) {
+    for (size_t m = 0; m < prototype_count; m++) {
         kr_rigid_release(&e.plans[m].parts);
         free(e.plans[m].names);
         free(e.plans[m].rests);

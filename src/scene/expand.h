@@ -1,4 +1,4 @@
-// Turns modules into a scene, by expanding every instance.
+// Turns prototypes into a scene, by expanding every instance.
 #ifndef KR_SCENE_EXPAND_H
 #define KR_SCENE_EXPAND_H
 
@@ -12,8 +12,9 @@ enum { KR_MAX_PIECES = 4000000 };
 // With instances expanded, since each has vertices and a BVH of its own at every moment.
 enum { KR_MAX_DEFORMED_TRIANGLES = 25000000 };
 
-// A module comes after all that it includes, so the top-level one is last. Their references and
-// bindings must be resolved. Takes over what it keeps; the caller still releases the modules.
-bool kr_scene_expand(kr_scene *scene, kr_module *modules, size_t module_count, kr_log *log);
+// A prototype comes after all that it includes, so the top-level one is last. Their references and
+// bindings must be resolved. Takes over what it keeps; the caller still releases the prototypes.
+bool kr_scene_expand(kr_scene *scene, kr_prototype *prototypes, size_t prototype_count,
+                     kr_log *log);
 
 #endif

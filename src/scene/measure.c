@@ -1,33 +1,35 @@
-// How large a module is, with its joints at rest.
-#include "scene/module.h"
+// How large a prototype is, with its joints at rest.
+#include "scene/prototype.h"
 
 enum { MOST_MEASURED_TRIANGLES = 20000000 };
 
-kr_affine *kr_module_rest_pose(const kr_module *module) {
-    kr_affine *pose = KR_NEW(kr_affine, module->nodes.count);
+kr_affine *kr_prototype_rest_pose(const kr_prototype *prototype) {
+    kr_affine *pose = KR_NEW(kr_affine, prototype->nodes.count);
     pose[0] = kr_affine_identity();
-    for (size_t i = 1; i < module->nodes.count; i++) {
-        const kr_anchor *anchor = &module->nodes.items[i].anchor;
+    for (size_t i = 1; i < prototype->nodes.count; i++) {
+        const kr_anchor *anchor = &prototype->nodes.items[i].anchor;
         pose[i] = kr_affine_compose(pose[anchor->node], anchor->offset);
     }
     return pose;
 }
 
-kr_bounds kr_module_run_bounds(const kr_module *module, size_t index, const kr_affine *pose) {
-    const kr_triangle_run *run = &module->runs.items[index];
-    kr_affine to_module = kr_affine_compose(pose[run->anchor.node], run->anchor.offset);
+kr_bounds kr_prototype_run_bounds(const kr_prototype *prototype, size_t index,
+                                  const kr_affine *pose) {
+    const kr_triangle_run *run = &prototype->runs.items[index];
+    kr_affine to_prototype = kr_affine_compose(pose[run->anchor.node], run->anchor.offset);
     kr_bounds bounds = kr_bounds_empty();
     for (size_t i = run->first; i < run->first + run->count; i++) {
         for (int k = 0; k < 3; k++) {
-            kr_vec3 corner = module->vertices.items[module->triangles.items[i].corners[k]].position;
-            bounds = kr_bounds_add(bounds, kr_affine_apply(&to_module, corner));
+            kr_vec3 corner =
+                prototype->vertices.items[prototype->triangles.items[i].corners[k]].position;
+            bounds = kr_bounds_add(bounds, kr_affine_apply(&to_prototype, corner));
         }
     }
     return bounds;
 }
 
-// `maps` take the mesh to the module by each of the skin's joints.
-static kr_vec3 skin_vertex(const kr_module_mesh *mesh, uint32_t vertex, const kr_affine *maps) {
+// `maps` take the mesh to the prototype by each of the skin's joints.
+static kr_vec3 skin_vertex(const kr_prototype_mesh *mesh, uint32_t vertex, const kr_affine *maps) {
     const kr_deformer *deformer = &mesh->deformer;
     kr_vec3 position = mesh->surface.vertices.items[vertex].position;
     kr_vec3 sum = kr_vec3_splat(0);
@@ -44,7 +46,7 @@ static kr_vec3 skin_vertex(const kr_module_mesh *mesh, uint32_t vertex, const kr
 }
 
 // With no skin, `maps` holds just one map.
-static kr_bounds mesh_bounds(const kr_module_mesh *mesh, const kr_skin *skin,
+static kr_bounds mesh_bounds(const kr_prototype_mesh *mesh, const kr_skin *skin,
                              const kr_affine *maps) {
     const kr_surface *surface = &mesh->surface;
     kr_bounds bounds = kr_bounds_empty();
@@ -57,7 +59,7 @@ static kr_bounds mesh_bounds(const kr_module_mesh *mesh, const kr_skin *skin,
     return bounds;
 }
 
-static kr_bounds skinned_bounds(const kr_module_mesh *mesh, const kr_skin *skin,
+static kr_bounds skinned_bounds(const kr_prototype_mesh *mesh, const kr_skin *skin,
                                 const kr_affine *pose) {
     kr_affine *maps = KR_NEW(kr_affine, skin->count);
     for (size_t i = 0; i < skin->count; i++) {
@@ -70,18 +72,18 @@ static kr_bounds skinned_bounds(const kr_module_mesh *mesh, const kr_skin *skin,
 
 // Where instances multiply the triangles past MOST_MEASURED_TRIANGLES, each mesh's box stands for
 // it.
-static kr_bounds mesh_use_bounds(const kr_module *module, const kr_affine *pose) {
-    bool is_exact = kr_module_triangle_count(module) <= MOST_MEASURED_TRIANGLES;
+static kr_bounds mesh_use_bounds(const kr_prototype *prototype, const kr_affine *pose) {
+    bool is_exact = kr_prototype_triangle_count(prototype) <= MOST_MEASURED_TRIANGLES;
     kr_affine identity = kr_affine_identity();
-    kr_bounds *boxes = KR_NEW(kr_bounds, module->meshes.count);
-    for (size_t i = 0; !is_exact && i < module->meshes.count; i++) {
-        boxes[i] = mesh_bounds(&module->meshes.items[i], NULL, &identity);
+    kr_bounds *boxes = KR_NEW(kr_bounds, prototype->meshes.count);
+    for (size_t i = 0; !is_exact && i < prototype->meshes.count; i++) {
+        boxes[i] = mesh_bounds(&prototype->meshes.items[i], NULL, &identity);
     }
     kr_bounds bounds = kr_bounds_empty();
-    for (size_t i = 0; i < module->mesh_uses.count; i++) {
-        const kr_mesh_use *use = &module->mesh_uses.items[i];
-        const kr_module_mesh *mesh = &module->meshes.items[use->mesh];
-        const kr_skin *skin = kr_module_skin_of(module, use);
+    for (size_t i = 0; i < prototype->mesh_uses.count; i++) {
+        const kr_mesh_use *use = &prototype->mesh_uses.items[i];
+        const kr_prototype_mesh *mesh = &prototype->meshes.items[use->mesh];
+        const kr_skin *skin = kr_prototype_skin_of(prototype, use);
         kr_affine map = kr_affine_compose(pose[use->anchor.node], use->anchor.offset);
         if (skin) {
             bounds = kr_bounds_join(bounds, skinned_bounds(mesh, skin, pose));
@@ -95,31 +97,32 @@ static kr_bounds mesh_use_bounds(const kr_module *module, const kr_affine *pose)
     return bounds;
 }
 
-kr_bounds kr_module_own_bounds(const kr_module *module, const kr_affine *pose) {
-    kr_bounds bounds = mesh_use_bounds(module, pose);
-    for (size_t i = 0; i < module->solids.count; i++) {
-        const kr_module_solid *own = &module->solids.items[i];
+kr_bounds kr_prototype_own_bounds(const kr_prototype *prototype, const kr_affine *pose) {
+    kr_bounds bounds = mesh_use_bounds(prototype, pose);
+    for (size_t i = 0; i < prototype->solids.count; i++) {
+        const kr_prototype_solid *own = &prototype->solids.items[i];
         kr_solid solid = kr_solid_transform(&pose[own->node], own->solid);
         bounds = kr_bounds_join(bounds, kr_solid_bounds(&solid));
     }
-    for (size_t i = 0; i < module->runs.count; i++) {
-        bounds = kr_bounds_join(bounds, kr_module_run_bounds(module, i, pose));
+    for (size_t i = 0; i < prototype->runs.count; i++) {
+        bounds = kr_bounds_join(bounds, kr_prototype_run_bounds(prototype, i, pose));
     }
     return bounds;
 }
 
-static kr_bounds measure(const kr_module *modules, size_t index, kr_bounds *known, bool *is_known) {
-    const kr_module *module = &modules[index];
+static kr_bounds measure(const kr_prototype *prototypes, size_t index, kr_bounds *known,
+                         bool *is_known) {
+    const kr_prototype *prototype = &prototypes[index];
     if (is_known[index]) {
         return known[index];
     }
-    kr_affine *pose = kr_module_rest_pose(module);
-    kr_bounds bounds = kr_module_own_bounds(module, pose);
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        const kr_module_node *node = &module->nodes.items[i];
+    kr_affine *pose = kr_prototype_rest_pose(prototype);
+    kr_bounds bounds = kr_prototype_own_bounds(prototype, pose);
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        const kr_prototype_node *node = &prototype->nodes.items[i];
         if (node->kind == KR_NODE_INSTANCE) {
-            kr_bounds inner =
-                measure(modules, module->includes.items[node->include].target, known, is_known);
+            kr_bounds inner = measure(prototypes, prototype->includes.items[node->include].target,
+                                      known, is_known);
             if (!kr_bounds_is_empty(inner)) {
                 bounds = kr_bounds_join(bounds, kr_bounds_transform(&pose[i], inner));
             }
@@ -131,18 +134,18 @@ static kr_bounds measure(const kr_module *modules, size_t index, kr_bounds *know
     return bounds;
 }
 
-bool kr_modules_fit_heights(kr_module *modules, size_t count, kr_log *log) {
+bool kr_prototypes_fit_heights(kr_prototype *prototypes, size_t count, kr_log *log) {
     kr_bounds *known = KR_NEW(kr_bounds, count);
     bool *is_known = KR_NEW(bool, count);
     bool fitted = true;
     for (size_t m = 0; m < count; m++) {
-        for (size_t i = 0; i < modules[m].nodes.count; i++) {
-            kr_module_node *node = &modules[m].nodes.items[i];
+        for (size_t i = 0; i < prototypes[m].nodes.count; i++) {
+            kr_prototype_node *node = &prototypes[m].nodes.items[i];
             if (node->height == 0) {
                 continue;
             }
-            kr_bounds box =
-                measure(modules, modules[m].includes.items[node->include].target, known, is_known);
+            kr_bounds box = measure(prototypes, prototypes[m].includes.items[node->include].target,
+                                    known, is_known);
             double scale = node->height / (box.high.y - box.low.y);
             kr_vec3 foot = kr_bounds_centre(box);
             foot.y = box.low.y;

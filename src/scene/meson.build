@@ -7,7 +7,7 @@ library_sources += files(
   'joint_index.c',
   'measure.c',
   'model_meshes.c',
-  'module.c',
+  'prototype.c',
   'repaint.c',
   'rigid.c',
   'scene.c',

@@ -38,7 +38,8 @@ static void copy_triangles(const kr_surface *surface, kr_mesh *mesh, uint32_t *o
 }
 
 // Returns the map from the mesh's space to the file's.
-static kr_affine copy_vertices(const kr_module_mesh *own, kr_mesh *mesh, const uint32_t *indices) {
+static kr_affine copy_vertices(const kr_prototype_mesh *own, kr_mesh *mesh,
+                               const uint32_t *indices) {
     size_t count = mesh->vertex_count;
     kr_vec3 *positions = KR_NEW(kr_vec3, count);
     mesh->vertices = KR_NEW(kr_vertex, count);
@@ -57,7 +58,7 @@ static kr_affine copy_vertices(const kr_module_mesh *own, kr_mesh *mesh, const u
     return to_file;
 }
 
-static mesh_asset make_asset(const kr_module_mesh *own, kr_scene *scene) {
+static mesh_asset make_asset(const kr_prototype_mesh *own, kr_scene *scene) {
     uint32_t *old_indices = KR_NEW(uint32_t, own->surface.vertices.count);
     uint32_t *new_indices = KR_NEW(uint32_t, own->surface.vertices.count);
     kr_mesh mesh = {0};
@@ -76,7 +77,8 @@ static mesh_asset make_asset(const kr_module_mesh *own, kr_scene *scene) {
 }
 
 // A parent comes before its children.
-static uint32_t find_common_ancestor(const kr_module *module, const kr_deformation *deformation) {
+static uint32_t find_common_ancestor(const kr_prototype *prototype,
+                                     const kr_deformation *deformation) {
     const kr_deformable *deformable = deformation->deformable;
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
@@ -86,16 +88,17 @@ static uint32_t find_common_ancestor(const kr_module *module, const kr_deformati
         last = node > last ? node : last;
     }
     while (last > first) { // in depth-first order, what holds both ends holds all between them
-        last = module->nodes.items[last].anchor.node;
+        last = prototype->nodes.items[last].anchor.node;
     }
     return last;
 }
 
 // Code that takes every body as rigid then finds a skinned one on its skeleton, as it is at rest.
-static void hang_on_skeleton(const kr_module *module, const kr_affine *rest, kr_scene_body *body) {
+static void hang_on_skeleton(const kr_prototype *prototype, const kr_affine *rest,
+                             kr_scene_body *body) {
     const kr_deformation *deformation = body->deformation;
     const kr_skin_joint *joint = &deformation->joints[deformation->deformable->main_joint];
-    body->node = find_common_ancestor(module, deformation);
+    body->node = find_common_ancestor(prototype, deformation);
     kr_affine to_model =
         kr_affine_compose(kr_affine_compose(rest[joint->node], joint->inverse_bind),
                           deformation->deformable->to_file);
@@ -104,11 +107,11 @@ static void hang_on_skeleton(const kr_module *module, const kr_affine *rest, kr_
     }
 }
 
-static kr_scene_body make_body(const kr_module *module, const kr_mesh_use *use,
+static kr_scene_body make_body(const kr_prototype *prototype, const kr_mesh_use *use,
                                const mesh_asset *asset, const kr_affine *rest, kr_scene *scene) {
     kr_scene_body body = {.body = asset->body, .node = use->anchor.node};
     body.body.frame = kr_affine_compose(use->anchor.offset, body.body.frame);
-    const kr_skin *skin = kr_module_skin_of(module, use);
+    const kr_skin *skin = kr_prototype_skin_of(prototype, use);
     if (!asset->deformable || (!skin && use->first_morph == 0)) {
         return body;
     }
@@ -118,33 +121,33 @@ static kr_scene_body make_body(const kr_module *module, const kr_mesh_use *use,
     KR_PUSH(scene->deformations, kr_duplicate(&deformation, 1, sizeof deformation));
     body.deformation = KR_LAST(scene->deformations);
     if (skin) {
-        hang_on_skeleton(module, rest, &body);
+        hang_on_skeleton(prototype, rest, &body);
     }
     return body;
 }
 
-void kr_model_meshes_gather(kr_module *module, kr_scene *scene, kr_rigid_parts *parts) {
-    if (module->mesh_uses.count == 0) {
+void kr_model_meshes_gather(kr_prototype *prototype, kr_scene *scene, kr_rigid_parts *parts) {
+    if (prototype->mesh_uses.count == 0) {
         return;
     }
-    mesh_asset *assets = KR_NEW(mesh_asset, module->meshes.count);
-    kr_affine *rest = kr_module_rest_pose(module);
-    for (size_t i = 0; i < module->mesh_uses.count; i++) {
-        const kr_mesh_use *use = &module->mesh_uses.items[i];
-        const kr_module_mesh *own = &module->meshes.items[use->mesh];
+    mesh_asset *assets = KR_NEW(mesh_asset, prototype->meshes.count);
+    kr_affine *rest = kr_prototype_rest_pose(prototype);
+    for (size_t i = 0; i < prototype->mesh_uses.count; i++) {
+        const kr_mesh_use *use = &prototype->mesh_uses.items[i];
+        const kr_prototype_mesh *own = &prototype->meshes.items[use->mesh];
         if (own->surface.triangles.count == 0) {
             continue;
         }
         if (!assets[use->mesh].is_made) {
             assets[use->mesh] = make_asset(own, scene);
         }
-        KR_PUSH(parts->bodies, make_body(module, use, &assets[use->mesh], rest, scene));
+        KR_PUSH(parts->bodies, make_body(prototype, use, &assets[use->mesh], rest, scene));
         parts->shape_counts[use->anchor.node] += own->surface.triangles.count;
     }
-    for (size_t i = 0; i < module->skins.count; i++) {
-        KR_PUSH(scene->skins, module->skins.items[i]);
+    for (size_t i = 0; i < prototype->skins.count; i++) {
+        KR_PUSH(scene->skins, prototype->skins.items[i]);
     }
-    module->skins.count = 0;
+    prototype->skins.count = 0;
     free(rest);
     free(assets);
 }

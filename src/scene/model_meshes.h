@@ -4,8 +4,8 @@
 
 #include "scene/rigid.h"
 
-// Adds a body to `parts` for each use of a mesh. The module's materials must be numbered as in the
-// scene, which takes over its skins.
-void kr_model_meshes_gather(kr_module *module, kr_scene *scene, kr_rigid_parts *parts);
+// Adds a body to `parts` for each use of a mesh. The prototype's materials must be numbered as in
+// the scene, which takes over its skins.
+void kr_model_meshes_gather(kr_prototype *prototype, kr_scene *scene, kr_rigid_parts *parts);
 
 #endif

@@ -8,7 +8,7 @@
 typedef struct {
     char *name; // as written; NULL if that was faulty
     kr_place place;
-    uint32_t target; // once loaded: the module, clip or texture among the scene's
+    uint32_t target; // once loaded: the prototype, clip or texture among the scene's
 } kr_reference;
 
 typedef KR_ARRAY(kr_reference) kr_references;

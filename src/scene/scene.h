@@ -4,7 +4,7 @@
 
 #include "scene/deform.h"
 #include "scene/joint_index.h"
-#include "scene/module.h"
+#include "scene/prototype.h"
 
 // Each instance of a file has joints of its own. Nodes are in depth-first order.
 typedef struct {
@@ -72,12 +72,12 @@ typedef struct {
     KR_ARRAY(kr_clip) clips;
     KR_ARRAY(kr_node) nodes;
     uint32_t own_node_count; // the nodes after these are of scenes that only particles show
-    KR_ARRAY(kr_module_solid) solids; // the leaves of a CSG tree are next to each other
+    KR_ARRAY(kr_prototype_solid) solids; // the leaves of a CSG tree are next to each other
     KR_ARRAY(kr_scene_body) bodies;
     KR_ARRAY(int32_t) csg_roots; // by CSG node
     kr_shape_counts counts;
     KR_ARRAY(kr_scene_file) files; // each after those that it draws, so the top-level one is last
-    kr_text_list fonts;            // as the modules'; one may come more than once
+    kr_text_list fonts;            // as the prototypes'; one may come more than once
     KR_ARRAY(kr_mounted_camera) cameras; // of each model's first instance
     KR_ARRAY(kr_light_mount) light_mounts;
 

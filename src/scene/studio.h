@@ -2,7 +2,7 @@
 #ifndef KR_SCENE_STUDIO_H
 #define KR_SCENE_STUDIO_H
 
-#include "scene/module.h"
+#include "scene/prototype.h"
 
 typedef struct {
     kr_light lights[3]; // key, fill and rim, for a view from +z

@@ -10,7 +10,7 @@ enum { LATTICE_SPACING = 2, EMITTER_SPACING = 4, FEWEST_RECORDS = 4, MOST_RECORD
 #define MOST_BYTES 384e6
 
 static const kr_physics *physics_of(const kr_recording *recording) {
-    return &recording->model.rig->script->physics;
+    return &recording->prepared.rig->script->physics;
 }
 
 kr_bake kr_bake_create(const kr_rig *rig) {
@@ -18,13 +18,13 @@ kr_bake kr_bake_create(const kr_rig *rig) {
     kr_bake bake = {KR_NEW(kr_recording, physics->systems.count), physics->systems.count};
     for (size_t i = 0; i < bake.count; i++) {
         kr_recording *recording = &bake.systems[i];
-        recording->model = kr_system_prepare(rig, &physics->systems.items[i]);
+        recording->prepared = kr_system_prepare(rig, &physics->systems.items[i]);
         KR_PUSH(recording->records, (kr_state){0});
         kr_recording_clear(recording);
         if (physics->systems.items[i].is_lattice) {
-            kr_instant first = kr_instant_pose(&recording->model, kr_step_time(physics, 0));
-            recording->rest = kr_lattice_measure(&recording->model, &first);
-            recording->records.items[0] = kr_lattice_lay_out(&recording->model, &first);
+            kr_instant first = kr_instant_pose(&recording->prepared, kr_step_time(physics, 0));
+            recording->rest = kr_lattice_measure(&recording->prepared, &first);
+            recording->records.items[0] = kr_lattice_lay_out(&recording->prepared, &first);
             free(first.frames);
         }
     }
@@ -35,7 +35,7 @@ void kr_recording_clear(kr_recording *recording) {
     for (; recording->records.count > 1; recording->records.count--) {
         free(KR_LAST(recording->records).particles.items);
     }
-    recording->spacing = recording->model.system->is_lattice ? LATTICE_SPACING : EMITTER_SPACING;
+    recording->spacing = recording->prepared.system->is_lattice ? LATTICE_SPACING : EMITTER_SPACING;
 }
 
 void kr_bake_release(kr_bake *bake) {
@@ -44,7 +44,7 @@ void kr_bake_release(kr_bake *bake) {
         kr_recording_clear(recording);
         free(recording->records.items[0].particles.items);
         free(recording->records.items);
-        kr_prepared_system_release(&recording->model);
+        kr_prepared_system_release(&recording->prepared);
     }
     free(bake->systems);
     *bake = (kr_bake){0};
@@ -54,8 +54,8 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
     size_t errors = log->errors;
     double alive = 0;
     for (size_t i = 0; i < bake->count && log->errors == errors; i++) {
-        const kr_prepared_system *model = &bake->systems[i].model;
-        kr_place place = model->system->place;
+        const kr_prepared_system *prepared = &bake->systems[i].prepared;
+        kr_place place = prepared->system->place;
         double steps = kr_step_at(physics_of(&bake->systems[i]), seconds);
         if (steps > KR_MAX_STEPS) {
             kr_log_error(log, "limit", place,
@@ -63,17 +63,17 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
                          steps, KR_MAX_STEPS);
             break;
         }
-        alive += model->system->is_lattice ? 0 : kr_emitter_estimate_count(model, seconds);
+        alive += prepared->system->is_lattice ? 0 : kr_emitter_estimate_count(prepared, seconds);
         if (alive > KR_MAX_PARTICLES) {
             kr_log_error(
                 log, "limit", place,
                 "with this emitter up to %.0f particles would live at once, past the limit of %d",
                 alive, KR_MAX_PARTICLES);
-        } else if (model->system->is_lattice && !(bake->systems[i].rest.along > 0)) {
+        } else if (prepared->system->is_lattice && !(bake->systems[i].rest.along > 0)) {
             kr_log_error(
                 log, "syntax", place,
                 "these springs start with both ends in one place, so they need a \"length\"");
-        } else if (model->surfaces->overflows) {
+        } else if (prepared->surfaces->overflows) {
             kr_log_error(log, "limit", place,
                          "what this collides with passes the limit of %d shapes",
                          KR_MAX_COLLIDING_SHAPES);
@@ -85,20 +85,20 @@ bool kr_bake_check(const kr_bake *bake, double seconds, kr_log *log) {
 // From the start of step `first` to `seconds`.
 static void advance(const kr_recording *recording, size_t first, double seconds, kr_state *state) {
     const kr_physics *physics = physics_of(recording);
-    const kr_prepared_system *model = &recording->model;
+    const kr_prepared_system *prepared = &recording->prepared;
     double sliver = 1e-6 / physics->rate; // as kr_step_at rounds
     if (seconds - kr_step_time(physics, first) <= sliver) {
         return;
     }
-    kr_interval interval = kr_interval_create(model);
-    kr_instant before = kr_instant_pose(model, kr_step_time(physics, first));
+    kr_interval interval = kr_interval_create(prepared);
+    kr_instant before = kr_instant_pose(prepared, kr_step_time(physics, first));
     for (size_t index = first; seconds - kr_step_time(physics, index) > sliver; index++) {
         double start = kr_step_time(physics, index);
         double end = kr_step_time(physics, index + 1);
         end = end - seconds <= sliver ? end : seconds;
-        kr_instant after = kr_instant_pose(model, end);
+        kr_instant after = kr_instant_pose(prepared, end);
         kr_step step = {start, end - start, &before, &after};
-        if (model->system->is_lattice) {
+        if (prepared->system->is_lattice) {
             kr_lattice_step(&interval, &step, &recording->rest, state);
         } else {
             kr_emitter_step(&interval, &step, index == 0, state);

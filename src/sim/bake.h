@@ -7,7 +7,7 @@
 #include "sim/lattice.h"
 
 typedef struct {
-    kr_prepared_system model;
+    kr_prepared_system prepared;
     kr_lattice_rest rest;
     size_t spacing;             // steps from one record to the next
     KR_ARRAY(kr_state) records; // from step 0; there is always that one

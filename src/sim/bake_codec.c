@@ -45,7 +45,7 @@ static bool take(cursor *c, void *result, size_t size) {
 static bool take_state(cursor *c, kr_recording *recording) {
     kr_state state = {0};
     uint64_t count = 0;
-    bool is_lattice = recording->model.system->is_lattice;
+    bool is_lattice = recording->prepared.system->is_lattice;
     if (!take(c, &state.emission, sizeof state.emission) || !take(c, &count, sizeof count) ||
         count > c->left / sizeof(kr_particle) || count > KR_MAX_PARTICLES ||
         (is_lattice && count != recording->records.items[0].particles.count) ||

@@ -37,7 +37,7 @@ static void meet_obstacle(kr_interval *interval, const kr_obstacle *obstacle, kr
 static contact find_contact(kr_interval *interval, kr_vec3 from, kr_vec3 to, double gone,
                             double radius) {
     contact first = {.share = 1, .normal = kr_vec3_make(0, 1, 0)};
-    double level = interval->model->system->floor + radius;
+    double level = interval->prepared->system->floor + radius;
     if (to.y < level) {
         first.share = kr_max(0, (from.y - level) / (from.y - to.y));
     }
@@ -95,7 +95,7 @@ typedef struct {
 // Takes the motion to the contact, and turns it back. `earlier` counts this interval's bounces.
 static void bounce(const kr_interval *interval, const contact *c, const motion *unhindered,
                    double radius, int earlier, motion *m) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     kr_vec3 carried = kr_vec3_splat(0);
     if (c->obstacle && c->obstacle->moves) {
         carried = kr_vec3_scale(kr_vec3_subtract(kr_affine_apply(&c->obstacle->after, c->local),
@@ -119,7 +119,7 @@ static void bounce(const kr_interval *interval, const contact *c, const motion *
     double impact = kr_max(0, -kr_vec3_dot(relative, c->normal));
     double rebound = system->bounce * impact;
     // A bounce that would be over within a step is dropped, or a mass would never lie still.
-    double step = 1 / interval->model->rig->script->physics.rate;
+    double step = 1 / interval->prepared->rig->script->physics.rate;
     bool settles = rebound <= fabs(kr_vec3_dot(system->gravity, c->normal)) * step ||
                    rebound <= -kr_vec3_dot(m->acceleration, c->normal) * step;
     rebound = settles ? 0 : rebound;
@@ -138,7 +138,7 @@ static void bounce(const kr_interval *interval, const contact *c, const motion *
 
 void kr_particle_move(kr_interval *interval, kr_flight flight, kr_vec3 acceleration, double radius,
                       kr_particle *particle) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     motion m = {flight, acceleration, particle->position, particle->velocity};
     double level = system->floor + radius;
     if (m.position.y <= level) {
@@ -171,15 +171,15 @@ void kr_particle_move(kr_interval *interval, kr_flight flight, kr_vec3 accelerat
 }
 
 bool kr_interval_finds_ground(kr_interval *interval, kr_vec3 point, double depth, uint32_t own) {
-    const kr_prepared_system *model = interval->model;
-    bool found = point.y - depth <= model->system->floor;
+    const kr_prepared_system *prepared = interval->prepared;
+    bool found = point.y - depth <= prepared->system->floor;
     // From as far above, since a heel may sink in a little.
     kr_ray down = {kr_vec3_make(point.x, point.y + 4 * depth, point.z),
                    kr_vec3_make(0, -5 * depth, 0)};
     for (size_t i = 0; i < interval->obstacles.count && !found; i++) {
         const kr_obstacle *obstacle = &interval->obstacles.items[i];
         uint32_t node = obstacle->node;
-        const kr_node *nodes = model->rig->scene->nodes.items;
+        const kr_node *nodes = prepared->rig->scene->nodes.items;
         bool is_own = node != 0 && ((node >= own && node < nodes[own].end) ||
                                     (own >= node && own < nodes[node].end));
         found = !is_own && kr_collider_sweep(obstacle->collider,

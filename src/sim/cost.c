@@ -36,19 +36,19 @@ static double estimate_system(const kr_prepared_system *prepared, double seconds
 double kr_bake_estimate_seconds(const kr_bake *bake, double seconds) {
     double total = 0;
     for (size_t i = 0; i < bake->count; i++) {
-        total += estimate_system(&bake->systems[i].model, seconds);
+        total += estimate_system(&bake->systems[i].prepared, seconds);
     }
     return total;
 }
 
 static const kr_prepared_system *find_costliest(const kr_bake *bake, double seconds) {
-    const kr_prepared_system *costliest = &bake->systems[0].model;
+    const kr_prepared_system *costliest = &bake->systems[0].prepared;
     double most = 0;
     for (size_t i = 0; i < bake->count; i++) {
-        double own = estimate_system(&bake->systems[i].model, seconds);
+        double own = estimate_system(&bake->systems[i].prepared, seconds);
         if (own > most) {
             most = own;
-            costliest = &bake->systems[i].model;
+            costliest = &bake->systems[i].prepared;
         }
     }
     return costliest;

@@ -36,26 +36,26 @@ static kr_vec3 confine(const kr_system *system, kr_vec3 direction) {
 }
 
 // Smoke and scenes touch with their centres.
-static double radius_of(const kr_prepared_system *model, const kr_particle *particle,
+static double radius_of(const kr_prepared_system *prepared, const kr_particle *particle,
                         double seconds) {
-    kr_look_kind kind = model->system->look.kind;
+    kr_look_kind kind = prepared->system->look.kind;
     return kind == KR_LOOK_SMOKE || kind == KR_LOOK_SCENE
                ? 0
-               : kr_ramp_read(model->ramp.radii, kr_particle_age(particle, seconds));
+               : kr_ramp_read(prepared->ramp.radii, kr_particle_age(particle, seconds));
 }
 
 static kr_vec3 accelerate(const kr_interval *interval, kr_vec3 position) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     return kr_vec3_add_scaled(kr_forces_sum(interval, position), interval->wind,
                               system->drag / system->mass);
 }
 
 // `share` is of the interval.
 static void give_birth(kr_interval *interval, double share, kr_state *state) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     const kr_emitter *e = &system->emitter;
     uint32_t id = state->emission.births++;
-    dice d = {kr_random_bits(interval->model->seed, id), 0};
+    dice d = {kr_random_bits(interval->prepared->seed, id), 0};
     kr_vec3 axis =
         e->shape == KR_EMIT_SPHERE ? roll_direction(&d, e->direction, -1, 1) : e->direction;
     kr_vec3 offset = e->shape == KR_EMIT_SPHERE ? axis : roll_direction(&d, axis, 0, 0);
@@ -77,7 +77,7 @@ static void give_birth(kr_interval *interval, double share, kr_state *state) {
     if (born.birth + born.life > end && !state->overflows) {
         kr_particle_move(
             interval, kr_flight_make(system->drag / system->mass, interval->seconds * (1 - share)),
-            accelerate(interval, born.position), radius_of(interval->model, &born, end), &born);
+            accelerate(interval, born.position), radius_of(interval->prepared, &born, end), &born);
         KR_PUSH(state->particles, born);
     }
 }
@@ -90,7 +90,7 @@ static void burst(kr_interval *interval, double share, double count, kr_state *s
 
 // A fast emitter may touch and leave between two steps, so one step's fall from the ground counts.
 static void burst_on_contact(kr_interval *interval, bool is_first, kr_state *state) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     const kr_emitter *e = &system->emitter;
     bool touched = state->emission.touches;
     state->emission.touches = kr_interval_finds_ground(
@@ -106,10 +106,10 @@ static void burst_on_contact(kr_interval *interval, bool is_first, kr_state *sta
 // Births are numbered in order of time, so a step that is cut short gives its particles the same
 // numbers as the whole step would.
 static void emit(kr_interval *interval, kr_state *state) {
-    const kr_prepared_system *model = interval->model;
-    const kr_physics *physics = &model->rig->script->physics;
-    const kr_emitter *e = &model->system->emitter;
-    double rate = kr_rig_read(model->rig, e->rate, interval->start + 0.5 / physics->rate, 0).x;
+    const kr_prepared_system *prepared = interval->prepared;
+    const kr_physics *physics = &prepared->rig->script->physics;
+    const kr_emitter *e = &prepared->system->emitter;
+    double rate = kr_rig_read(prepared->rig, e->rate, interval->start + 0.5 / physics->rate, 0).x;
     double step = kr_step_at(physics, interval->start);
     size_t next = 0;
     while (next < e->bursts.count && (kr_step_at(physics, e->bursts.items[next].time) < step ||
@@ -155,13 +155,13 @@ static bool move_simply(const kr_flight *flight, kr_vec3 acceleration, double cl
 }
 
 static void move_all(kr_interval *interval, kr_state *state) {
-    const kr_prepared_system *model = interval->model;
-    const kr_system *system = model->system;
+    const kr_prepared_system *prepared = interval->prepared;
+    const kr_system *system = prepared->system;
     kr_flight flight = kr_flight_make(system->drag / system->mass, interval->seconds);
     bool is_uniform = kr_forces_are_uniform(system);
     kr_vec3 uniform = accelerate(interval, kr_vec3_splat(0));
-    double clear = system->floor + model->largest_radius;
-    bool stays_put = is_uniform && model->smallest_radius == model->largest_radius &&
+    double clear = system->floor + prepared->largest_radius;
+    bool stays_put = is_uniform && prepared->smallest_radius == prepared->largest_radius &&
                      hypot(uniform.x, uniform.z) <= -uniform.y * system->friction && uniform.y <= 0;
     double end = interval->start + interval->seconds;
     size_t kept = 0;
@@ -179,7 +179,7 @@ static void move_all(kr_interval *interval, kr_state *state) {
                                                           interval->seconds / 2));
         if (interval->obstacles.count > 0 ||
             !move_simply(&flight, acceleration, clear, stays_put ? clear : (double)NAN, particle)) {
-            kr_particle_move(interval, flight, acceleration, radius_of(model, particle, end),
+            kr_particle_move(interval, flight, acceleration, radius_of(prepared, particle, end),
                              particle);
         }
         kept +=
@@ -191,13 +191,13 @@ static void move_all(kr_interval *interval, kr_state *state) {
 
 // A joint that jumps, as at a loop's seam, has no velocity to hand on, and leaves no trail.
 static kr_vec3 pass_over_jump(kr_interval *interval, kr_vec3 last_move) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     kr_affine *mounts = interval->mounts[KR_MOUNT_FRAME];
     kr_vec3 from = kr_affine_apply(&mounts[0], system->emitter.at);
     kr_vec3 move = kr_vec3_subtract(kr_affine_apply(&mounts[1], system->emitter.at), from);
     double length = kr_vec3_length(move);
     if (length > SUDDEN * kr_vec3_length(last_move)) {
-        kr_affine middle = kr_rig_pose_node(interval->model->rig, system->mount.node,
+        kr_affine middle = kr_rig_pose_node(interval->prepared->rig, system->mount.node,
                                             interval->start + interval->seconds / 2);
         double share =
             kr_vec3_distance(kr_affine_apply(&middle, system->emitter.at), from) / length;
@@ -213,7 +213,7 @@ void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, 
     kr_interval_set(interval, step, 0, 1);
     move_all(interval, state);
     kr_vec3 move = pass_over_jump(interval, state->emission.last_move);
-    if (interval->model->system->emitter.contact_count > 0) {
+    if (interval->prepared->system->emitter.contact_count > 0) {
         burst_on_contact(interval, is_first, state);
     }
     if (interval->mount_shows) {
@@ -222,9 +222,9 @@ void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, 
     state->emission.last_move = move;
 }
 
-double kr_emitter_estimate_count(const kr_prepared_system *model, double seconds) {
-    const kr_physics *physics = &model->rig->script->physics;
-    const kr_emitter *e = &model->system->emitter;
+double kr_emitter_estimate_count(const kr_prepared_system *prepared, double seconds) {
+    const kr_physics *physics = &prepared->rig->script->physics;
+    const kr_emitter *e = &prepared->system->emitter;
     size_t steps = (size_t)kr_step_at(physics, seconds) + 1;
     double *births = KR_NEW(double, steps);
     for (size_t i = 0; i < e->bursts.count; i++) {
@@ -237,7 +237,8 @@ double kr_emitter_estimate_count(const kr_prepared_system *model, double seconds
     double most = 0;
     for (size_t i = 0; i < steps; i++) {
         births[i] +=
-            kr_rig_read(model->rig, e->rate, kr_step_time(physics, i) + 0.5 / physics->rate, 0).x /
+            kr_rig_read(prepared->rig, e->rate, kr_step_time(physics, i) + 0.5 / physics->rate, 0)
+                .x /
             physics->rate;
         alive += births[i] - (i >= life ? births[i - life] : 0);
         most = kr_max(most, alive);

@@ -11,6 +11,6 @@ void kr_emitter_step(kr_interval *interval, const kr_step *step, bool is_first, 
 
 // An upper bound on the particles alive at once up to that time. Those born of contacts are left
 // out.
-double kr_emitter_estimate_count(const kr_prepared_system *model, double seconds);
+double kr_emitter_estimate_count(const kr_prepared_system *prepared, double seconds);
 
 #endif

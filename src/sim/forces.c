@@ -12,10 +12,10 @@ static double wave(double turns) {
 
 // No component depends on its own coordinate, so the field swirls and never gathers or thins.
 static kr_vec3 turbulence(const kr_interval *interval, kr_vec3 position) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     kr_vec3 at = kr_vec3_scale(position, 0.5 / system->eddy_size);
     double drift =
-        interval->start * system->eddy_rate + kr_random_fraction(interval->model->seed, 0) * 100;
+        interval->start * system->eddy_rate + kr_random_fraction(interval->prepared->seed, 0) * 100;
     kr_vec3 sum = kr_vec3_splat(0);
     double weight = 0.6;
     for (int octave = 0; octave < OCTAVES; octave++) {
@@ -34,7 +34,7 @@ static kr_vec3 turbulence(const kr_interval *interval, kr_vec3 position) {
 }
 
 kr_vec3 kr_forces_sum(const kr_interval *interval, kr_vec3 position) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     kr_vec3 force = system->turbulence > 0 ? turbulence(interval, position) : kr_vec3_splat(0);
     for (size_t i = 0; i < system->attractors.count; i++) {
         const kr_attractor *attractor = &system->attractors.items[i];

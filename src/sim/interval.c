@@ -1,24 +1,26 @@
 #include "sim/interval.h"
 
-static size_t first_collider_frame(const kr_prepared_system *model) {
-    return KR_FIRST_ATTRACTOR_FRAME + model->system->attractors.count;
+static size_t first_collider_frame(const kr_prepared_system *prepared) {
+    return KR_FIRST_ATTRACTOR_FRAME + prepared->system->attractors.count;
 }
 
-kr_instant kr_instant_pose(const kr_prepared_system *model, double seconds) {
-    kr_instant instant = {KR_NEW(kr_affine, model->nodes.count),
-                          kr_rig_shows(model->rig, model->system->mount.node, seconds)};
-    kr_rig_pose_nodes(model->rig, model->nodes.items, model->nodes.count, seconds, instant.frames);
-    for (size_t i = first_collider_frame(model); i < model->nodes.count; i++) {
-        instant.frames[i] = kr_rig_shows(model->rig, model->nodes.items[i], seconds)
+kr_instant kr_instant_pose(const kr_prepared_system *prepared, double seconds) {
+    kr_instant instant = {KR_NEW(kr_affine, prepared->nodes.count),
+                          kr_rig_shows(prepared->rig, prepared->system->mount.node, seconds)};
+    kr_rig_pose_nodes(prepared->rig, prepared->nodes.items, prepared->nodes.count, seconds,
+                      instant.frames);
+    for (size_t i = first_collider_frame(prepared); i < prepared->nodes.count; i++) {
+        instant.frames[i] = kr_rig_shows(prepared->rig, prepared->nodes.items[i], seconds)
                                 ? instant.frames[i]
                                 : (kr_affine){0};
     }
     return instant;
 }
 
-kr_interval kr_interval_create(const kr_prepared_system *model) {
-    return (kr_interval){model, .attractors = KR_NEW(kr_vec3, model->system->attractors.count),
-                         .scratch = kr_surfaces_make_scratch(model->surfaces, model->rig->scene)};
+kr_interval kr_interval_create(const kr_prepared_system *prepared) {
+    return (kr_interval){
+        prepared, .attractors = KR_NEW(kr_vec3, prepared->system->attractors.count),
+        .scratch = kr_surfaces_make_scratch(prepared->surfaces, prepared->rig->scene)};
 }
 
 void kr_interval_release(kr_interval *interval) {
@@ -38,7 +40,7 @@ kr_affine kr_affine_mix(const kr_affine *a, const kr_affine *b, double share) {
 }
 
 static void add_obstacle(kr_interval *interval, size_t index, kr_affine before, kr_affine after) {
-    const kr_surfaces *surfaces = interval->model->surfaces;
+    const kr_surfaces *surfaces = interval->prepared->surfaces;
     const kr_collider *collider = surfaces->colliders.items[index];
     if (kr_mat3_is_singular(before.linear) || kr_mat3_is_singular(after.linear) ||
         kr_bounds_is_empty(collider->bounds)) {
@@ -54,15 +56,15 @@ static void add_obstacle(kr_interval *interval, size_t index, kr_affine before, 
 }
 
 void kr_interval_set(kr_interval *interval, const kr_step *step, double first, double last) {
-    const kr_prepared_system *model = interval->model;
-    const kr_system *system = model->system;
+    const kr_prepared_system *prepared = interval->prepared;
+    const kr_system *system = prepared->system;
     const kr_affine *before = step->before->frames;
     const kr_affine *after = step->after->frames;
     interval->start = step->start + step->seconds * first;
     interval->seconds = step->seconds * (last - first);
     interval->mount_shows = step->before->mount_shows;
     double middle = interval->start + interval->seconds / 2;
-    interval->wind = kr_rig_read(model->rig, system->wind, middle, 0);
+    interval->wind = kr_rig_read(prepared->rig, system->wind, middle, 0);
     for (int i = KR_MOUNT_FRAME; i <= KR_END_FRAME; i++) {
         interval->mounts[i][0] = kr_affine_mix(&before[i], &after[i], first);
         interval->mounts[i][1] = kr_affine_mix(&before[i], &after[i], last);
@@ -71,11 +73,11 @@ void kr_interval_set(kr_interval *interval, const kr_step *step, double first, d
         size_t frame = KR_FIRST_ATTRACTOR_FRAME + i;
         kr_affine mount = kr_affine_mix(&before[frame], &after[frame], (first + last) / 2);
         interval->attractors[i] = kr_affine_apply(
-            &mount, kr_rig_read(model->rig, system->attractors.items[i].point, middle, 0));
+            &mount, kr_rig_read(prepared->rig, system->attractors.items[i].point, middle, 0));
     }
     interval->obstacles.count = 0;
-    for (size_t i = 0; i < model->surfaces->nodes.count; i++) {
-        size_t frame = first_collider_frame(model) + i;
+    for (size_t i = 0; i < prepared->surfaces->nodes.count; i++) {
+        size_t frame = first_collider_frame(prepared) + i;
         if (kr_mat3_norm(before[frame].linear) > 0 && kr_mat3_norm(after[frame].linear) > 0) {
             add_obstacle(interval, i, kr_affine_mix(&before[frame], &after[frame], first),
                          kr_affine_mix(&before[frame], &after[frame], last));

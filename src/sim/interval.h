@@ -2,15 +2,15 @@
 #ifndef KR_SIM_INTERVAL_H
 #define KR_SIM_INTERVAL_H
 
-#include "sim/model.h"
+#include "sim/prepared.h"
 
 typedef struct {
-    kr_affine *frames; // as the model's nodes. A hidden collider's is zero
+    kr_affine *frames; // as the system's nodes. A hidden collider's is zero
     bool mount_shows;
 } kr_instant;
 
 // The caller frees the frames.
-kr_instant kr_instant_pose(const kr_prepared_system *model, double seconds);
+kr_instant kr_instant_pose(const kr_prepared_system *prepared, double seconds);
 
 typedef struct {
     const kr_collider *collider;
@@ -22,7 +22,7 @@ typedef struct {
 
 // One thread's. Create it once, and set it for each step.
 typedef struct {
-    const kr_prepared_system *model;
+    const kr_prepared_system *prepared;
     double start, seconds;
     kr_affine mounts[2][2]; // [mount, end mount][before, after]
     bool mount_shows;
@@ -32,7 +32,7 @@ typedef struct {
     kr_csg_scratch scratch;
 } kr_interval;
 
-kr_interval kr_interval_create(const kr_prepared_system *model);
+kr_interval kr_interval_create(const kr_prepared_system *prepared);
 void kr_interval_release(kr_interval *interval);
 
 typedef struct {

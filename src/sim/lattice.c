@@ -24,27 +24,27 @@ static bool is_pinned(const kr_lattice *l, size_t index) {
            (!l->pins_corners || column == 0 || column == l->columns - 1);
 }
 
-static kr_vec3 place_at_first(const kr_prepared_system *model, const kr_instant *first,
+static kr_vec3 place_at_first(const kr_prepared_system *prepared, const kr_instant *first,
                               size_t index) {
-    return place_mass(&model->system->lattice, &first->frames[KR_MOUNT_FRAME],
+    return place_mass(&prepared->system->lattice, &first->frames[KR_MOUNT_FRAME],
                       &first->frames[KR_END_FRAME], index);
 }
 
-kr_lattice_rest kr_lattice_measure(const kr_prepared_system *model, const kr_instant *first) {
-    const kr_lattice *l = &model->system->lattice;
-    kr_vec3 corner = place_at_first(model, first, 0);
+kr_lattice_rest kr_lattice_measure(const kr_prepared_system *prepared, const kr_instant *first) {
+    const kr_lattice *l = &prepared->system->lattice;
+    kr_vec3 corner = place_at_first(prepared, first, 0);
     return (kr_lattice_rest){
-        isnan(l->length) ? kr_vec3_distance(corner, place_at_first(model, first, l->columns))
+        isnan(l->length) ? kr_vec3_distance(corner, place_at_first(prepared, first, l->columns))
                          : l->length / (double)(l->rows - 1),
-        kr_vec3_distance(corner, place_at_first(model, first, l->columns > 1)),
+        kr_vec3_distance(corner, place_at_first(prepared, first, l->columns > 1)),
         kr_vec3_scale(kr_vec3_subtract(l->from, l->to), 1 / (double)(l->rows - 1))};
 }
 
-kr_state kr_lattice_lay_out(const kr_prepared_system *model, const kr_instant *first) {
-    const kr_lattice *l = &model->system->lattice;
+kr_state kr_lattice_lay_out(const kr_prepared_system *prepared, const kr_instant *first) {
+    const kr_lattice *l = &prepared->system->lattice;
     kr_state state = {0};
     for (uint32_t i = 0; i < l->rows * l->columns; i++) {
-        KR_PUSH(state.particles, (kr_particle){place_at_first(model, first, i), .id = i});
+        KR_PUSH(state.particles, (kr_particle){place_at_first(prepared, first, i), .id = i});
     }
     return state;
 }
@@ -133,7 +133,7 @@ static void solve_springs(const solver *s, const kr_lattice_rest *rest, const kr
 
 // A sheet catches the air that meets it face on, which is what makes a flag fly.
 static void predict_positions(const kr_interval *interval, const solver *s, const kr_state *state) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     double caught = -expm1(-system->drag / system->mass * s->seconds);
     double brushed = s->lattice->columns > 1 ? caught * SKIN_DRAG : caught;
     for (size_t i = 0; i < state->particles.count; i++) {
@@ -154,7 +154,7 @@ static void predict_positions(const kr_interval *interval, const solver *s, cons
 }
 
 static void collide_and_update(kr_interval *interval, const solver *s, kr_state *state) {
-    const kr_prepared_system *model = interval->model;
+    const kr_prepared_system *prepared = interval->prepared;
     const kr_lattice *l = s->lattice;
     kr_flight flight = kr_flight_make(0, s->seconds);
     for (size_t i = 0; i < state->particles.count; i++) {
@@ -163,9 +163,9 @@ static void collide_and_update(kr_interval *interval, const solver *s, kr_state 
         size_t row = i / l->columns;
         mass->velocity = kr_vec3_scale(kr_vec3_subtract(n->at, n->was), 1 / s->seconds);
         if (n->inverse_mass > 0) {
-            kr_particle_move(interval, flight, kr_vec3_splat(0),
-                             kr_ramp_read(model->ramp.radii, (double)row / (double)(l->rows - 1)),
-                             mass);
+            kr_particle_move(
+                interval, flight, kr_vec3_splat(0),
+                kr_ramp_read(prepared->ramp.radii, (double)row / (double)(l->rows - 1)), mass);
         } else {
             mass->position = n->at;
         }
@@ -178,7 +178,7 @@ int kr_lattice_count_substeps(const kr_lattice *l) {
 
 void kr_lattice_step(kr_interval *interval, const kr_step *step, const kr_lattice_rest *rest,
                      kr_state *state) {
-    const kr_system *system = interval->model->system;
+    const kr_system *system = interval->prepared->system;
     const kr_lattice *l = &system->lattice;
     int substeps = kr_lattice_count_substeps(l);
     solver s = {KR_NEW(point_mass, state->particles.count), step->seconds / substeps, l};

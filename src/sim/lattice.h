@@ -15,9 +15,9 @@ typedef struct {
     kr_vec3 root;         // one link back from the first mass, in the mount's space
 } kr_lattice_rest;
 
-kr_lattice_rest kr_lattice_measure(const kr_prepared_system *model, const kr_instant *first);
+kr_lattice_rest kr_lattice_measure(const kr_prepared_system *prepared, const kr_instant *first);
 // Straight from end to end, and still.
-kr_state kr_lattice_lay_out(const kr_prepared_system *model, const kr_instant *first);
+kr_state kr_lattice_lay_out(const kr_prepared_system *prepared, const kr_instant *first);
 
 // In each step. A pull travels about a link in a substep, so longer chains take more.
 int kr_lattice_count_substeps(const kr_lattice *lattice);

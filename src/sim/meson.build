@@ -7,5 +7,5 @@ library_sources += files(
   'forces.c',
   'interval.c',
   'lattice.c',
-  'model.c',
+  'prepared.c',
 )

@@ -1,7 +1,2 @@
-c_tests += [
-  'actors/test_cues',
-  'actors/test_timeline',
-]
-python_tests += [
-  'actors/test_model_clips',
-]
+c_tests += ['actors/test_cues', 'actors/test_events']
+python_tests += ['actors/test_live_cues', 'actors/test_model_clips']

@@ -1,3 +1,1 @@
-python_tests += [
-  'advice/test_advice',
-]
+python_tests += ['advice/test_advice', 'advice/test_submissions']

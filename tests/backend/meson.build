@@ -1,3 +1,1 @@
-c_tests += [
-  'backend/test_materials',
-]
+c_tests += ['backend/test_materials']

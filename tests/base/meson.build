@@ -1,3 +1,1 @@
-c_tests += [
-  'base/test_text',
-]
+c_tests += ['base/test_shared_library', 'base/test_text', 'base/test_threads']

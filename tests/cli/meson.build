@@ -1,16 +1,7 @@
 python_tests += [
-  'cli/test_actors',
   'cli/test_batch',
-  'cli/test_check',
-  'cli/test_formats',
-  'cli/test_forms',
   'cli/test_install',
   'cli/test_limits',
-  'cli/test_loading',
-  'cli/test_outputs',
-  'cli/test_particles',
-  'cli/test_shots',
   'cli/test_speed',
-  'cli/test_tools',
   'cli/test_usage',
 ]

@@ -1,4 +1,1 @@
-c_tests += [
-  'curve/test_cubics',
-  'curve/test_curve',
-]
+c_tests += ['curve/test_cubics', 'curve/test_curve']

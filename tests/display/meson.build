@@ -1,7 +1,2 @@
-c_tests += [
-  'display/test_denoise',
-  'display/test_display',
-  'display/test_frame_files',
-  'display/test_panoramas',
-]
+c_tests += ['display/test_denoise', 'display/test_display']
 python_tests += ['display/test_deep_frames']

@@ -1,5 +1,1 @@
-python_tests += [
-  'docs/test_diagnostics',
-  'docs/test_guides',
-  'docs/test_links',
-]
+python_tests += ['docs/test_diagnostics', 'docs/test_guides', 'docs/test_links']

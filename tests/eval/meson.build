@@ -1,3 +1,1 @@
-c_tests += [
-  'eval/test_cameras',
-]
+c_tests += ['eval/test_cameras']

@@ -1,6 +1,2 @@
-c_tests += [
-  'export/test_csg_mesh',
-]
-python_tests += [
-  'export/test_export',
-]
+c_tests += ['export/test_csg_mesh']
+python_tests += ['export/test_export']

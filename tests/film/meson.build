@@ -1,5 +1,1 @@
-python_tests += [
-  'film/test_cutting',
-  'film/test_jobs',
-  'film/test_sound',
-]
+python_tests += ['film/test_cutting', 'film/test_jobs', 'film/test_sound']

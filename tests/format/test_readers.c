@@ -41,9 +41,9 @@ static size_t read_bytes(const char *path, const char *text, size_t size) {
         good = kr_path_file_read(source, &log, &points);
         free(points.items);
     } else if (source) {
-        kr_module module;
-        good = kr_ray_read(source, true, NULL, &log, &module);
-        kr_module_release(&module);
+        kr_prototype prototype;
+        good = kr_ray_read(source, true, NULL, &log, &prototype);
+        kr_prototype_release(&prototype);
     }
     assert_int_equal(good, log.errors == 0);
     kr_log_close(&log);

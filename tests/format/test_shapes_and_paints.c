@@ -5,7 +5,7 @@
 
 typedef struct {
     kr_source *source;
-    kr_module module;
+    kr_prototype prototype;
     bool is_good;
 } reading;
 
@@ -14,7 +14,7 @@ static reading read_scene(const char *text) {
     kr_log_open(&log, collect_messages());
     write_file("a.ray", "%s", text);
     reading r = {.source = kr_source_load("a.ray", KR_NOWHERE, &log)};
-    r.is_good = kr_ray_read(r.source, true, NULL, &log, &r.module);
+    r.is_good = kr_ray_read(r.source, true, NULL, &log, &r.prototype);
     kr_log_close(&log);
     return r;
 }
@@ -26,7 +26,7 @@ static reading read_good_scene(const char *text) {
 }
 
 static void release(reading *r) {
-    kr_module_release(&r->module);
+    kr_prototype_release(&r->prototype);
     kr_source_destroy(r->source);
 }
 
@@ -39,10 +39,10 @@ typedef struct {
 // Of the triangles. Releases the reading.
 static measures measure(reading r) {
     measures m = {.bounds = kr_bounds_empty()};
-    for (size_t i = 0; i < r.module.triangles.count; i++) {
+    for (size_t i = 0; i < r.prototype.triangles.count; i++) {
         kr_vec3 p[3];
         for (int k = 0; k < 3; k++) {
-            p[k] = r.module.vertices.items[r.module.triangles.items[i].corners[k]].position;
+            p[k] = r.prototype.vertices.items[r.prototype.triangles.items[i].corners[k]].position;
             m.bounds = kr_bounds_add(m.bounds, p[k]);
         }
         kr_vec3 face = kr_vec3_cross(kr_vec3_subtract(p[1], p[0]), kr_vec3_subtract(p[2], p[0]));
@@ -109,7 +109,7 @@ TEST(a_paint_has_physical_values_beside_phongs) {
         "#define_material tiles texture a.png bump_map b.png relief 3 attenuation_color 1 "
         "#colour 1 0.5 0 #box 1 paint metal #box 1 paint glow #box 1 paint brushed "
         "#box 1 paint phong #box 1 paint tiles #texture numbered.png");
-    const kr_material *m = r.module.materials.items;
+    const kr_material *m = r.prototype.materials.items;
     kr_vec3 orange = kr_vec3_make(1, 0.21404114, 0); // in linear light, by IEC 61966-2-1
     assert_true(m[0].is_physical && m[0].metalness == 1);
     assert_vec3_near(m[0].base_colour, orange, 1e-7);
@@ -119,15 +119,15 @@ TEST(a_paint_has_physical_values_beside_phongs) {
     assert_vec3_near(m[2].specular, kr_vec3_splat(0.25), 0);
     assert_false(m[3].is_physical);
     const kr_map *bump = &m[4].maps[KR_MAP_BUMP];
-    assert_string_equal(r.module.textures.items[m[4].texture].name, "a.png");
-    assert_string_equal(r.module.textures.items[bump->texture].name, "b.png");
+    assert_string_equal(r.prototype.textures.items[m[4].texture].name, "a.png");
+    assert_string_equal(r.prototype.textures.items[bump->texture].name, "b.png");
     assert_near(bump->strength, 0.03, 1e-7);
     release(&r);
 }
 
 TEST(a_lamp_with_a_size_is_a_rectangle) {
     reading r = read_good_scene("#scale 2 #lamp 0 3 0 size 1 0.5");
-    kr_light light = r.module.setting.lights.items[0];
+    kr_light light = r.prototype.setting.lights.items[0];
     assert_int_equal(light.kind, KR_LIGHT_RECTANGLE);
     assert_vec3_near(light.direction, kr_vec3_make(0, -1, 0), 1e-12);
     assert_vec3_near(kr_vec3_make(light.width, light.height, light.position.y),

@@ -8,15 +8,15 @@
 
 static void fit(const kr_capture *capture, kr_log *log) {
     kr_scene scene = {0};
-    kr_module module = kr_figure_make(capture, true);
+    kr_prototype prototype = kr_figure_make(capture, true);
     kr_clip copy;
     uint32_t *bones = kr_key_map_apply(&(kr_key_map){0}, &capture->clip, log, &copy);
     KR_PUSH(scene.clips, copy);
-    if (bones && kr_scene_expand(&scene, &module, 1, log)) {
+    if (bones && kr_scene_expand(&scene, &prototype, 1, log)) {
         kr_capture_retarget(capture, bones, &scene, 0);
     }
     free(bones);
-    kr_module_release(&module);
+    kr_prototype_release(&prototype);
     kr_scene_release(&scene);
 }
 

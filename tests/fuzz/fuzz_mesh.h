@@ -57,10 +57,10 @@ static inline void open_trial(model_trial *trial, const char *ending, const void
     kr_finder_open(&trial->finder, trial->source.path, folder, &trial->log);
 }
 
-static inline void check_materials(kr_module *module) {
-    size_t texture_count = module->textures.count + module->own_textures.count;
-    for (size_t i = 0; i < module->materials.count; i++) {
-        kr_material *material = &module->materials.items[i];
+static inline void check_materials(kr_prototype *prototype) {
+    size_t texture_count = prototype->textures.count + prototype->own_textures.count;
+    for (size_t i = 0; i < prototype->materials.count; i++) {
+        kr_material *material = &prototype->materials.items[i];
         int32_t *textures[KR_MOST_MATERIAL_TEXTURES];
         for (size_t k = kr_material_textures(material, textures); k-- > 0;) {
             if (*textures[k] < 0 || (size_t)*textures[k] >= texture_count) {
@@ -77,19 +77,19 @@ static inline void check_materials(kr_module *module) {
 
 // What is read must be fit to use; what is not must have had an error.
 static inline void close_trial(model_trial *trial, bool was_read) {
-    kr_module *module = &trial->file.module;
+    kr_prototype *prototype = &trial->file.prototype;
     if (was_read != (trial->log.errors == 0)) {
         abort();
     }
     if (was_read) {
-        check_materials(module);
-        for (size_t c = 0; c < module->clips.count; c++) {
-            for (size_t t = 0; t < module->clips.items[c].track_count; t++) {
-                kr_track_sample(&module->clips.items[c].tracks[t], 0.5);
+        check_materials(prototype);
+        for (size_t c = 0; c < prototype->clips.count; c++) {
+            for (size_t t = 0; t < prototype->clips.items[c].track_count; t++) {
+                kr_track_sample(&prototype->clips.items[c].tracks[t], 0.5);
             }
         }
         kr_scene scene = {0};
-        kr_scene_expand(&scene, module, 1, &trial->log);
+        kr_scene_expand(&scene, prototype, 1, &trial->log);
         kr_scene_release(&scene);
     }
     kr_mesh_file_release(&trial->file);

@@ -45,17 +45,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_log log;
     kr_log_open(&log, (kr_reporter){format_and_drop, NULL});
     kr_scene scene = {0};
-    kr_module modules[2] = {0};
+    kr_prototype prototypes[2] = {0};
     KR_PUSH(scene.sources, source_of(included, strlen(included), &log));
     KR_PUSH(scene.sources, source_of(data, size, &log));
     if (scene.sources.items[1] &&
-        kr_ray_read(scene.sources.items[1], true, NULL, &log, &modules[1]) &&
-        kr_ray_read(scene.sources.items[0], false, NULL, &log, &modules[0]) &&
-        kr_scene_expand(&scene, modules, 2, &log)) {
+        kr_ray_read(scene.sources.items[1], true, NULL, &log, &prototypes[1]) &&
+        kr_ray_read(scene.sources.items[0], false, NULL, &log, &prototypes[0]) &&
+        kr_scene_expand(&scene, prototypes, 2, &log)) {
         draw(&scene);
     }
-    kr_module_release(&modules[0]);
-    kr_module_release(&modules[1]);
+    kr_prototype_release(&prototypes[0]);
+    kr_prototype_release(&prototypes[1]);
     kr_log_close(&log);
     kr_scene_release(&scene);
     return 0;

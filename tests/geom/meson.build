@@ -1,4 +1,1 @@
-c_tests += [
-  'geom/test_solids',
-  'geom/test_surfaces',
-]
+c_tests += ['geom/test_solids', 'geom/test_surfaces']

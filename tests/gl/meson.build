@@ -1,3 +1,1 @@
-c_tests += [
-  'gl/test_agreement',
-]
+c_tests += ['gl/test_agreement']

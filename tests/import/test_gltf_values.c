@@ -32,7 +32,7 @@ static kr_mesh_file read_model(const char *members) {
 static kr_material read_material(const char *material) {
     char *members = kr_text_format(MESH "'nodes': [{'mesh': 0}], 'materials': [%s]", material);
     kr_mesh_file file = read_model(members);
-    kr_material result = file.module.materials.items[0];
+    kr_material result = file.prototype.materials.items[0];
     kr_mesh_file_release(&file);
     free(members);
     return result;
@@ -84,7 +84,7 @@ TEST(a_spot_keeps_its_candela_and_its_cone) {
              "'nodes': [{'mesh': 0, 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
              "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'spot', 'intensity': 8,"
              "'color': [1, 0.5, 0], 'spot': {'innerConeAngle': 0.25, 'outerConeAngle': 0.5}}]}}");
-    const kr_light *light = &file.module.lights.items[0].light;
+    const kr_light *light = &file.prototype.lights.items[0].light;
     assert_int_equal(light->kind, KR_LIGHT_SPOT);
     assert_vec3_near(light->intensity, kr_vec3_make(8, 4, 0), 0);
     assert_vec3_near(light->direction, kr_vec3_make(0, 0, -1), 0);

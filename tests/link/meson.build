@@ -1,4 +1,1 @@
-python_tests += [
-  'link/test_characters',
-  'link/test_linking',
-]
+python_tests += ['link/test_characters', 'link/test_linking']

@@ -1,3 +1,1 @@
-c_tests += [
-  'math/test_rotations',
-]
+c_tests += ['math/test_rotations']

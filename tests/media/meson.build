@@ -1,8 +1,4 @@
 c_tests += [
-  'base/test_shared_library',
-  'base/test_threads',
-  'format/test_encoding',
-  'format/test_json',
   'media/test_decode',
   'media/test_deflate',
   'media/test_glyphs',

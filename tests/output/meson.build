@@ -1,1 +1,1 @@
-python_tests += ['output/test_honesty']
+python_tests += ['output/test_formats', 'output/test_honesty', 'output/test_outputs']

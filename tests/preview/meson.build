@@ -1,4 +1,1 @@
-python_tests += [
-  'preview/test_page',
-  'preview/test_server',
-]
+python_tests += ['preview/test_page', 'preview/test_server']

@@ -1,4 +1,1 @@
-c_tests += [
-  'scene/test_deform',
-  'scene/test_joint_index',
-]
+c_tests += ['scene/test_deform', 'scene/test_joint_index']

@@ -50,8 +50,8 @@ static character random_character(bool has_skin) {
     return c;
 }
 
-static kr_module_mesh make_mesh(const character *c) {
-    kr_module_mesh mesh = {0};
+static kr_prototype_mesh make_mesh(const character *c) {
+    kr_prototype_mesh mesh = {0};
     for (uint32_t v = 0; v < VERTICES; v++) {
         KR_PUSH(mesh.surface.vertices, (kr_surface_vertex){.position = c->positions[v]});
         kr_vec3_to_floats(c->normals[v], KR_LAST(mesh.surface.vertices).normal);
@@ -73,27 +73,27 @@ static kr_module_mesh make_mesh(const character *c) {
 }
 
 static kr_scene make_scene(const character *c) {
-    kr_module module = kr_module_start(&source);
-    KR_PUSH(module.materials, kr_material_default());
-    kr_module_add_joint(&module, 0, kr_text_format("mesh"), kr_affine_identity());
+    kr_prototype prototype = kr_prototype_start(&source);
+    KR_PUSH(prototype.materials, kr_material_default());
+    kr_prototype_add_joint(&prototype, 0, kr_text_format("mesh"), kr_affine_identity());
     for (int t = 0; t < TARGETS; t++) {
-        kr_module_add_morph(&module, MESH_NODE, kr_text_format("mesh.%d", t), "target", 0);
+        kr_prototype_add_morph(&prototype, MESH_NODE, kr_text_format("mesh.%d", t), "target", 0);
     }
     kr_skin skin = {0};
     for (uint32_t j = 0, node = 0; j < JOINTS; j++) {
-        node = kr_module_add_joint(&module, node, kr_text_format("bone%u", j), random_map(1));
+        node = kr_prototype_add_joint(&prototype, node, kr_text_format("bone%u", j), random_map(1));
         KR_PUSH(skin, (kr_skin_joint){node, c->inverse_binds[j]});
     }
-    KR_PUSH(module.skins, skin);
-    KR_PUSH(module.meshes, make_mesh(c));
+    KR_PUSH(prototype.skins, skin);
+    KR_PUSH(prototype.meshes, make_mesh(c));
     kr_anchor anchor = {MESH_NODE, KR_NO_CSG, kr_affine_identity()};
-    KR_PUSH(module.mesh_uses, (kr_mesh_use){0, anchor, c->has_skin ? 0 : KR_NONE, FIRST_MORPH});
+    KR_PUSH(prototype.mesh_uses, (kr_mesh_use){0, anchor, c->has_skin ? 0 : KR_NONE, FIRST_MORPH});
     kr_scene scene = {0};
     kr_log log;
     kr_log_open(&log, collect_messages());
-    assert_true(kr_scene_expand(&scene, &module, 1, &log));
+    assert_true(kr_scene_expand(&scene, &prototype, 1, &log));
     kr_log_close(&log);
-    kr_module_release(&module);
+    kr_prototype_release(&prototype);
     return scene;
 }
 

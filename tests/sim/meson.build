@@ -1,3 +1,2 @@
-c_tests += [
-  'sim/test_physics',
-]
+c_tests += ['sim/test_physics']
+python_tests += ['sim/test_particles']

@@ -1,5 +1,1 @@
-c_tests += [
-  'trace/test_effects',
-  'trace/test_sprites',
-  'trace/test_tracer',
-]
+c_tests += ['trace/test_effects', 'trace/test_sprites', 'trace/test_tracer']

@@ -37,13 +37,13 @@ void kr_ray_read_material(kr_ray_parser *parser) {
     kr_material material = (modern ? modern_material : oldest_material)(parser->numbers);
     material.texture = kr_ray_index(parser, parser->number_count - 1);
     material.refraction = material.refraction > 0 ? material.refraction : 1;
-    KR_PUSH(parser->module->material_names, kr_lexer_take_material_name(&parser->lexer));
+    KR_PUSH(parser->prototype->material_names, kr_lexer_take_material_name(&parser->lexer));
     parser->has_modern_material |= modern;
     parser->counts[KR_COUNT_MATERIALS].found++;
     kr_origin origin = kr_ray_origin(parser);
     origin.is_long_form = modern;
     KR_PUSH(parser->material_origins, origin);
-    KR_PUSH(parser->module->materials, material);
+    KR_PUSH(parser->prototype->materials, material);
 }
 
 void kr_ray_read_vertex(kr_ray_parser *parser) {
@@ -56,15 +56,15 @@ void kr_ray_read_vertex(kr_ray_parser *parser) {
     }
     parser->counts[KR_COUNT_VERTICES].found++;
     KR_PUSH(parser->vertex_lists.items[KR_LAST(parser->scopes).vertex_list],
-            (uint32_t)parser->module->vertices.count);
-    KR_PUSH(parser->module->vertices, vertex);
+            (uint32_t)parser->prototype->vertices.count);
+    KR_PUSH(parser->prototype->vertices, vertex);
 }
 
 void kr_ray_read_reference(kr_ray_parser *parser) {
-    kr_module *module = parser->module;
-    kr_references *lists[KR_COUNT_KINDS] = {[KR_COUNT_TEXTURES] = &module->textures,
-                                            [KR_COUNT_RAY_FILES] = &module->includes,
-                                            [KR_COUNT_KEY_FILES] = &module->key_files};
+    kr_prototype *prototype = parser->prototype;
+    kr_references *lists[KR_COUNT_KINDS] = {[KR_COUNT_TEXTURES] = &prototype->textures,
+                                            [KR_COUNT_RAY_FILES] = &prototype->includes,
+                                            [KR_COUNT_KEY_FILES] = &prototype->key_files};
     int kind = parser->directive->variant;
     kr_reference reference = {.place = kr_lexer_here(&parser->lexer)};
     reference.name = parser->faulty ? NULL : kr_ray_read_name(parser, true);

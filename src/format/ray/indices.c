@@ -4,7 +4,7 @@
 #define MINUS_ONE UINT32_MAX
 
 static kr_place place_of(const kr_ray_parser *parser, kr_origin origin) {
-    return (kr_place){parser->module->source, origin.offset};
+    return (kr_place){parser->prototype->source, origin.offset};
 }
 
 static char *describe_range(const char *what, uint32_t index, size_t count) {
@@ -29,13 +29,13 @@ static bool check_index(const kr_ray_parser *parser, kr_place directive, size_t 
 // A grey, after the declared materials. A file has one at most.
 static uint32_t add_default_material(kr_ray_parser *parser, kr_vec3 specular) {
     size_t declared = parser->material_origins.count;
-    if (parser->module->materials.count == declared) {
+    if (parser->prototype->materials.count == declared) {
         kr_material grey = kr_material_default();
         grey.ambient = kr_vec3_splat(0.2);
         grey.diffuse = kr_vec3_splat(0.8);
         grey.specular = specular;
         grey.shininess = 128;
-        KR_PUSH(parser->module->materials, grey);
+        KR_PUSH(parser->prototype->materials, grey);
     }
     return (uint32_t)declared;
 }
@@ -56,20 +56,20 @@ static uint32_t resolve_material(kr_ray_parser *parser, kr_place directive, uint
 
 // Drops the solids that have no volume.
 static void resolve_solids(kr_ray_parser *parser) {
-    kr_module *module = parser->module;
+    kr_prototype *prototype = parser->prototype;
     size_t kept = 0;
-    for (size_t i = 0; i < module->solids.count; i++) {
+    for (size_t i = 0; i < prototype->solids.count; i++) {
         kr_origin origin = parser->solid_origins.items[i];
-        kr_module_solid placed = module->solids.items[i];
+        kr_prototype_solid placed = prototype->solids.items[i];
         if (!origin.faulty && !origin.is_modelled) {
             placed.solid.material =
                 resolve_material(parser, place_of(parser, origin), placed.solid.material);
         }
         if (!kr_mat3_is_singular(placed.solid.frame.linear)) {
-            module->solids.items[kept++] = placed;
+            prototype->solids.items[kept++] = placed;
         }
     }
-    module->solids.count = kept;
+    prototype->solids.count = kept;
 }
 
 // Returns whether to keep the triangle. The counted dialect, whose triangles name their
@@ -115,52 +115,53 @@ static bool shares_origin(const kr_ray_parser *parser, size_t index) {
 }
 
 static void resolve_triangles(kr_ray_parser *parser) {
-    kr_module *module = parser->module;
+    kr_prototype *prototype = parser->prototype;
     size_t kept = 0;
-    for (size_t r = 0; r < module->runs.count; r++) {
-        kr_triangle_run *run = &module->runs.items[r];
+    for (size_t r = 0; r < prototype->runs.count; r++) {
+        kr_triangle_run *run = &prototype->runs.items[r];
         size_t first_kept = kept;
         for (size_t i = run->first; i < run->first + run->count; i++) {
             kr_origin origin = parser->triangle_origins.items[i];
-            kr_triangle triangle = module->triangles.items[i];
+            kr_triangle triangle = prototype->triangles.items[i];
             if (origin.is_modelled) {
-                module->triangles.items[kept++] = triangle;
+                prototype->triangles.items[kept++] = triangle;
             }
             if (origin.faulty || origin.is_modelled) {
                 continue;
             }
             triangle.material = origin.is_polygon && i > run->first && shares_origin(parser, i)
-                                    ? module->triangles.items[i - 1].material
+                                    ? prototype->triangles.items[i - 1].material
                                     : resolve_triangle_material(parser, origin, triangle.material);
-            module->triangles.items[i].material = triangle.material;
+            prototype->triangles.items[i].material = triangle.material;
             if (resolve_corners(parser, origin, triangle.corners)) {
-                module->triangles.items[kept++] = triangle;
+                prototype->triangles.items[kept++] = triangle;
             }
         }
         run->first = first_kept;
         run->count = kept - first_kept;
     }
-    module->triangles.count = kept;
+    prototype->triangles.count = kept;
 }
 
 void kr_ray_resolve_indices(kr_ray_parser *parser) {
-    const kr_module *module = parser->module;
+    const kr_prototype *prototype = parser->prototype;
     for (size_t i = 0; i < parser->material_origins.count; i++) {
         kr_origin origin = parser->material_origins.items[i];
-        int32_t texture = module->materials.items[i].texture;
+        int32_t texture = prototype->materials.items[i].texture;
         if (!origin.faulty && texture != KR_NO_TEXTURE) {
             check_index(parser, place_of(parser, origin), origin.is_long_form ? 17 : 15, "texture",
-                        (uint32_t)texture, module->textures.count);
+                        (uint32_t)texture, prototype->textures.count);
         }
     }
     for (size_t i = 0; i < parser->list_materials.count; i++) {
         kr_list_material list = parser->list_materials.items[i];
         resolve_material(parser, list.place, (uint32_t)list.material);
     }
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        const kr_module_node *node = &module->nodes.items[i];
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        const kr_prototype_node *node = &prototype->nodes.items[i];
         if (node->kind == KR_NODE_INSTANCE && !kr_ray_is_modelled(node->include)) {
-            check_index(parser, node->place, 0, "#ray_file", node->include, module->includes.count);
+            check_index(parser, node->place, 0, "#ray_file", node->include,
+                        prototype->includes.count);
         }
     }
     resolve_solids(parser);

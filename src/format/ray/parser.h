@@ -97,7 +97,7 @@ typedef KR_ARRAY(kr_origin) kr_origins;
 struct kr_ray_parser {
     kr_lexer lexer;
     kr_log *log;
-    kr_module *module;
+    kr_prototype *prototype;
     bool top_level;
     const kr_ray_files *files;
     size_t earlier_errors;   // of other files
@@ -184,7 +184,7 @@ kr_scope kr_ray_begin_shape(kr_ray_parser *parser);
 void kr_ray_end_shape(kr_ray_parser *parser);
 // A shape that holds others opens its scope instead of ending. The last two prepare that scope.
 void kr_ray_open_scope(kr_ray_parser *parser, kr_scope scope);
-void kr_ray_add_joint(kr_ray_parser *parser, kr_scope *scope, kr_module_node joint);
+void kr_ray_add_joint(kr_ray_parser *parser, kr_scope *scope, kr_prototype_node joint);
 void kr_ray_add_operation(kr_ray_parser *parser, kr_scope *scope, int variant);
 // Scopes inside it that are still open are errors.
 void kr_ray_close_scope(kr_ray_parser *parser, size_t depth);

@@ -47,7 +47,7 @@ void kr_ray_read_polygon(kr_ray_parser *parser) {
     parser->faulty = parser->faulty || !has_right_count(parser, &numbers);
     if (!parser->faulty) {
         const uint32_t *corners = numbers.items + 2;
-        kr_polygon polygon = {parser->module->triangles.count, numbers.items[1] - 2};
+        kr_polygon polygon = {parser->prototype->triangles.count, numbers.items[1] - 2};
         kr_origin origin = {
             .offset = parser->place.offset, .is_long_form = true, .is_polygon = true};
         for (size_t i = 0; i < polygon.triangle_count; i++) {
@@ -66,20 +66,20 @@ static uint32_t corner_of(const kr_triangle *fan, size_t index) {
 
 // False, with an error, if a vertex does not exist.
 static bool gather_points(const kr_ray_parser *parser, kr_polygon polygon, kr_outline *points) {
-    const kr_module *module = parser->module;
+    const kr_prototype *prototype = parser->prototype;
     kr_origin origin = parser->triangle_origins.items[polygon.first_triangle];
     const kr_vertex_list *list = &parser->vertex_lists.items[origin.vertex_list];
     points->count = 0;
     for (size_t i = 0; i < polygon.triangle_count + 2; i++) {
-        uint32_t corner = corner_of(module->triangles.items + polygon.first_triangle, i);
+        uint32_t corner = corner_of(prototype->triangles.items + polygon.first_triangle, i);
         if (corner >= list->count) {
-            kr_place place = {module->source, origin.offset};
+            kr_place place = {prototype->source, origin.offset};
             kr_log_error(parser->log, "bad-value", kr_lexer_find_argument(place, i + 2),
                          "there is no vertex %u: the file declares %zu, numbered from 0", corner,
                          list->count);
             return false;
         }
-        KR_PUSH(*points, module->vertices.items[list->items[corner]].position);
+        KR_PUSH(*points, prototype->vertices.items[list->items[corner]].position);
     }
     return true;
 }
@@ -111,7 +111,7 @@ static void drop_triangles(kr_ray_parser *parser, kr_polygon polygon, size_t kep
 }
 
 static void cut_anew(kr_ray_parser *parser, kr_polygon polygon, const kr_outline *points) {
-    kr_triangle *triangles = parser->module->triangles.items + polygon.first_triangle;
+    kr_triangle *triangles = parser->prototype->triangles.items + polygon.first_triangle;
     kr_triangle *fan = kr_duplicate(triangles, polygon.triangle_count, sizeof *fan);
     uint32_t(*cut)[3] = kr_allocate(points->count, sizeof *cut);
     size_t count = kr_outline_triangulate(points, cut);
@@ -128,7 +128,7 @@ void kr_ray_resolve_polygons(kr_ray_parser *parser) {
     double work = 0;
     for (size_t i = 0; i < parser->polygons.count && work <= MOST_CUTTING_WORK; i++) {
         kr_polygon polygon = parser->polygons.items[i];
-        kr_place place = {parser->module->source,
+        kr_place place = {parser->prototype->source,
                           parser->triangle_origins.items[polygon.first_triangle].offset};
         if (!gather_points(parser, polygon, &points)) {
             drop_triangles(parser, polygon, 0);

@@ -201,7 +201,7 @@ static bool refuse_numbering(kr_ray_parser *parser, const kr_directive *directiv
     bool uses = read == kr_ray_read_solid || read == kr_ray_read_triangle ||
                 read == kr_ray_read_polygon || read == kr_ray_read_instance ||
                 read == kr_ray_read_triangle_list;
-    if (parser->place.source != parser->module->source && (declares || uses)) {
+    if (parser->place.source != parser->prototype->source && (declares || uses)) {
         kr_log_error(parser->log, "bad-value", parser->place,
                      "%s goes by numbers, which are private to a file; draw this file with #model "
                      "rather than #include",
@@ -313,12 +313,12 @@ static void release_parser(kr_ray_parser *parser) {
 }
 
 bool kr_ray_read(const kr_source *source, bool top_level, const kr_ray_files *files, kr_log *log,
-                 kr_module *module) {
+                 kr_prototype *prototype) {
     size_t errors = log->errors;
-    *module = kr_module_start(source);
+    *prototype = kr_prototype_start(source);
     kr_ray_parser parser = {.lexer = kr_lexer_start(source, log),
                             .log = log,
-                            .module = module,
+                            .prototype = prototype,
                             .top_level = top_level,
                             .files = files,
                             .earlier_errors = errors};

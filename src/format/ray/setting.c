@@ -34,7 +34,7 @@ static double read_height_angle(kr_ray_parser *parser) {
 }
 
 void kr_ray_read_camera(kr_ray_parser *parser) {
-    kr_setting *setting = &parser->module->setting;
+    kr_setting *setting = &parser->prototype->setting;
     const double *n = parser->numbers;
     bool all_zero = true;
     for (size_t i = 0; i < parser->number_count; i++) {
@@ -60,7 +60,7 @@ void kr_ray_read_camera(kr_ray_parser *parser) {
 }
 
 void kr_ray_read_colour(kr_ray_parser *parser) {
-    kr_setting *setting = &parser->module->setting;
+    kr_setting *setting = &parser->prototype->setting;
     bool ambient = parser->directive->variant == KR_READ_AMBIENT;
     if (kr_ray_is_first(parser, ambient ? &parser->first_ambient : &parser->first_background)) {
         *(ambient ? &setting->ambient : &setting->background) =
@@ -138,8 +138,8 @@ void kr_ray_add_light(kr_ray_parser *parser, kr_light light) {
     if (!parser->top_level || parser->faulty) {
         return;
     }
-    if (parser->module->setting.lights.count < KR_MAX_LIGHTS) {
-        KR_PUSH(parser->module->setting.lights, light);
+    if (parser->prototype->setting.lights.count < KR_MAX_LIGHTS) {
+        KR_PUSH(parser->prototype->setting.lights, light);
     } else if (!parser->abandoned) {
         kr_log_error(parser->log, "limit", parser->place, "the scene passes the limit of %d lights",
                      KR_MAX_LIGHTS);

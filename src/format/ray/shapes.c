@@ -39,24 +39,25 @@ void kr_ray_read_solid(kr_ray_parser *parser) {
         kr_log_warning(parser->log, "no-size", parser->place,
                        "this shape has no size, so it is not drawn");
     }
-    KR_PUSH(parser->module->solids, (kr_module_solid){solid, scope.anchor.node, scope.anchor.csg});
+    KR_PUSH(parser->prototype->solids,
+            (kr_prototype_solid){solid, scope.anchor.node, scope.anchor.csg});
     KR_PUSH(parser->solid_origins, kr_ray_origin(parser));
     kr_ray_end_shape(parser);
 }
 
 void kr_ray_add_triangle(kr_ray_parser *parser, const kr_scope *scope, kr_triangle triangle,
                          kr_origin origin) {
-    kr_module *module = parser->module;
-    if (module->runs.count == 0 || parser->run_serial != scope->anchor_serial) {
+    kr_prototype *prototype = parser->prototype;
+    if (prototype->runs.count == 0 || parser->run_serial != scope->anchor_serial) {
         parser->run_serial = scope->anchor_serial;
-        KR_PUSH(module->runs, (kr_triangle_run){.anchor = scope->anchor,
-                                                .place = parser->place,
-                                                .first = module->triangles.count});
+        KR_PUSH(prototype->runs, (kr_triangle_run){.anchor = scope->anchor,
+                                                   .place = parser->place,
+                                                   .first = prototype->triangles.count});
     }
-    KR_LAST(module->runs).count++;
+    KR_LAST(prototype->runs).count++;
     origin.vertex_list = scope->vertex_list;
     KR_PUSH(parser->triangle_origins, origin);
-    KR_PUSH(module->triangles, triangle);
+    KR_PUSH(prototype->triangles, triangle);
 }
 
 void kr_ray_read_triangle(kr_ray_parser *parser) {
@@ -83,13 +84,13 @@ void kr_ray_read_instance(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
     int32_t include = kr_ray_index(parser, 0);
     if (!parser->faulty) {
-        kr_usage_add(&parser->module->usage, (kr_use){scope.style.part, (uint32_t)include,
-                                                      .is_instance = true, .count = 1});
-        KR_PUSH(parser->module->nodes, (kr_module_node){.kind = KR_NODE_INSTANCE,
-                                                        .anchor = scope.anchor,
-                                                        .place = parser->place,
-                                                        .binding = KR_UNBOUND,
-                                                        .include = (uint32_t)include});
+        kr_usage_add(&parser->prototype->usage, (kr_use){scope.style.part, (uint32_t)include,
+                                                         .is_instance = true, .count = 1});
+        KR_PUSH(parser->prototype->nodes, (kr_prototype_node){.kind = KR_NODE_INSTANCE,
+                                                              .anchor = scope.anchor,
+                                                              .place = parser->place,
+                                                              .binding = KR_UNBOUND,
+                                                              .include = (uint32_t)include});
     }
     kr_ray_end_shape(parser);
 }

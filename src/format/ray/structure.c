@@ -6,7 +6,7 @@
 #include <string.h>
 
 void kr_ray_open_file(kr_ray_parser *parser) {
-    kr_anchor root = parser->module->nodes.items[0].anchor;
+    kr_anchor root = parser->prototype->nodes.items[0].anchor;
     KR_PUSH(parser->vertex_lists, (kr_vertex_list){0});
     KR_PUSH(parser->scopes, (kr_scope){.anchor = root,
                                        .material = KR_NO_MATERIAL,
@@ -15,9 +15,9 @@ void kr_ray_open_file(kr_ray_parser *parser) {
 }
 
 static void add_csg_node(kr_ray_parser *parser, kr_scope *scope, kr_csg_node node) {
-    scope->anchor.csg = (int32_t)parser->module->csg_nodes.count;
+    scope->anchor.csg = (int32_t)parser->prototype->csg_nodes.count;
     scope->anchor_serial = ++parser->anchors_made;
-    KR_PUSH(parser->module->csg_nodes, node);
+    KR_PUSH(parser->prototype->csg_nodes, node);
 }
 
 static bool is_operation(const kr_scope *scope, int variant) {
@@ -32,7 +32,7 @@ kr_scope kr_ray_begin_shape(kr_ray_parser *parser) {
         // Each operand gets a union of its own, since it may hold any number of solids.
         bool subtracted = outer->subtracts && outer->has_operand;
         outer->has_operand = true;
-        parser->module->csg_nodes.items[scope.operation].needed += scope.needs_every_operand;
+        parser->prototype->csg_nodes.items[scope.operation].needed += scope.needs_every_operand;
         add_csg_node(
             parser, &scope,
             (kr_csg_node){.parent = scope.operation, .needed = 1, .subtracted = subtracted});
@@ -108,21 +108,21 @@ static bool is_one_axis_joint(const kr_ray_parser *parser, kr_token first_word) 
     return false;
 }
 
-void kr_ray_add_joint(kr_ray_parser *parser, kr_scope *scope, kr_module_node joint) {
+void kr_ray_add_joint(kr_ray_parser *parser, kr_scope *scope, kr_prototype_node joint) {
     joint.kind = KR_NODE_JOINT;
     joint.anchor = scope->anchor;
     joint.binding = KR_UNBOUND;
-    scope->anchor.node = (uint32_t)parser->module->nodes.count;
+    scope->anchor.node = (uint32_t)parser->prototype->nodes.count;
     scope->anchor.offset = kr_affine_identity();
     scope->anchor_serial = ++parser->anchors_made;
-    KR_PUSH(parser->module->nodes, joint);
+    KR_PUSH(parser->prototype->nodes, joint);
 }
 
 void kr_ray_read_joint(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_shape(parser);
     kr_token first_word = parser->lexer.token;
-    kr_module_node joint = {.place = kr_lexer_here(&parser->lexer),
-                            .last_clip_wins = !parser->directive->closer};
+    kr_prototype_node joint = {.place = kr_lexer_here(&parser->lexer),
+                               .last_clip_wins = !parser->directive->closer};
     joint.name = kr_ray_read_name(parser, false);
     if (is_one_axis_joint(parser, first_word)) {
         kr_log_error(parser->log, "bad-value", joint.place,

@@ -27,7 +27,7 @@ typedef struct {
 
 // Valid until the next call. NULL past a limit.
 static kr_track *find_track(builder *b, uint32_t joint, kr_trs rest) {
-    const char *name = b->reader->module->nodes.items[joint].name;
+    const char *name = b->reader->prototype->nodes.items[joint].name;
     if (b->track_of_joint[joint] == 0) {
         if (!kr_gltf_spend(&b->reader->gltf, NUMBERS_A_TRACK + strlen(name))) {
             return NULL;
@@ -178,12 +178,13 @@ static void read_animation(builder *b, const cJSON *json, size_t index) {
                     .track_count = b->tracks.count};
     b->tracks.count = 0;
     kr_clip_finish_channels(&clip);
-    KR_PUSH(b->reader->module->clips, clip);
+    KR_PUSH(b->reader->prototype->clips, clip);
 }
 
 void kr_gltf_read_animations(kr_gltf_reader *reader) {
     const kr_gltf *gltf = &reader->gltf;
-    builder b = {.reader = reader, .track_of_joint = KR_NEW(uint32_t, reader->module->nodes.count)};
+    builder b = {.reader = reader,
+                 .track_of_joint = KR_NEW(uint32_t, reader->prototype->nodes.count)};
     kr_gltf_list animations = kr_gltf_list_of(gltf, kr_gltf_array(gltf, gltf->root, "animations"));
     for (size_t i = 0; i < animations.count && kr_gltf_is_sound(gltf); i++) {
         read_animation(&b, animations.items[i], i);

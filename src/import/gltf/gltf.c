@@ -95,7 +95,7 @@ static void release_reader(kr_gltf_reader *reader) {
 static void read_document(kr_gltf_reader *reader) {
     kr_gltf *gltf = &reader->gltf;
     reader->accessors = kr_gltf_accessors_of(gltf);
-    reader->module = &gltf->import->file->module;
+    reader->prototype = &gltf->import->file->prototype;
     reader->nodes = KR_NEW(kr_gltf_node, gltf->lists[KR_GLTF_NODES].count);
     reader->meshes = KR_NEW(kr_gltf_mesh, gltf->lists[KR_GLTF_MESHES].count);
     reader->materials = KR_NEW(kr_gltf_material, gltf->lists[KR_GLTF_MATERIALS].count + 1);
@@ -107,7 +107,7 @@ static void read_document(kr_gltf_reader *reader) {
     for (size_t i = 0; i < KR_COUNT(steps) && kr_gltf_is_sound(gltf); i++) {
         steps[i](reader);
     }
-    kr_gltf_number_textures(reader->module);
+    kr_gltf_number_textures(reader->prototype);
     release_reader(reader);
 }
 

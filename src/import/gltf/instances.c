@@ -31,10 +31,10 @@ static void read_skin_joints(kr_gltf_reader *reader, const cJSON *json, kr_skin 
     }
 }
 
-// Among the module's skins, or KR_NONE.
+// Among the prototype's skins, or KR_NONE.
 static int32_t find_skin(kr_gltf_reader *reader, const cJSON *node, const kr_gltf_mesh *mesh) {
     kr_gltf *gltf = &reader->gltf;
-    kr_module *module = reader->module;
+    kr_prototype *prototype = reader->prototype;
     size_t index = kr_gltf_index(gltf, KR_GLTF_SKINS, kr_json_member(node, "skin"));
     if (index == KR_GLTF_NONE || mesh->joints_named == 0) {
         return KR_NONE;
@@ -42,10 +42,10 @@ static int32_t find_skin(kr_gltf_reader *reader, const cJSON *node, const kr_glt
     if (reader->skins[index] == 0) {
         kr_skin skin = {0};
         read_skin_joints(reader, gltf->lists[KR_GLTF_SKINS].items[index], &skin);
-        KR_PUSH(module->skins, skin);
-        reader->skins[index] = (uint32_t)module->skins.count;
+        KR_PUSH(prototype->skins, skin);
+        reader->skins[index] = (uint32_t)prototype->skins.count;
     }
-    size_t joint_count = module->skins.items[reader->skins[index] - 1].count;
+    size_t joint_count = prototype->skins.items[reader->skins[index] - 1].count;
     if (joint_count < mesh->joints_named) {
         kr_gltf_fail(gltf, node, "has a skin of %zu joint%s, but its mesh names joint %zu",
                      joint_count, kr_plural(joint_count), mesh->joints_named - 1);
@@ -56,15 +56,15 @@ static int32_t find_skin(kr_gltf_reader *reader, const cJSON *node, const kr_glt
 
 static bool add_use(kr_gltf_reader *reader, kr_mesh_use use) {
     kr_import *import = reader->gltf.import;
-    kr_module *module = reader->module;
-    const kr_surface *surface = &module->meshes.items[use.mesh].surface;
+    kr_prototype *prototype = reader->prototype;
+    const kr_surface *surface = &prototype->meshes.items[use.mesh].surface;
     reader->triangles_drawn += surface->triangles.count;
-    if (module->mesh_uses.count >= KR_MAX_PARTS || reader->triangles_drawn > KR_MAX_SHAPES) {
+    if (prototype->mesh_uses.count >= KR_MAX_PARTS || reader->triangles_drawn > KR_MAX_SHAPES) {
         return kr_import_fail_at(import, "limit", kr_import_place(import),
                                  "its copies of meshes pass the limit of %d, or of %d triangles",
                                  KR_MAX_PARTS, KR_MAX_SHAPES);
     }
-    KR_PUSH(module->mesh_uses, use);
+    KR_PUSH(prototype->mesh_uses, use);
     bool deforms = use.skin != KR_NONE || use.first_morph != 0; // so it has vertices of its own
     return kr_gltf_spend(&reader->gltf,
                          NUMBERS_A_COPY + (deforms ? 3 * surface->vertices.count : 0));

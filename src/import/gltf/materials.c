@@ -197,8 +197,8 @@ const kr_gltf_material *kr_gltf_read_material(kr_gltf_reader *reader, const cJSO
     }
     const char *name = cJSON_GetStringValue(kr_json_member(b.json, "name"));
     b.info->was_read = true;
-    b.info->index = (uint32_t)reader->module->materials.count;
-    KR_PUSH(reader->module->materials, b.material);
-    KR_PUSH(reader->module->material_names, name && *name ? kr_gltf_name(b.json, "", 0) : NULL);
+    b.info->index = (uint32_t)reader->prototype->materials.count;
+    KR_PUSH(reader->prototype->materials, b.material);
+    KR_PUSH(reader->prototype->material_names, name && *name ? kr_gltf_name(b.json, "", 0) : NULL);
     return b.info;
 }

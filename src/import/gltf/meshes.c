@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     kr_gltf_reader *reader;
     kr_gltf_mesh *info;
-    kr_module_mesh mesh;
+    kr_prototype_mesh mesh;
     KR_ARRAY(primitive) primitives;
     KR_ARRAY(uint32_t) sources; // for each vertex, its element in its primitive's accessors
 } builder;
@@ -187,7 +187,7 @@ static void read_second_uvs(builder *b, const primitive *p) {
 }
 
 static void read_tangents(builder *b, const primitive *p) {
-    const kr_map *maps = b->reader->module->materials.items[p->material->index].maps;
+    const kr_map *maps = b->reader->prototype->materials.items[p->material->index].maps;
     if (!kr_json_member(p->attributes, "NORMAL") ||
         !(maps[KR_MAP_NORMAL].is_used || maps[KR_MAP_CLEARCOAT_NORMAL].is_used)) {
         return;
@@ -378,8 +378,8 @@ const kr_gltf_mesh *kr_gltf_read_mesh(kr_gltf_reader *reader, size_t index) {
     if (!b.info->is_empty) {
         read_attributes(&b);
         name_targets(&b, json);
-        b.info->index = (uint32_t)reader->module->meshes.count;
-        KR_PUSH(reader->module->meshes, b.mesh);
+        b.info->index = (uint32_t)reader->prototype->meshes.count;
+        KR_PUSH(reader->prototype->meshes, b.mesh);
     }
     free(primitives.items);
     free(b.primitives.items);

@@ -27,7 +27,7 @@ static void read_camera(kr_gltf_reader *reader, const cJSON *json, const kr_gltf
     kr_camera camera =
         kr_camera_make(kr_vec3_splat(0), kr_vec3_make(0, 0, -1), kr_vec3_make(0, 1, 0), angle);
     camera.size = size;
-    KR_PUSH(reader->module->cameras, (kr_mounted_camera){name, node->joint, camera});
+    KR_PUSH(reader->prototype->cameras, (kr_mounted_camera){name, node->joint, camera});
 }
 
 // A white matte surface sends back 1 / pi of the light that it gets. Phong's terms stop at white,
@@ -57,7 +57,7 @@ static void read_light(kr_gltf_reader *reader, const cJSON *json, const kr_gltf_
     static const char *const types[] = {"directional", "point", "spot", NULL};
     static const kr_light_kind kinds[] = {KR_LIGHT_DIRECTIONAL, KR_LIGHT_POINT, KR_LIGHT_SPOT};
     const kr_gltf *gltf = &reader->gltf;
-    if (reader->module->lights.count >= KR_MAX_LIGHTS / 2) {
+    if (reader->prototype->lights.count >= KR_MAX_LIGHTS / 2) {
         kr_import_leave_out(gltf->import, "all lights after the first %d", KR_MAX_LIGHTS / 2);
         return;
     }
@@ -75,7 +75,7 @@ static void read_light(kr_gltf_reader *reader, const cJSON *json, const kr_gltf_
     if (light.kind != KR_LIGHT_DIRECTIONAL && kr_gltf_number(gltf, json, "range", 0) > 0) {
         kr_import_leave_out(gltf->import, "the ranges of lights");
     }
-    KR_PUSH(reader->module->lights, (kr_mounted_light){name_of(json, node), node->joint, light});
+    KR_PUSH(reader->prototype->lights, (kr_mounted_light){name_of(json, node), node->joint, light});
 }
 
 void kr_gltf_read_mounts(kr_gltf_reader *reader, size_t node) {

@@ -185,7 +185,7 @@ static kr_affine read_transform(const kr_gltf *gltf, const cJSON *node, kr_trs *
 
 static bool make_room_for_joint(kr_gltf_reader *reader, size_t name_length) {
     kr_import *import = reader->gltf.import;
-    if (reader->module->nodes.count >= KR_MAX_PARTS) {
+    if (reader->prototype->nodes.count >= KR_MAX_PARTS) {
         return kr_import_fail_at(import, "limit", kr_import_place(import),
                                  "it passes the limit of %d nodes and morph targets", KR_MAX_PARTS);
     }
@@ -212,9 +212,9 @@ static void add_morphs(kr_gltf_reader *reader, size_t index) {
         if (!(fabs(value) <= KR_MAX_MAGNITUDE)) {
             kr_gltf_fail(gltf, weight, "must be a number within the limit of 1e30");
         } else if (make_room_for_joint(reader, strlen(name))) {
-            kr_module_add_morph(reader->module, node->joint,
-                                kr_name_set_claim(&reader->joint_names, name), targets.items[i],
-                                value);
+            kr_prototype_add_morph(reader->prototype, node->joint,
+                                   kr_name_set_claim(&reader->joint_names, name), targets.items[i],
+                                   value);
             node->morph_count++;
         }
         free(name);
@@ -227,7 +227,8 @@ static void add_joint(kr_gltf_reader *reader, size_t index, uint32_t top) {
     uint32_t parent = node->parent == KR_GLTF_NONE ? 0 : reader->nodes[node->parent].joint;
     kr_affine local = read_transform(&reader->gltf, json_of(reader, index), &node->rest);
     if (make_room_for_joint(reader, 0)) {
-        node->joint = kr_module_add_joint(reader->module, parent ? parent : top, node->name, local);
+        node->joint =
+            kr_prototype_add_joint(reader->prototype, parent ? parent : top, node->name, local);
     }
 }
 
@@ -245,7 +246,7 @@ void kr_gltf_read_scene(kr_gltf_reader *reader) {
     uint32_t top = 0;
     if (roots.count > 1) { // one joint then moves the whole model
         char *name = kr_name_set_claim(&reader->joint_names, "ROOT");
-        top = kr_module_add_joint(reader->module, 0, name, kr_affine_identity());
+        top = kr_prototype_add_joint(reader->prototype, 0, name, kr_affine_identity());
     }
     node_list order = {0};
     name_scene(reader, roots, &order);

@@ -8,11 +8,11 @@ enum { NEAREST = 9728, REPEAT = 10497, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 
 // Takes the bytes.
 static int32_t add_embedded(kr_gltf_reader *reader, kr_bytes bytes) {
     kr_import *import = reader->gltf.import;
-    KR_PUSH(reader->module->own_textures,
+    KR_PUSH(reader->prototype->own_textures,
             (kr_texture_file){.path = kr_text_format("%s", import->source->path),
                               .place = kr_import_place(import),
                               .embedded = bytes});
-    return -1 - (int32_t)reader->module->own_textures.count;
+    return -1 - (int32_t)reader->prototype->own_textures.count;
 }
 
 static int32_t read_image_file(kr_gltf_reader *reader, const char *uri) {
@@ -33,7 +33,8 @@ static int32_t read_image_file(kr_gltf_reader *reader, const char *uri) {
 static int32_t read_image(kr_gltf_reader *reader, const cJSON *image) {
     kr_gltf *gltf = &reader->gltf;
     const char *uri = kr_gltf_text(gltf, image, "uri", NULL);
-    if (reader->module->textures.count + reader->module->own_textures.count >= KR_MAX_TEXTURES) {
+    if (reader->prototype->textures.count + reader->prototype->own_textures.count >=
+        KR_MAX_TEXTURES) {
         kr_gltf_fail(gltf, image, "passes the limit of %d textures", KR_MAX_TEXTURES);
         return KR_NO_TEXTURE;
     }
@@ -153,12 +154,12 @@ kr_map kr_gltf_read_map(kr_gltf_reader *reader, const cJSON *holder, const char 
     return map;
 }
 
-void kr_gltf_number_textures(kr_module *module) {
-    for (size_t i = 0; i < module->materials.count; i++) {
+void kr_gltf_number_textures(kr_prototype *prototype) {
+    for (size_t i = 0; i < prototype->materials.count; i++) {
         int32_t *indices[KR_MOST_MATERIAL_TEXTURES];
-        for (size_t k = kr_material_textures(&module->materials.items[i], indices); k-- > 0;) {
+        for (size_t k = kr_material_textures(&prototype->materials.items[i], indices); k-- > 0;) {
             if (*indices[k] < 0) {
-                *indices[k] = (int32_t)module->textures.count - 2 - *indices[k];
+                *indices[k] = (int32_t)prototype->textures.count - 2 - *indices[k];
             }
         }
     }

@@ -212,8 +212,8 @@ static bool uses_alpha(const kr_polygon_builder *builder) {
 
 // Takes the surface.
 static void add_coloured_mesh(kr_polygon_builder *builder, kr_anchor anchor) {
-    kr_module *module = &builder->import->file->module;
-    kr_module_mesh mesh = {.surface = builder->surface};
+    kr_prototype *prototype = &builder->import->file->prototype;
+    kr_prototype_mesh mesh = {.surface = builder->surface};
     bool blends = uses_alpha(builder);
     mesh.colours = kr_allocate(mesh.surface.vertices.count, sizeof *mesh.colours);
     for (size_t i = 0; i < mesh.surface.vertices.count; i++) {
@@ -221,13 +221,13 @@ static void add_coloured_mesh(kr_polygon_builder *builder, kr_anchor anchor) {
         kr_vec3_to_floats(kr_srgb_decode_colour(kr_vec3_from_floats(shown.rgba)), mesh.colours[i]);
         mesh.colours[i][3] = blends ? shown.rgba[3] : 1;
     }
-    for (size_t i = 0; i < module->materials.count && blends; i++) {
-        module->materials.items[i].alpha_mode = KR_ALPHA_BLEND;
+    for (size_t i = 0; i < prototype->materials.count && blends; i++) {
+        prototype->materials.items[i].alpha_mode = KR_ALPHA_BLEND;
     }
-    KR_PUSH(
-        module->mesh_uses,
-        (kr_mesh_use){.mesh = (uint32_t)module->meshes.count, .anchor = anchor, .skin = KR_NONE});
-    KR_PUSH(module->meshes, mesh);
+    KR_PUSH(prototype->mesh_uses, (kr_mesh_use){.mesh = (uint32_t)prototype->meshes.count,
+                                                .anchor = anchor,
+                                                .skin = KR_NONE});
+    KR_PUSH(prototype->meshes, mesh);
     builder->surface = (kr_surface){0};
 }
 
@@ -245,8 +245,8 @@ void kr_polygon_builder_finish(kr_polygon_builder *builder) {
         if (builder->colours.count > 0) {
             add_coloured_mesh(builder, anchor);
         } else {
-            kr_module_add_surface(&import->file->module, &builder->surface, anchor,
-                                  kr_import_place(import), 0);
+            kr_prototype_add_surface(&import->file->prototype, &builder->surface, anchor,
+                                     kr_import_place(import), 0);
         }
     }
     kr_surface_release(&builder->surface);
@@ -257,13 +257,13 @@ void kr_polygon_builder_finish(kr_polygon_builder *builder) {
 
 uint32_t kr_polygon_builder_add_material(kr_polygon_builder *builder, kr_vec3 colour,
                                          int32_t texture) {
-    kr_module *module = &builder->import->file->module;
+    kr_prototype *prototype = &builder->import->file->prototype;
     kr_material material = kr_material_default();
     material.ambient = material.diffuse = colour;
     if (texture != KR_NO_TEXTURE) {
         material.maps[KR_MAP_BASE_COLOUR] = kr_map_make(texture);
     }
-    KR_PUSH(module->materials, material);
-    KR_PUSH(module->material_names, kr_text_format(KR_DEFAULT_MATERIAL));
-    return (uint32_t)module->materials.count - 1;
+    KR_PUSH(prototype->materials, material);
+    KR_PUSH(prototype->material_names, kr_text_format(KR_DEFAULT_MATERIAL));
+    return (uint32_t)prototype->materials.count - 1;
 }

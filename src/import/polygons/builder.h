@@ -1,4 +1,4 @@
-// Makes a module's triangles from the faces of an OBJ, PLY or STL file.
+// Makes a prototype's triangles from the faces of an OBJ, PLY or STL file.
 #ifndef KR_IMPORT_POLYGONS_BUILDER_H
 #define KR_IMPORT_POLYGONS_BUILDER_H
 
@@ -47,7 +47,7 @@ void kr_face_corner_set_colour(kr_face_corner *corner, const double rgba[4], dou
 
 // Cuts `face` into triangles, and empties it.
 void kr_polygon_builder_end_face(kr_polygon_builder *builder, uint32_t material);
-// Unless the import has failed, gives the module the triangles. Releases the builder.
+// Unless the import has failed, gives the prototype the triangles. Releases the builder.
 void kr_polygon_builder_finish(kr_polygon_builder *builder);
 
 // Adds the matte material of a format that has none, and returns its index.

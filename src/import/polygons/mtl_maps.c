@@ -90,7 +90,7 @@ static bool holds_normals(kr_import *import, const char *path) {
 }
 
 static kr_map_kind classify_bump(kr_import *import, int32_t texture, kr_name_index *bump_kinds) {
-    const char *path = import->file->module.textures.items[texture].name;
+    const char *path = import->file->prototype.textures.items[texture].name;
     int32_t kind = kr_name_index_find(bump_kinds, path);
     if (kind < 0) {
         kind = holds_normals(import, path) ? KR_MAP_NORMAL : KR_MAP_BUMP;

@@ -269,15 +269,15 @@ static void read_statements(reader *r, void (*read)(reader *r, kr_word keyword))
     }
 }
 
-// The module takes the names.
+// The prototype takes the names.
 static void add_materials(reader *r) {
-    kr_module *module = &r->import->file->module;
+    kr_prototype *prototype = &r->import->file->prototype;
     kr_name_index_release(&r->materials_by_name);
     for (size_t i = 0; i < r->materials.count; i++) {
         const material_use *use = &r->materials.items[i];
-        KR_PUSH(module->materials,
+        KR_PUSH(prototype->materials,
                 kr_mtl_library_make(&r->library, use->name, use->has_vertex_colours));
-        KR_PUSH(module->material_names, use->name);
+        KR_PUSH(prototype->material_names, use->name);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "display/backdrop.h"
-#include "display/subject.h"
+#include "display/foreground.h"
 #include "display/tone.h"
 #include "media/png.h"
 #include "model/light_encoding.h"
@@ -35,11 +35,11 @@ static void append(png_structp png, png_bytep bytes, size_t size) {
 static void flush(KR_UNUSED png_structp png) {
 }
 
-static void write_rows(png_structp png, const kr_subject_light *subject, uint16_t *row) {
-    const kr_plane *light = &subject->light;
-    int channels = subject->has_alpha ? 4 : 3;
+static void write_rows(png_structp png, const kr_foreground *foreground, uint16_t *row) {
+    const kr_plane *light = &foreground->light;
+    int channels = foreground->has_alpha ? 4 : 3;
     for (int y = 0; y < light->height; y++) {
-        kr_tone_make_deep_levels(subject->tone, kr_plane_at(light, 0, y), light->width, channels,
+        kr_tone_make_deep_levels(foreground->tone, kr_plane_at(light, 0, y), light->width, channels,
                                  row);
         for (int i = 0; i < channels * light->width; i++) {
             row[i] = htobe16(row[i]);
@@ -48,13 +48,14 @@ static void write_rows(png_structp png, const kr_subject_light *subject, uint16_
     }
 }
 
-static bool write_file(png_structp png, png_infop info, const kr_subject_light *subject,
+static bool write_file(png_structp png, png_infop info, const kr_foreground *foreground,
                        const char *stamp, uint16_t *row) {
     if (setjmp(png_jmpbuf(png))) {
         return false;
     }
-    png_set_IHDR(png, info, (png_uint_32)subject->light.width, (png_uint_32)subject->light.height,
-                 16, subject->has_alpha ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB,
+    png_set_IHDR(png, info, (png_uint_32)foreground->light.width,
+                 (png_uint_32)foreground->light.height, 16,
+                 foreground->has_alpha ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(png, ZIP_LEVEL);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
@@ -66,26 +67,26 @@ static bool write_file(png_structp png, png_infop info, const kr_subject_light *
                      1);
     }
     png_write_info(png, info);
-    write_rows(png, subject, row);
+    write_rows(png, foreground, row);
     png_write_end(png, NULL);
     return true;
 }
 
 kr_bytes kr_deep_png_encode(const kr_frame *frame, unsigned backdrop, const char *stamp) {
-    kr_subject_light subject = kr_frame_copy_subject(frame, kr_backdrop_unpack(backdrop));
-    uint16_t *row = KR_NEW(uint16_t, 4 * (size_t)subject.light.width);
+    kr_foreground foreground = kr_frame_copy_foreground(frame, kr_backdrop_unpack(backdrop));
+    uint16_t *row = KR_NEW(uint16_t, 4 * (size_t)foreground.light.width);
     png_structp png =
         kr_require_memory(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, ignore));
     png_infop info = kr_require_memory(png_create_info_struct(png));
     kr_text file = {0};
     png_set_write_fn(png, &file, append, flush);
-    if (!write_file(png, info, &subject, stamp, row)) {
+    if (!write_file(png, info, &foreground, stamp, row)) {
         free(file.bytes);
         file = (kr_text){0};
     }
     png_destroy_write_struct(&png, &info);
     free(row);
-    kr_plane_release(&subject.light);
+    kr_plane_release(&foreground.light);
     return (kr_bytes){file.bytes, file.length};
 }
 
@@ -171,7 +172,7 @@ bool kr_deep_png_decode(kr_bytes bytes, kr_frame *frame, char **stamp) {
     png_set_read_fn(r.png, &r.rest, take_bytes);
     bool whole = read_levels(&r);
     if (whole) {
-        *frame = kr_frame_from_subject((kr_subject_light){light_of(&r), r.has_alpha, KR_TONE_NONE});
+        *frame = kr_frame_from_foreground((kr_foreground){light_of(&r), r.has_alpha, KR_TONE_NONE});
     }
     if (whole && stamp) {
         *stamp = copy_stamp(&r);

@@ -1,17 +1,18 @@
 #include "media/hdr/exr.h"
 
 #include "display/backdrop.h"
-#include "display/subject.h"
+#include "display/foreground.h"
 #include "display/tone.h"
 #include "media/hdr/exr_file.h"
 
 #include <string.h>
 
 kr_bytes kr_exr_encode(const kr_frame *frame, unsigned backdrop, const char *stamp) {
-    kr_subject_light subject = kr_frame_copy_subject(frame, kr_backdrop_unpack(backdrop));
-    kr_bytes bytes = kr_exr_write(&(kr_exr_image){subject.light, subject.has_alpha, (char *)stamp,
-                                                  (char *)kr_tone_labels[subject.tone]});
-    kr_plane_release(&subject.light);
+    kr_foreground foreground = kr_frame_copy_foreground(frame, kr_backdrop_unpack(backdrop));
+    kr_bytes bytes =
+        kr_exr_write(&(kr_exr_image){foreground.light, foreground.has_alpha, (char *)stamp,
+                                     (char *)kr_tone_labels[foreground.tone]});
+    kr_plane_release(&foreground.light);
     return bytes;
 }
 
@@ -30,8 +31,8 @@ bool kr_exr_decode(kr_bytes bytes, kr_frame *frame, char **stamp) {
     kr_exr_image image;
     bool whole = kr_exr_read(bytes, 4, &reading, &image) == KR_HDR_READ;
     if (whole) {
-        *frame = kr_frame_from_subject(
-            (kr_subject_light){image.plane, image.has_alpha, find_tone(image.tone)});
+        *frame = kr_frame_from_foreground(
+            (kr_foreground){image.plane, image.has_alpha, find_tone(image.tone)});
         image.plane = (kr_plane){0};
     }
     if (whole && stamp) {

@@ -1,7 +1,9 @@
 #include "trace/path/prepared.h"
 
 // The apparent radius, in radians, of lamps that neither the scene nor the settings give a size.
+// A spot is often there for the shape of its shadow, so it is smaller.
 #define DEFAULT_SOFTNESS 0.03
+#define DEFAULT_SPOT_SOFTNESS 0.005
 // A spot of Phong's starts to fade at this share of its cutoff.
 #define SPOT_CORE 0.92
 
@@ -79,8 +81,9 @@ void kr_path_prepare_lamps(kr_path_moment *moment, const kr_snapshot *snapshot,
     moment->lamp_curve = balance->curve;
     for (size_t i = 0; i < moment->lamp_count; i++) {
         kr_light light = kr_light_in_space(snapshot->lights[first + i], &space);
-        moment->lamps[i] = prepare_lamp(&light, space.linear.at[0][0],
-                                        softness > 0 ? softness : DEFAULT_SOFTNESS, balance);
+        double usual = light.kind == KR_LIGHT_SPOT ? DEFAULT_SPOT_SOFTNESS : DEFAULT_SOFTNESS;
+        moment->lamps[i] =
+            prepare_lamp(&light, space.linear.at[0][0], softness > 0 ? softness : usual, balance);
     }
     if (moment->lamp_count <= KR_PATH_FEW_LAMPS) {
         return;

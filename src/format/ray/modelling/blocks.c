@@ -28,11 +28,11 @@ void kr_ray_read_named_joint(kr_ray_parser *parser) {
     kr_scope scope = kr_ray_begin_part(parser);
     kr_ray_add_joint(
         parser, &scope,
-        (kr_module_node){.place = statement->text_place,
-                         .name = parser->faulty ? NULL
-                                                : kr_ray_full_name(parser, &scope, statement->text),
-                         .last_clip_wins = true,
-                         .may_rest = true});
+        (kr_prototype_node){
+            .place = statement->text_place,
+            .name = parser->faulty ? NULL : kr_ray_full_name(parser, &scope, statement->text),
+            .last_clip_wins = true,
+            .may_rest = true});
     kr_ray_open_scope(parser, scope);
 }
 

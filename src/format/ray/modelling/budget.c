@@ -6,7 +6,7 @@ enum { JUMP_COST = 16 };
 
 bool kr_ray_charge(kr_ray_parser *parser, double bytes) {
     parser->modelling->work += bytes;
-    if (parser->modelling->work > KR_MAX_REREAD_BYTES + (double)parser->module->source->length &&
+    if (parser->modelling->work > KR_MAX_REREAD_BYTES + (double)parser->prototype->source->length &&
         !parser->abandoned) {
         kr_log_error(parser->log, "limit", parser->place,
                      "written out, the modules, repeats and outlines pass the limit of %d MiB",

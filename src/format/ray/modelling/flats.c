@@ -28,7 +28,7 @@ void kr_ray_add_flat(kr_ray_parser *parser, const kr_scope *scope, kr_surface *s
     kr_surface_fit_texture(surface);
     kr_surface_add_back(surface);
     KR_PUSH(parser->modelling->flats,
-            (kr_flat){parser->module->runs.count, parser->module->vertices.count,
+            (kr_flat){parser->prototype->runs.count, parser->prototype->vertices.count,
                       surface->vertices.count});
     kr_ray_add_surface(parser, scope, surface, kr_ray_shade(parser, &scope->style, KR_SHADE_UNLIT));
 }
@@ -70,36 +70,36 @@ void kr_ray_read_layer_gap(kr_ray_parser *parser) {
 }
 
 static double choose_gap(const kr_ray_parser *parser, const kr_affine *rest) {
-    const kr_module *module = parser->module;
+    const kr_prototype *prototype = parser->prototype;
     const kr_modelling *modelling = parser->modelling;
     double count = (double)modelling->flats.count;
     double mean_logarithm = 0;
     for (size_t i = 0; i < modelling->flats.count; i++) {
-        kr_bounds own = kr_module_run_bounds(module, modelling->flats.items[i].run, rest);
+        kr_bounds own = kr_prototype_run_bounds(prototype, modelling->flats.items[i].run, rest);
         mean_logarithm += isnormal(kr_bounds_radius(own)) ? log(kr_bounds_radius(own)) / count : 0;
     }
     double radius = kr_min(MOST_SCENE_TO_SHAPE * exp(mean_logarithm),
-                           kr_bounds_radius(kr_module_own_bounds(module, rest)));
+                           kr_bounds_radius(kr_prototype_own_bounds(prototype, rest)));
     return GAP_SHARE * 2 * radius * kr_clamp(MOST_FULL_GAPS / count, 0.1, 1);
 }
 
 void kr_ray_finish_flats(kr_ray_parser *parser) {
     const kr_modelling *modelling = parser->modelling;
-    kr_module *module = parser->module;
+    kr_prototype *prototype = parser->prototype;
     if (modelling->flats.count == 0) {
         return;
     }
-    kr_affine *rest = kr_module_rest_pose(module);
+    kr_affine *rest = kr_prototype_rest_pose(prototype);
     double gap = modelling->layer_gap > 0 ? modelling->layer_gap : choose_gap(parser, rest);
     for (size_t i = 0; i < modelling->flats.count; i++) {
         kr_flat flat = modelling->flats.items[i];
-        kr_anchor anchor = module->runs.items[flat.run].anchor;
+        kr_anchor anchor = prototype->runs.items[flat.run].anchor;
         kr_mat3 axes =
             kr_mat3_transpose(kr_mat3_multiply(rest[anchor.node].linear, anchor.offset.linear));
         kr_vec3 normal = kr_vec3_unit(kr_vec3_cross(kr_mat3_row(&axes, 0), kr_mat3_row(&axes, 1)));
         double lift = gap * (double)(i + 1) / fabs(kr_vec3_dot(normal, kr_mat3_row(&axes, 2)));
         for (size_t v = 0; v < flat.vertex_count && lift <= 1e30; v++) {
-            module->vertices.items[flat.first_vertex + v].position.z =
+            prototype->vertices.items[flat.first_vertex + v].position.z =
                 v < flat.vertex_count / 2 ? lift : -lift;
         }
     }

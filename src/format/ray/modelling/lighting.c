@@ -38,7 +38,7 @@ static double find_angle(kr_ray_parser *parser, double otherwise) {
 }
 
 void kr_ray_read_view(kr_ray_parser *parser) {
-    kr_setting *setting = &parser->module->setting;
+    kr_setting *setting = &parser->prototype->setting;
     const kr_affine *placing = find_placing(parser);
     if (!placing) {
         return;
@@ -114,7 +114,7 @@ void kr_ray_read_studio(kr_ray_parser *parser) {
         return;
     }
     kr_studio studio = kr_studio_make(statement->numbers.count ? statement->numbers.items[0] : 1);
-    kr_setting *setting = &parser->module->setting;
+    kr_setting *setting = &parser->prototype->setting;
     for (size_t i = 0; i < KR_COUNT(studio.lights); i++) {
         kr_light light = studio.lights[i];
         light.direction = kr_vec3_unit(kr_mat3_apply(&placing->linear, light.direction));

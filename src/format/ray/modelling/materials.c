@@ -23,20 +23,20 @@ static int compare_shades(const void *left, const void *right) {
 
 // Textures from files count from 0 for now, and checkers down from -2.
 static int32_t find_texture(kr_ray_parser *parser, const kr_paint *paint, kr_shading shading) {
-    kr_module *module = parser->module;
+    kr_prototype *prototype = parser->prototype;
     kr_checker checker = paint->checker;
     if (checker.squares == 0) {
         return paint->picture;
     }
     checker.squares = shading == KR_SHADE_TILED ? 2 : checker.squares;
     size_t i = 0;
-    while (i < module->own_textures.count &&
-           !(kr_place_equal(module->own_textures.items[i].place, paint->place) &&
-             module->own_textures.items[i].checker.squares == checker.squares)) {
+    while (i < prototype->own_textures.count &&
+           !(kr_place_equal(prototype->own_textures.items[i].place, paint->place) &&
+             prototype->own_textures.items[i].checker.squares == checker.squares)) {
         i++;
     }
-    if (i == module->own_textures.count) {
-        KR_PUSH(module->own_textures,
+    if (i == prototype->own_textures.count) {
+        KR_PUSH(prototype->own_textures,
                 (kr_texture_file){.path = kr_text_format("%s", paint->place.source->path),
                                   .place = paint->place,
                                   .checker = checker});
@@ -74,14 +74,14 @@ static void renumber(uint32_t *material, size_t first) {
 
 void kr_ray_finish_materials(kr_ray_parser *parser) {
     const kr_modelling *modelling = parser->modelling;
-    kr_module *module = parser->module;
-    int32_t first_picture = (int32_t)module->textures.count;
+    kr_prototype *prototype = parser->prototype;
+    int32_t first_picture = (int32_t)prototype->textures.count;
     for (size_t i = 0; i < modelling->textures.count; i++) {
-        KR_PUSH(module->textures, modelling->textures.items[i]);
+        KR_PUSH(prototype->textures, modelling->textures.items[i]);
     }
-    size_t first = module->materials.count;
-    while (module->material_names.count < first) {
-        KR_PUSH(module->material_names, NULL);
+    size_t first = prototype->materials.count;
+    while (prototype->material_names.count < first) {
+        KR_PUSH(prototype->material_names, NULL);
     }
     for (size_t i = 0; i < modelling->materials.count; i++) {
         kr_material material = modelling->materials.items[i];
@@ -89,18 +89,18 @@ void kr_ray_finish_materials(kr_ray_parser *parser) {
         for (size_t k = kr_material_textures(&material, textures); k-- > 0;) {
             int32_t own = *textures[k];
             *textures[k] =
-                own >= 0 ? first_picture + own : (int32_t)module->textures.count - 2 - own;
+                own >= 0 ? first_picture + own : (int32_t)prototype->textures.count - 2 - own;
         }
-        KR_PUSH(module->materials, material);
-        KR_PUSH(module->material_names, modelling->material_names.items[i]);
+        KR_PUSH(prototype->materials, material);
+        KR_PUSH(prototype->material_names, modelling->material_names.items[i]);
     }
-    for (size_t i = 0; i < module->solids.count; i++) {
-        renumber(&module->solids.items[i].solid.material, first);
+    for (size_t i = 0; i < prototype->solids.count; i++) {
+        renumber(&prototype->solids.items[i].solid.material, first);
     }
-    for (size_t i = 0; i < module->triangles.count; i++) {
-        renumber(&module->triangles.items[i].material, first);
+    for (size_t i = 0; i < prototype->triangles.count; i++) {
+        renumber(&prototype->triangles.items[i].material, first);
     }
-    for (size_t i = 0; i < module->nodes.count; i++) {
-        renumber(&module->nodes.items[i].paint, first);
+    for (size_t i = 0; i < prototype->nodes.count; i++) {
+        renumber(&prototype->nodes.items[i].paint, first);
     }
 }

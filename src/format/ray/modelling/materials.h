@@ -10,7 +10,8 @@ typedef enum { KR_SHADE_LIT, KR_SHADE_TILED, KR_SHADE_UNLIT } kr_shading;
 // The material for a shape in that style, marked with KR_MODELLED.
 uint32_t kr_ray_shade(kr_ray_parser *parser, const kr_style *style, kr_shading shading);
 
-// Adds the materials and textures to the module, after the numbered ones, and takes the marks off.
+// Adds the materials and textures to the prototype, after the numbered ones, and takes the marks
+// off.
 void kr_ray_finish_materials(kr_ray_parser *parser);
 
 #endif

@@ -50,7 +50,7 @@ void kr_ray_read_module(kr_ray_parser *parser) {
 
 static bool may_call(kr_ray_parser *parser, kr_place body) {
     int depth = 0;
-    bool is_cycle = body.source == parser->module->source && body.offset == 0;
+    bool is_cycle = body.source == parser->prototype->source && body.offset == 0;
     for (size_t i = 0; i < parser->scopes.count; i++) {
         const kr_scope *scope = &parser->scopes.items[i];
         depth += scope->called.source != NULL;
@@ -68,7 +68,7 @@ static bool may_call(kr_ray_parser *parser, kr_place body) {
 }
 
 static void note_use(kr_ray_parser *parser, kr_definition *used, uint32_t user) {
-    kr_usage *usage = &parser->module->usage;
+    kr_usage *usage = &parser->prototype->usage;
     if (used->part == 0) {
         KR_PUSH(usage->parts, (kr_part){kr_text_format("%s", used->name), used->is_file});
         used->part = (uint32_t)usage->parts.count;
@@ -195,32 +195,33 @@ void kr_ray_read_model(kr_ray_parser *parser) {
     const kr_statement *statement = kr_ray_statement(parser);
     kr_scope scope = kr_ray_begin_part(parser);
     if (!parser->faulty) {
-        kr_module_node node = {.kind = KR_NODE_INSTANCE,
-                               .anchor = scope.anchor,
-                               .place = parser->place,
-                               .binding = KR_UNBOUND,
-                               .include = KR_MODELLED,
-                               .height = kr_ray_clause_number(parser, KR_CLAUSE_HEIGHT, 0)};
+        kr_prototype_node node = {.kind = KR_NODE_INSTANCE,
+                                  .anchor = scope.anchor,
+                                  .place = parser->place,
+                                  .binding = KR_UNBOUND,
+                                  .include = KR_MODELLED,
+                                  .height = kr_ray_clause_number(parser, KR_CLAUSE_HEIGHT, 0)};
         // A model keeps its own materials under a paint that is only handed down.
         node.is_painted =
             kr_ray_clause(parser, KR_CLAUSE_PAINT) || kr_ray_clause(parser, KR_CLAUSE_COLOUR);
         node.paint = node.is_painted ? kr_ray_shade(parser, &scope.style, KR_SHADE_LIT) : 0;
         kr_reference file = {.name = kr_text_format("%s", statement->text),
                              .place = statement->text_place};
-        KR_PUSH(parser->modelling->models,
-                (kr_pending_model){(uint32_t)parser->module->nodes.count, scope.style.part, file});
-        KR_PUSH(parser->module->nodes, node);
+        KR_PUSH(
+            parser->modelling->models,
+            (kr_pending_model){(uint32_t)parser->prototype->nodes.count, scope.style.part, file});
+        KR_PUSH(parser->prototype->nodes, node);
     }
     kr_ray_end_shape(parser);
 }
 
 void kr_ray_finish_models(kr_ray_parser *parser) {
-    kr_module *module = parser->module;
+    kr_prototype *module = parser->prototype;
     for (size_t i = 0; i < parser->modelling->models.count; i++) {
         kr_pending_model model = parser->modelling->models.items[i];
         uint32_t include = (uint32_t)module->includes.count;
         module->nodes.items[model.node].include = include;
-        kr_usage_add(&parser->module->usage,
+        kr_usage_add(&parser->prototype->usage,
                      (kr_use){model.user, include, .is_instance = true, .count = 1});
         KR_PUSH(module->includes, model.file);
     }

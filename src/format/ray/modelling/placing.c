@@ -71,8 +71,8 @@ kr_scope kr_ray_begin_part(kr_ray_parser *parser) {
 void kr_ray_add_solid(kr_ray_parser *parser, const kr_scope *scope, kr_solid solid) {
     if (kr_ray_count_shapes(parser, 1)) {
         solid = kr_solid_transform(&scope->anchor.offset, solid);
-        KR_PUSH(parser->module->solids,
-                (kr_module_solid){solid, scope->anchor.node, scope->anchor.csg});
+        KR_PUSH(parser->prototype->solids,
+                (kr_prototype_solid){solid, scope->anchor.node, scope->anchor.csg});
         KR_PUSH(parser->solid_origins, (kr_origin){.is_modelled = true});
     }
 }
@@ -80,7 +80,8 @@ void kr_ray_add_solid(kr_ray_parser *parser, const kr_scope *scope, kr_solid sol
 void kr_ray_add_surface(kr_ray_parser *parser, const kr_scope *scope, kr_surface *surface,
                         uint32_t material) {
     if (kr_ray_count_shapes(parser, surface->triangles.count)) {
-        kr_module_add_surface(parser->module, surface, scope->anchor, parser->place, material);
+        kr_prototype_add_surface(parser->prototype, surface, scope->anchor, parser->place,
+                                 material);
         for (size_t i = 0; i < surface->triangles.count; i++) {
             KR_PUSH(parser->triangle_origins, (kr_origin){.is_modelled = true});
         }

@@ -8,7 +8,7 @@ void kr_ray_move_scope(kr_ray_parser *parser, kr_scope *scope, kr_affine map);
 // As kr_ray_begin_shape, under the statement's clauses.
 kr_scope kr_ray_begin_part(kr_ray_parser *parser);
 
-// These two add to the module. The second takes over the surface.
+// These two add to the prototype. The second takes over the surface.
 void kr_ray_add_solid(kr_ray_parser *parser, const kr_scope *scope, kr_solid solid);
 void kr_ray_add_surface(kr_ray_parser *parser, const kr_scope *scope, kr_surface *surface,
                         uint32_t material);

@@ -44,9 +44,9 @@ static double read_alignment(kr_ray_parser *parser) {
     return 0.5;
 }
 
-static void note_fonts(kr_module *module, const char *fonts) {
-    if (fonts && (module->fonts.count == 0 || strcmp(KR_LAST(module->fonts), fonts) != 0)) {
-        KR_PUSH(module->fonts, kr_text_format("%s", fonts));
+static void note_fonts(kr_prototype *prototype, const char *fonts) {
+    if (fonts && (prototype->fonts.count == 0 || strcmp(KR_LAST(prototype->fonts), fonts) != 0)) {
+        KR_PUSH(prototype->fonts, kr_text_format("%s", fonts));
     }
 }
 
@@ -59,7 +59,7 @@ static bool set_text(kr_ray_parser *parser, kr_glyphs *glyphs) {
                                  .named_at = parser->place};
     bool is_set = kr_glyphs_create(&request, parser->log, glyphs);
     free(text);
-    note_fonts(parser->module, glyphs->fonts);
+    note_fonts(parser->prototype, glyphs->fonts);
     return is_set && kr_ray_require(parser, glyphs->glyphs.count > 0, "a text that is not blank");
 }
 

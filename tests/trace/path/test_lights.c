@@ -1,5 +1,5 @@
 // Lamps, glowing shapes and skies, against cases that have exact answers.
-#include "path/scene.h"
+#include "trace/path/scene.h"
 
 // One point of a floor, at the origin.
 static scene *floor_point(kr_material material, int samples) {

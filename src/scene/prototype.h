@@ -1,7 +1,7 @@
-// A module is what one scene or model file says, with its fixed transforms multiplied out.
+// A prototype is what one scene or model file says, with its fixed transforms multiplied out.
 // Its indices are its own.
-#ifndef KR_SCENE_MODULE_H
-#define KR_SCENE_MODULE_H
+#ifndef KR_SCENE_PROTOTYPE_H
+#define KR_SCENE_PROTOTYPE_H
 
 #include "base/source.h"
 #include "base/text.h"
@@ -51,13 +51,13 @@ typedef struct {
     bool has_clip;
     bool is_painted; // an instance's: all its surfaces take `paint`
     uint32_t paint;  // among the materials of the file that draws it
-} kr_module_node;
+} kr_prototype_node;
 
 typedef struct {
     kr_solid solid; // in the node's space
     uint32_t node;
     int32_t csg;
-} kr_module_solid;
+} kr_prototype_solid;
 
 // Consecutive triangles with one anchor.
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
     size_t first, count;
 } kr_triangle_run;
 
-// A model's mesh, which any number of nodes may draw. Its materials are the module's.
+// A model's mesh, which any number of nodes may draw. Its materials are the prototype's.
 typedef struct {
     kr_surface surface;
     kr_deformer deformer;
@@ -74,7 +74,7 @@ typedef struct {
     float (*second_uvs)[2];
     float (*colours)[4];
     float (*tangents)[4];
-} kr_module_mesh;
+} kr_prototype_mesh;
 
 typedef struct {
     uint32_t mesh;
@@ -113,9 +113,9 @@ typedef struct {
     const kr_source *source;
     kr_setting setting;
     KR_ARRAY(kr_material) materials;
-    kr_text_list material_names;    // of those that were declared; NULL for none
-    KR_ARRAY(kr_module_node) nodes; // in file order; the root is first
-    KR_ARRAY(kr_module_solid) solids;
+    kr_text_list material_names;       // of those that were declared; NULL for none
+    KR_ARRAY(kr_prototype_node) nodes; // in file order; the root is first
+    KR_ARRAY(kr_prototype_solid) solids;
     KR_ARRAY(kr_surface_vertex) vertices;
     KR_ARRAY(kr_triangle) triangles;
     KR_ARRAY(kr_triangle_run) runs;
@@ -126,41 +126,43 @@ typedef struct {
     kr_usage usage;
 
     // Only models have these.
-    KR_ARRAY(kr_module_mesh) meshes;
+    KR_ARRAY(kr_prototype_mesh) meshes;
     KR_ARRAY(kr_mesh_use) mesh_uses;
     KR_ARRAY(kr_skin) skins;
     KR_ARRAY(kr_clip) clips; // in file order. Their tracks find joints by name
     KR_ARRAY(kr_mounted_camera) cameras;
     KR_ARRAY(kr_mounted_light) lights;
-} kr_module;
+} kr_prototype;
 
 // With its root alone.
-kr_module kr_module_start(const kr_source *source);
-void kr_module_release(kr_module *module);
+kr_prototype kr_prototype_start(const kr_source *source);
+void kr_prototype_release(kr_prototype *prototype);
 
 // As one run of triangles, whose materials count from `material`.
-void kr_module_add_surface(kr_module *module, const kr_surface *surface, kr_anchor anchor,
-                           kr_place place, uint32_t material);
+void kr_prototype_add_surface(kr_prototype *prototype, const kr_surface *surface, kr_anchor anchor,
+                              kr_place place, uint32_t material);
 
 // Of its runs and of each use of a mesh.
-size_t kr_module_triangle_count(const kr_module *module);
+size_t kr_prototype_triangle_count(const kr_prototype *prototype);
 // NULL unless both the use has a skin and its mesh has weights.
-const kr_skin *kr_module_skin_of(const kr_module *module, const kr_mesh_use *use);
+const kr_skin *kr_prototype_skin_of(const kr_prototype *prototype, const kr_mesh_use *use);
 
 // These add a model's joint, take over its name, and return its node. Add joints depth first.
-uint32_t kr_module_add_joint(kr_module *module, uint32_t parent, char *name, kr_affine local);
+uint32_t kr_prototype_add_joint(kr_prototype *prototype, uint32_t parent, char *name,
+                                kr_affine local);
 // `target` is copied. `weight` holds while nothing moves the joint.
-uint32_t kr_module_add_morph(kr_module *module, uint32_t parent, char *name, const char *target,
-                             double weight);
+uint32_t kr_prototype_add_morph(kr_prototype *prototype, uint32_t parent, char *name,
+                                const char *target, double weight);
 
 // measure.c
-// From each node's space to the module's, with no keys. The caller frees it.
-kr_affine *kr_module_rest_pose(const kr_module *module);
-kr_bounds kr_module_run_bounds(const kr_module *module, size_t index, const kr_affine *pose);
+// From each node's space to the prototype's, with no keys. The caller frees it.
+kr_affine *kr_prototype_rest_pose(const kr_prototype *prototype);
+kr_bounds kr_prototype_run_bounds(const kr_prototype *prototype, size_t index,
+                                  const kr_affine *pose);
 // Without its instances.
-kr_bounds kr_module_own_bounds(const kr_module *module, const kr_affine *pose);
-// Scales the instances that have a `height`, and stands them on their origins. The modules are as
-// kr_scene_expand takes them.
-bool kr_modules_fit_heights(kr_module *modules, size_t count, kr_log *log);
+kr_bounds kr_prototype_own_bounds(const kr_prototype *prototype, const kr_affine *pose);
+// Scales the instances that have a `height`, and stands them on their origins. The prototypes are
+// as kr_scene_expand takes them.
+bool kr_prototypes_fit_heights(kr_prototype *prototypes, size_t count, kr_log *log);
 
 #endif

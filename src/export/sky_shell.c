@@ -1,4 +1,4 @@
-#include "export/backdrop.h"
+#include "export/sky_shell.h"
 
 #include "eval/framing.h"
 #include "export/meshing.h"
@@ -33,16 +33,16 @@ static kr_picture draw_sky(const kr_snapshot *first) {
 }
 
 // About the camera, which then sees each part of the sky in its true direction.
-static void build_dome(kr_backdrop *backdrop, kr_solid dome, kr_bounds film, kr_vec3 eye,
+static void build_dome(kr_sky_shell *sky_shell, kr_solid dome, kr_bounds film, kr_vec3 eye,
                        double turn) {
     double radius = kr_vec3_distance(eye, kr_bounds_centre(film)) + kr_bounds_radius(film);
     dome.kind = KR_SPHERE;
     dome.frame =
         (kr_affine){kr_mat3_diagonal(radius, radius, -radius), eye}; // a sky's middle is at -z
-    backdrop->surface = kr_export_room_surface(&dome);
-    double margin = 0.5 / backdrop->picture.height; // textures repeat, but the poles must not
-    for (size_t i = 0; i < backdrop->surface.vertices.count; i++) {
-        float *uv = backdrop->surface.vertices.items[i].uv;
+    sky_shell->surface = kr_export_room_surface(&dome);
+    double margin = 0.5 / sky_shell->picture.height; // textures repeat, but the poles must not
+    for (size_t i = 0; i < sky_shell->surface.vertices.count; i++) {
+        float *uv = sky_shell->surface.vertices.items[i].uv;
         uv[0] += (float)remainder(turn / 360, 1);
         uv[1] = (float)kr_clamp(uv[1], margin, 1 - margin);
     }
@@ -58,12 +58,12 @@ static kr_bounds measure_film(const kr_export_request *request, const kr_snapsho
     return kr_bounds_around(kr_bounds_centre(film), reach);
 }
 
-kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dialect,
-                               const kr_snapshot *first, kr_vec3 eye) {
-    kr_backdrop backdrop = {.material = kr_material_default()};
+kr_sky_shell kr_sky_shell_create(const kr_export_request *request, kr_dialect dialect,
+                                 const kr_snapshot *first, kr_vec3 eye) {
+    kr_sky_shell sky_shell = {.material = kr_material_default()};
     bool has_sky = kr_export_has_sky(first);
     if (!has_sky && (dialect != KR_DIALECT_C || kr_vec3_largest(first->background) == 0)) {
-        return backdrop;
+        return sky_shell;
     }
     kr_bounds film = measure_film(request, first, eye);
     kr_vec3 reach = kr_bounds_reach(film);
@@ -71,22 +71,22 @@ kr_backdrop kr_backdrop_create(const kr_export_request *request, kr_dialect dial
         .frame = {kr_mat3_diagonal(reach.x, reach.y, reach.z), kr_bounds_centre(film)},
         .kind = KR_BOX,
         .material = (uint32_t)first->material_count};
-    backdrop.material.transparent = kr_vec3_splat(1);
-    backdrop.material.emissive = has_sky ? kr_vec3_splat(1) : first->background;
+    sky_shell.material.transparent = kr_vec3_splat(1);
+    sky_shell.material.emissive = has_sky ? kr_vec3_splat(1) : first->background;
     if (has_sky) {
-        backdrop.material.texture = (int32_t)first->assets->textures.count;
-        backdrop.picture = draw_sky(first);
-        build_dome(&backdrop, shell, film, eye, request->draw->sky_turn);
+        sky_shell.material.texture = (int32_t)first->assets->textures.count;
+        sky_shell.picture = draw_sky(first);
+        build_dome(&sky_shell, shell, film, eye, request->draw->sky_turn);
     } else {
-        backdrop.surface = kr_export_room_surface(&shell);
+        sky_shell.surface = kr_export_room_surface(&shell);
     }
     kr_log_note(request->log, "dialect", KR_NOWHERE,
                 "%s, so a glowing shell named 'backdrop' stands round the scene",
                 has_sky ? "the courses have no sky" : "dialect C has no background colour");
-    return backdrop;
+    return sky_shell;
 }
 
-void kr_backdrop_release(kr_backdrop *backdrop) {
-    kr_surface_release(&backdrop->surface);
-    kr_picture_release(&backdrop->picture);
+void kr_sky_shell_release(kr_sky_shell *sky_shell) {
+    kr_surface_release(&sky_shell->surface);
+    kr_picture_release(&sky_shell->picture);
 }

@@ -1,7 +1,7 @@
 // Puts pictures together, level by level as an editing program does. Colours are 0xRRGGBB, and the
 // pictures of one call are of one size and all have alpha or none.
-#ifndef KR_FILM_COMPOSITE_H
-#define KR_FILM_COMPOSITE_H
+#ifndef KR_DISPLAY_COMPOSITE_H
+#define KR_DISPLAY_COMPOSITE_H
 
 #include "image/picture.h"
 #include "math/vector.h"

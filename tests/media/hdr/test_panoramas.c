@@ -128,8 +128,8 @@ static void check_ramp(const char *path, double tolerance) {
 }
 
 TEST(tiled_and_lossy_exr_files_are_read) {
-    check_ramp(DATA "/../tests/display/data/ramp-piz.exr", 0);
-    check_ramp(DATA "/../tests/display/data/ramp-dwab.exr", 0.05);
+    check_ramp(DATA "/../tests/media/hdr/data/ramp-piz.exr", 0);
+    check_ramp(DATA "/../tests/media/hdr/data/ramp-dwab.exr", 0.05);
 }
 
 RUN_TESTS(T(tiled_and_lossy_exr_files_are_read), T(radiance_rows_may_be_coded_in_runs),

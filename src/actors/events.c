@@ -1,4 +1,4 @@
-#include "actors/timeline.h"
+#include "actors/events.h"
 
 #include "actors/feet.h"
 

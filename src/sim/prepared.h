@@ -1,6 +1,6 @@
 // A system, prepared for stepping. It never changes.
-#ifndef KR_SIM_MODEL_H
-#define KR_SIM_MODEL_H
+#ifndef KR_SIM_PREPARED_H
+#define KR_SIM_PREPARED_H
 
 #include "anim/rig.h"
 
@@ -12,7 +12,8 @@ typedef struct {
     double radii[KR_RAMP_STEPS + 1], opacities[KR_RAMP_STEPS + 1];
 } kr_ramp;
 
-// A model's frames start with these, and go on with its attractors' and then its colliders'.
+// A prepared system's frames start with these, and go on with its attractors' and then its
+// colliders'.
 enum { KR_MOUNT_FRAME, KR_END_FRAME, KR_FIRST_ATTRACTOR_FRAME };
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 } kr_prepared_system;
 
 kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system);
-void kr_prepared_system_release(kr_prepared_system *model);
+void kr_prepared_system_release(kr_prepared_system *prepared);
 
 // `share` is from 0 to 1.
 static inline double kr_ramp_read(const double values[KR_RAMP_STEPS + 1], double share) {

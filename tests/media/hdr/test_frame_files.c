@@ -1,6 +1,6 @@
 // Frames and passes as EXR and 16-bit PNG files.
+#include "display/foreground.h"
 #include "display/frames.h"
-#include "display/subject.h"
 #include "image/difference.h"
 #include "media/hdr/deep_png.h"
 #include "media/hdr/exr.h"

@@ -1,6 +1,6 @@
 // Lists what happens in a planned rig.
-#ifndef KR_ACTORS_TIMELINE_H
-#define KR_ACTORS_TIMELINE_H
+#ifndef KR_ACTORS_EVENTS_H
+#define KR_ACTORS_EVENTS_H
 
 #include "anim/rig.h"
 #include "shot/events.h"

@@ -17,17 +17,17 @@ typedef struct {
     kr_file_id open[KR_MAX_SEQUENCE_DEPTH]; // the files being read, outermost first
     size_t depth;
     size_t entry_count;
-} reel_reader;
+} edit_reader;
 
 // One sequence file, while it is being read.
 typedef struct {
-    kr_reel *reel;
+    kr_edit *edit;
     kr_finder finder;
     kr_options *own;         // its file's options
     const kr_options *flags; // those that override them, and its entries'
-} open_reel;
+} open_edit;
 
-static kr_reel *read_inner(reel_reader *r, const kr_entry *entry, const kr_options *flags);
+static kr_edit *read_inner(edit_reader *r, const kr_entry *entry, const kr_options *flags);
 
 static int compare_keys(const void *a, const void *b) {
     return strcmp(((const kr_footage *)a)->key, ((const kr_footage *)b)->key);
@@ -90,7 +90,7 @@ static void refuse_options(const kr_shot_options *written, unsigned flags, const
 }
 
 // The sequence's options, under the entry's, under the flags.
-static kr_options *merge_options(const open_reel *o, const kr_entry *entry) {
+static kr_options *merge_options(const open_edit *o, const kr_entry *entry) {
     unsigned of_film = KR_OPTION_FILM_ONLY | KR_OPTION_FRAME_FORMAT;
     refuse_options(&entry->options, of_film,
                    "for the whole film; give it in the sequence's options", o->finder.log);
@@ -103,7 +103,7 @@ static kr_options *merge_options(const open_reel *o, const kr_entry *entry) {
 
 // Entries that differ only in their cameras share a shot. An orbit's pace depends on the shot's
 // length, so it is the shot's own camera instead.
-static void add_shot(reel_reader *r, kr_segment *segment, kr_options *options, bool has_camera) {
+static void add_shot(edit_reader *r, kr_segment *segment, kr_options *options, bool has_camera) {
     const kr_entry *entry = segment->entry;
     bool is_scene = entry->kind == KR_ENTRY_SCENE;
     kr_options_give(options, is_scene ? "in" : "shot", entry->path, r->log);
@@ -125,7 +125,7 @@ static void add_shot(reel_reader *r, kr_segment *segment, kr_options *options, b
     }
 }
 
-static void read_segment(reel_reader *r, const open_reel *o, kr_segment *segment) {
+static void read_segment(edit_reader *r, const open_edit *o, kr_segment *segment) {
     const kr_entry *entry = segment->entry;
     if (entry->kind == KR_ENTRY_STILL) {
         kr_vec3 behind = entry->background;
@@ -146,17 +146,17 @@ static void read_segment(reel_reader *r, const open_reel *o, kr_segment *segment
     if (has_camera) {
         kr_options_give(options, "camera", entry->camera, r->log);
     }
-    segment->reel = read_inner(r, entry, options);
+    segment->edit = read_inner(r, entry, options);
     kr_options_destroy(options);
 }
 
-static bool read_segments(reel_reader *r, const open_reel *o) {
+static bool read_segments(edit_reader *r, const open_edit *o) {
     size_t errors = r->log->errors;
-    const kr_sequence *sequence = &o->reel->sequence;
-    o->reel->segments = KR_NEW(kr_segment, sequence->entries.count);
+    const kr_sequence *sequence = &o->edit->sequence;
+    o->edit->segments = KR_NEW(kr_segment, sequence->entries.count);
     for (size_t i = 0; i < sequence->entries.count && r->log->errors == errors; i++) {
         const kr_entry *entry = &sequence->entries.items[i];
-        o->reel->segments[i] = (kr_segment){.entry = entry, .camera = KR_NONE};
+        o->edit->segments[i] = (kr_segment){.entry = entry, .camera = KR_NONE};
         r->entry_count += 1 + entry->captions.count;
         if (r->entry_count > KR_MAX_FILM_ENTRIES) {
             kr_log_error(r->log, "limit", entry->place,
@@ -164,12 +164,12 @@ static bool read_segments(reel_reader *r, const open_reel *o) {
                          KR_MAX_FILM_ENTRIES);
             break;
         }
-        read_segment(r, o, &o->reel->segments[i]);
+        read_segment(r, o, &o->edit->segments[i]);
     }
     return r->log->errors == errors;
 }
 
-static bool enter(reel_reader *r, const char *path, kr_place named_at) {
+static bool enter(edit_reader *r, const char *path, kr_place named_at) {
     kr_file_id id = {0};
     kr_file_identify(path, &id);
     for (size_t i = 0; i < r->depth; i++) {
@@ -189,42 +189,42 @@ static bool enter(reel_reader *r, const char *path, kr_place named_at) {
 }
 
 // Reads the file and its own options. Close it even on failure.
-static bool open_file(reel_reader *r, const char *path, kr_place named_at, open_reel *o) {
+static bool open_file(edit_reader *r, const char *path, kr_place named_at, open_edit *o) {
     size_t errors = r->log->errors;
-    o->reel = KR_NEW(kr_reel, 1);
+    o->edit = KR_NEW(kr_edit, 1);
     o->own = kr_options_create();
     if (!kr_finder_open(&o->finder, path, o->flags->root, r->log)) {
         return false;
     }
     o->finder.inputs = &r->film->inputs;
-    o->reel->source = kr_source_load(path, named_at, r->log);
-    if (!o->reel->source || !kr_sequence_read(o->reel->source, &o->finder, &o->reel->sequence)) {
+    o->edit->source = kr_source_load(path, named_at, r->log);
+    if (!o->edit->source || !kr_sequence_read(o->edit->source, &o->finder, &o->edit->sequence)) {
         return false;
     }
-    const kr_shot_options *written = &o->reel->sequence.options;
+    const kr_shot_options *written = &o->edit->sequence.options;
     refuse_options(written, KR_OPTION_SHOT_ONLY, "for one shot; give it in an entry's options",
                    r->log);
     kr_options_give_from_file(o->own, written, o->flags, KR_OPTION_SHOT_ONLY, &o->finder);
     return r->log->errors == errors;
 }
 
-static void close_file(open_reel *o) {
+static void close_file(open_edit *o) {
     kr_finder_release(&o->finder);
     kr_options_destroy(o->own);
 }
 
-// On failure there is an error, and the reel is NULL or only fit to be destroyed.
-static kr_reel *read_inner(reel_reader *r, const kr_entry *entry, const kr_options *flags) {
+// On failure there is an error, and the edit is NULL or only fit to be destroyed.
+static kr_edit *read_inner(edit_reader *r, const kr_entry *entry, const kr_options *flags) {
     if (!enter(r, entry->path, entry->place)) {
         return NULL;
     }
-    open_reel o = {.flags = flags};
+    open_edit o = {.flags = flags};
     if (open_file(r, entry->path, entry->place, &o)) {
         read_segments(r, &o);
     }
     close_file(&o);
     r->depth--;
-    return o.reel;
+    return o.edit;
 }
 
 static bool check_flags(const kr_options *given, kr_log *log) {
@@ -257,11 +257,11 @@ static kr_options *make_flags_for_shots(const kr_options *given, const kr_option
     return flags;
 }
 
-static kr_status read_top(reel_reader *r, open_reel *o) {
+static kr_status read_top(edit_reader *r, open_edit *o) {
     kr_film *film = r->film;
     const kr_options *given = o->flags;
     bool is_open = open_file(r, given->shot_path, KR_NOWHERE, o);
-    film->reel = o->reel;
+    film->edit = o->edit;
     kr_options_replay(film->options, o->own, 0);
     kr_options_replay(film->options, given, 0);
     kr_options_settle(film->options, given);
@@ -276,35 +276,35 @@ static kr_status read_top(reel_reader *r, open_reel *o) {
     return was_read ? KR_OK : KR_ERROR_INPUT;
 }
 
-kr_status kr_film_read_reels(kr_film *film, const kr_options *given, kr_log *log) {
+kr_status kr_film_read_edits(kr_film *film, const kr_options *given, kr_log *log) {
     kr_inputs_note(&film->inputs, given->shot_path);
     if (!check_flags(given, log)) {
         return KR_ERROR_USAGE;
     }
-    reel_reader r = {.film = film, .log = log};
+    edit_reader r = {.film = film, .log = log};
     enter(&r, given->shot_path, KR_NOWHERE);
-    open_reel o = {.flags = given};
+    open_edit o = {.flags = given};
     kr_status status = read_top(&r, &o);
     close_file(&o);
     return status;
 }
 
-void kr_reel_destroy(kr_reel *reel) {
-    if (!reel) {
+void kr_edit_destroy(kr_edit *edit) {
+    if (!edit) {
         return;
     }
-    for (size_t i = 0; reel->segments && i < reel->sequence.entries.count; i++) {
-        kr_segment *segment = &reel->segments[i];
+    for (size_t i = 0; edit->segments && i < edit->sequence.entries.count; i++) {
+        kr_segment *segment = &edit->segments[i];
         for (size_t o = 0; o < segment->overlays.count; o++) {
             kr_title_destroy(segment->overlays.items[o].title);
         }
         free(segment->overlays.items);
-        kr_reel_destroy(segment->reel);
+        kr_edit_destroy(segment->edit);
     }
-    free(reel->segments);
-    free(reel->events.items);
-    free(reel->sounds.items);
-    kr_sequence_release(&reel->sequence);
-    kr_source_destroy(reel->source);
-    free(reel);
+    free(edit->segments);
+    free(edit->events.items);
+    free(edit->sounds.items);
+    kr_sequence_release(&edit->sequence);
+    kr_source_destroy(edit->source);
+    free(edit);
 }

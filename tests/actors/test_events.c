@@ -1,5 +1,5 @@
 // Strides and footsteps from the feet, and the events of a plan.
-#include "actors/timeline.h"
+#include "actors/events.h"
 #include "support/actors.h"
 
 // clang-format off

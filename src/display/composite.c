@@ -1,4 +1,4 @@
-#include "film/composite.h"
+#include "display/composite.h"
 
 #include "display/backdrop.h"
 

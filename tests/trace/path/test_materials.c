@@ -1,5 +1,5 @@
 // How surfaces scatter light, against cases that have exact answers.
-#include "path/scene.h"
+#include "trace/path/scene.h"
 
 // A ball that fills the picture, under a uniform white sky.
 static scene *furnace(kr_material material) {

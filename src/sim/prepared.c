@@ -1,4 +1,4 @@
-#include "sim/model.h"
+#include "sim/prepared.h"
 
 #include "base/random.h"
 
@@ -39,32 +39,32 @@ static void fill_ramp(const kr_rig *rig, const kr_look *look, kr_ramp *ramp) {
 }
 
 kr_prepared_system kr_system_prepare(const kr_rig *rig, const kr_system *system) {
-    kr_prepared_system model = {rig, system, rig->script->physics.seed,
-                                .surfaces =
-                                    rig->obstacles[system - rig->script->physics.systems.items]};
+    kr_prepared_system prepared = {rig, system, rig->script->physics.seed,
+                                   .surfaces =
+                                       rig->obstacles[system - rig->script->physics.systems.items]};
     for (const char *at = system->name; *at; at++) { // so adding an emitter changes no other
-        model.seed = kr_random_bits(model.seed, (unsigned char)*at);
+        prepared.seed = kr_random_bits(prepared.seed, (unsigned char)*at);
     }
-    KR_PUSH(model.nodes, system->mount.node);
-    KR_PUSH(model.nodes,
+    KR_PUSH(prepared.nodes, system->mount.node);
+    KR_PUSH(prepared.nodes,
             (system->lattice.end_mount.name ? system->lattice.end_mount : system->mount).node);
     for (size_t i = 0; i < system->attractors.count; i++) {
-        KR_PUSH(model.nodes, system->attractors.items[i].mount.node);
+        KR_PUSH(prepared.nodes, system->attractors.items[i].mount.node);
     }
-    for (size_t i = 0; i < model.surfaces->nodes.count; i++) {
-        KR_PUSH(model.nodes, model.surfaces->nodes.items[i]);
+    for (size_t i = 0; i < prepared.surfaces->nodes.count; i++) {
+        KR_PUSH(prepared.nodes, prepared.surfaces->nodes.items[i]);
     }
-    fill_ramp(rig, &system->look, &model.ramp);
-    model.smallest_radius = INFINITY;
+    fill_ramp(rig, &system->look, &prepared.ramp);
+    prepared.smallest_radius = INFINITY;
     for (int i = 0; i <= KR_RAMP_STEPS; i++) {
-        model.smallest_radius = kr_min(model.smallest_radius, model.ramp.radii[i]);
-        model.largest_radius = kr_max(model.largest_radius, model.ramp.radii[i]);
+        prepared.smallest_radius = kr_min(prepared.smallest_radius, prepared.ramp.radii[i]);
+        prepared.largest_radius = kr_max(prepared.largest_radius, prepared.ramp.radii[i]);
     }
-    return model;
+    return prepared;
 }
 
-void kr_prepared_system_release(kr_prepared_system *model) {
-    free(model->nodes.items);
+void kr_prepared_system_release(kr_prepared_system *prepared) {
+    free(prepared->nodes.items);
 }
 
 kr_vec3 kr_ramp_colour(const kr_ramp *ramp, double share) {

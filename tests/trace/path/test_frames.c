@@ -1,5 +1,5 @@
 // What the path tracer puts in a frame: pixels, alpha, effects and passes.
-#include "path/scene.h"
+#include "trace/path/scene.h"
 
 #include "model/light_encoding.h"
 

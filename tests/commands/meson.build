@@ -1,0 +1,1 @@
+python_tests += ['commands/test_check', 'commands/test_tools']

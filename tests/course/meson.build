@@ -1,3 +1,0 @@
-python_tests += [
-  'course/test_submissions',
-]

@@ -1,0 +1,2 @@
+c_tests += ['trace/path/test_frames', 'trace/path/test_lights', 'trace/path/test_materials']
+python_tests += ['trace/path/test_path_renderer']
