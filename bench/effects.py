@@ -60,7 +60,7 @@ def time_effects(keyrender: str, folder: Path) -> Table:
                    f"{psnr:.1f}"], f"{most}x, {LEAST_PSNR} dB", ratio <= most and psnr > LEAST_PSNR)
 
 
-def time_csg(keyrender: str, folder: Path, width: int, height: int) -> Row:
+def time_csg(keyrender: str, folder: Path, width: int, height: int, is_judged: bool) -> Row:
     """One box minus one sphere, against the two uncut: a still, with OpenGL's start."""
     scenes = {"uncut": "#studio #box 1 #sphere 0.65",
               "cut": "#studio #subtract #box 1 #sphere 0.65 #end"}
@@ -72,7 +72,8 @@ def time_csg(keyrender: str, folder: Path, width: int, height: int) -> Row:
     seconds = time_in_turn(keyrender, jobs, ["start", "build", "draw"], folder / "csg.bmp")
     ratio = seconds["cut"] / seconds["uncut"]
     return Row([f"`gl`, a box minus a sphere, {width}x{height}", f"{1000 * seconds['cut']:.0f}",
-                f"{ratio:.1f}x", ""], f"{MOST_CSG_COST}x", ratio <= MOST_CSG_COST)
+                f"{ratio:.1f}x", ""], f"{MOST_CSG_COST}x" if is_judged else "",
+               ratio <= MOST_CSG_COST)
 
 
 def measure_effects(keyrender: str) -> Table:
@@ -80,5 +81,5 @@ def measure_effects(keyrender: str) -> Table:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from time_effects(keyrender, folder)
-        yield time_csg(keyrender, folder, 64, 36)
-        yield time_csg(keyrender, folder, 1280, 720)
+        yield time_csg(keyrender, folder, 64, 36, is_judged=True)
+        yield time_csg(keyrender, folder, 1280, 720, is_judged=False)

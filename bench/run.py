@@ -37,7 +37,7 @@ MANUAL = ROOT / "docs/performance.md"
 AGAINST_TACHYON = {"robots": 16, "mesh": 8, "particles": 5}
 MOST_MEGABYTES, LEAST_PSNR = 250, 40
 MOST_ADAPTIVE_COST, LEAST_ADAPTIVE_PSNR, LEAST_SCALING = 2, 38, 1.8
-MOST_POSING_SHARE = 0.1
+MOST_POSING_SHARE, MOST_SERIAL_SHARE = 0.1, 0.02
 MOST_SIMULATION_SECONDS, MOST_SIMULATION_MEGABYTES = 20, 1000
 
 # POV-Ray reads the scene afresh for each frame, so a few frames tell the cost of all.
@@ -183,15 +183,36 @@ def time_antialiasing(options: argparse.Namespace) -> None:
         print_row(name, *cells_of(cost), f"{ratio:.2f}x", f"{psnr:.1f}", "; ".join(verdicts))
 
 
+def measure_stages(command: Command) -> tuple[dict[str, float], float]:
+    """The CPU seconds of each stage, and of those that run on one thread."""
+    (FOLDER / "o").mkdir(exist_ok=True)
+    lines = subprocess.run([*command, *"--threads 2 --stats --json --quiet".split()],
+                           cwd=FOLDER, check=True, capture_output=True, text=True).stdout
+    stats = next(event for event in map(json.loads, lines.splitlines())
+                 if event["event"] == "stats")
+    return stats["cpu_seconds"], stats["serial_seconds"]
+
+
 def time_stages(_: argparse.Namespace) -> None:
     print_heading("Stage", "CPU s", "Share")
-    (FOLDER / "o").mkdir(exist_ok=True)
-    lines = subprocess.run([*DEFAULT_JOB, *"--threads 2 --stats --json --quiet".split()],
-                           cwd=FOLDER, check=True, capture_output=True, text=True).stdout
-    stages = next(event["cpu_seconds"] for event in map(json.loads, lines.splitlines())
-                  if event["event"] == "stats")
+    stages = measure_stages(DEFAULT_JOB)[0]
     for name, seconds in stages.items():
         print_row(name, f"{seconds:.2f}", f"{seconds / sum(stages.values()):.1%}")
+
+
+def time_serial_work(_: argparse.Namespace) -> None:
+    print_heading("Job", "CPU s", "On one thread", "Share", "Target")
+    path = (f"--shot {ROOT}/data/shot/foundry.json --renderer path --denoise builtin --width 640 "
+            "--height 360 --frames 200-215 --out o/film.mp4")
+    jobs = {"the default job": DEFAULT_JOB,
+            "`foundry` under `path`, 16 frames of 640x360": [KEYRENDER, *path.split()],
+            "the default job, to WebM": [*DEFAULT_JOB[:-1], "o/film.webm"]}
+    for name, command in jobs.items():
+        stages, serial = measure_stages(command)
+        share = serial / sum(stages.values())
+        print_row(name, f"{sum(stages.values()):.1f}", f"{serial:.2f}", f"{share:.1%}",
+                  "" if "WebM" in name else
+                  judge(name, f"under {MOST_SERIAL_SHARE:.0%}", share < MOST_SERIAL_SHARE))
 
 
 def time_threads(options: argparse.Namespace) -> None:
@@ -291,6 +312,7 @@ USUAL_PARTS: dict[str, Part] = {
     "cycles": lambda _: print_table(against_cycles()),
     "path": lambda _: print_table(against_ray()),
     "stages": time_stages,
+    "serial": time_serial_work,
     "threads": time_threads,
     "crowd": time_crowd,
     "simulation": time_simulation,

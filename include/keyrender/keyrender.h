@@ -97,7 +97,7 @@ typedef struct {
     void (*wrote)(const char *path, void *context); // once an output, when all is whole
     bool (*should_stop)(void *context);             // polled often
     // CPU time of the library's threads, a piece at a time. The stages, whose names last, are
-    // "build", "pose", "draw", "save" and "encode".
+    // "build", "simulate", "pose", "draw", "save" and "encode".
     void (*spent)(const char *stage, double seconds, void *context);
     void *context;
 } kr_observer;

@@ -62,8 +62,8 @@ static const struct {
     const char *encoder, *options;
     const char *list_option, *list; // settings of its own library, to which the user's are added
 } threaded[] = {
-    {"libx264", "threads=8", "x264-params", "cpu-independent=1"},
-    {"libx264rgb", "threads=8", "x264-params", "cpu-independent=1"},
+    {"libx264", "threads=8", "x264-params", "cpu-independent=1:lookahead-threads=4"},
+    {"libx264rgb", "threads=8", "x264-params", "cpu-independent=1:lookahead-threads=4"},
     {"libx265", "threads=3", "x265-params", "pools=8:log-level=none"},
     {"libvpx-vp9", "threads=8:row-mt=1", NULL, NULL},
     {"libaom-av1", "threads=8:row-mt=1", NULL, NULL},

@@ -29,7 +29,10 @@ static kr_status run_planned(const kr_frame_source *source, kr_outputs *outputs)
     if (status != KR_OK) {
         return status;
     }
+    double since = 0;
+    kr_monitor_spent(outputs->run->monitor, NULL, &since);
     status = kr_outputs_open(outputs, &source->format);
+    kr_monitor_spent(outputs->run->monitor, "build", &since);
     if (status != KR_OK) {
         return status;
     }
@@ -40,7 +43,6 @@ static kr_status run_planned(const kr_frame_source *source, kr_outputs *outputs)
     if (status != KR_OK) {
         return status;
     }
-    double since = 0;
     kr_monitor_spent(outputs->run->monitor, NULL, &since);
     bool finished = kr_outputs_finish(outputs);
     kr_monitor_spent(outputs->run->monitor, "encode", &since);

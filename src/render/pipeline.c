@@ -139,20 +139,25 @@ static void prepare(pipeline *p, slot *s) {
     s->state = s->parts_left > 0 ? DRAWING : DRAWN;
 }
 
+static bool is_source_ready(const pipeline *p, const slot *s) {
+    return !p->source->is_ready || p->source->is_ready(p->source->context, s->work.position);
+}
+
 static bool try_preparing(worker *w) {
-    pipeline *p = w->p;
-    slot *s = find_next_wanted(p);
-    if (!s) {
+    slot *s = find_next_wanted(w->p);
+    if (!s || !is_source_ready(w->p, s)) {
         return false;
     }
-    if (!p->source->is_ready || p->source->is_ready(p->source->context, s->work.position)) {
-        prepare(p, s);
-        return true;
-    }
-    if (!w->is_first || p->using_source > 0) {
+    prepare(w->p, s);
+    return true;
+}
+
+static bool try_getting_ready(worker *w) {
+    slot *s = w->is_first && w->p->using_source == 0 ? find_next_wanted(w->p) : NULL;
+    if (!s || is_source_ready(w->p, s)) {
         return false;
     }
-    get_source_ready(p, s);
+    get_source_ready(w->p, s);
     return true;
 }
 
@@ -281,8 +286,10 @@ static bool try_encoding(worker *w) {
 static const struct {
     bool (*try)(worker *w);
     const char *stage;
-} tasks[] = {{try_drawing_serially, "draw"}, {try_encoding, "encode"}, {try_saving, "save"},
-             {try_drawing, "draw"},          {try_preparing, "pose"},  {try_starting, "pose"}};
+} tasks[] = {{try_drawing_serially, "draw"}, {try_encoding, "encode"},
+             {try_saving, "save"},           {try_drawing, "draw"},
+             {try_preparing, "pose"},        {try_getting_ready, "simulate"},
+             {try_starting, "pose"}};
 
 // Returns the stage that the task belongs to, or NULL if there is none.
 static const char *try_any_task(worker *w) {

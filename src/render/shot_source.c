@@ -39,7 +39,8 @@ kr_status kr_shot_source_open(void *source) {
 }
 
 static bool is_ready(const void *source, KR_UNUSED size_t position) {
-    return ((const kr_shot_source *)source)->is_simulated;
+    const kr_shot_source *s = source;
+    return s->is_simulated || s->playback->bake.count == 0;
 }
 
 static kr_status get_ready(void *source, KR_UNUSED size_t position, KR_UNUSED bool *has_ended) {

@@ -24,6 +24,8 @@ class Speed(Case):
         stages = stats["cpu_seconds"]
         self.assertEqual(list(stages), "start load build pose draw save encode other".split())
         self.assertGreater(stages["draw"], 0)
+        alone = sum(stages[name] for name in ("start", "load", "build", "encode"))
+        self.assertAlmostEqual(stats["serial_seconds"], alone, delta=0.003)
         self.assertLessEqual(sum(stages.values()), whole + 0.01)
         self.keyrender(*self.arm(), "--time", 0, "--stats", says="CPU s  share\nstart ")
         self.keyrender("check", *self.arm(), "--stats", status=2, says="check has no --stats")

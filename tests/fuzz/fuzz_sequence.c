@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kr_project *project = NULL;
     if (kr_project_load(options, reporter, &project) == KR_OK && project->film) {
         for (int i = -1; i < 40; i++) {
-            check_recipe(project->film, project->film->reel->seconds * i / 37);
+            check_recipe(project->film, project->film->edit->seconds * i / 37);
         }
         free(kr_project_describe(project, KR_DESCRIBE_TIMELINE_JSON));
     }
