@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
-"""Checks that each module includes only what docs/design.md lets it use."""
+"""Checks that each folder includes only what docs/design.md lets it use."""
 import re
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# Outside libraries, by the start of their headers' names, and the modules that may use each.
+# Outside libraries, by the start of their headers' names, and the folders that may use each.
 OWNERS = {
     "EGL/": {"gl"},
     "GL/": {"gl"},
@@ -25,28 +25,28 @@ OWNERS = {
 
 
 def read_uses() -> dict[str, set[str]]:
-    """From the rows of the design's table: | `module` | what it holds | `used`, `used` |"""
+    """From the rows of the design's table: | `folder` | what it holds | `used`, `used` |"""
     rows = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", (ROOT / "docs/design.md").read_text(), re.M)
-    return {module: set(re.findall(r"`(\w+)`", used)) for module, used in rows}
+    return {folder: set(re.findall(r"`(\w+)`", used)) for folder, used in rows}
 
 
-def reachable(module: str, uses: dict[str, set[str]]) -> set[str]:
-    return {module}.union(*(reachable(used, uses) for used in uses[module]))
+def reachable(folder: str, uses: dict[str, set[str]]) -> set[str]:
+    return {folder}.union(*(reachable(used, uses) for used in uses[folder]))
 
 
 def find_faults(path: Path, uses: dict[str, set[str]]) -> list[str]:
     name = path.relative_to(ROOT)
-    module = name.parts[1]
-    if module not in uses:
-        return [f"{name}: docs/design.md has no module '{module}'"]
+    folder = name.parts[1]
+    if folder not in uses:
+        return [f"{name}: docs/design.md has no folder '{folder}'"]
     faults = []
     for number, line in enumerate(path.read_text().splitlines(), 1):
         own = re.match(r'#\s*include "([^/"]*)', line)
-        if own and own[1] not in reachable(module, uses):
-            faults.append(f"{name}:{number}: {module} may not use {own[1]}")
+        if own and own[1] not in reachable(folder, uses):
+            faults.append(f"{name}:{number}: {folder} may not use {own[1]}")
         for header, owners in OWNERS.items():
-            if re.match(r"#\s*include <" + header, line) and module not in owners:
-                faults.append(f"{name}:{number}: {module} may not use {header}")
+            if re.match(r"#\s*include <" + header, line) and folder not in owners:
+                faults.append(f"{name}:{number}: {folder} may not use {header}")
     return faults
 
 
