@@ -10,24 +10,9 @@ static uint32_t joint_above(const kr_scene *scene, uint32_t node) {
     return node;
 }
 
-// The first of the rising nodes that is `node` or later, or else their count.
-static size_t find_first_from(const kr_node_list *nodes, uint32_t node) {
-    size_t low = 0;
-    size_t high = nodes->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (nodes->items[middle] < node) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 // The target that shares the nearest ancestor, so that each copy of a figure reaches for its own.
 static uint32_t choose_target(const kr_scene *scene, const kr_node_list *targets, uint32_t node) {
-    size_t after = find_first_from(targets, node);
+    size_t after = kr_node_list_count_before(targets, node);
     for (uint32_t ancestor = node; ancestor != 0; ancestor = scene->nodes.items[ancestor].parent) {
         if (after < targets->count && targets->items[after] < scene->nodes.items[ancestor].end) {
             return targets->items[after];
