@@ -79,12 +79,14 @@ foreach name, flags : {
   )
 endforeach
 
+# By file, since a folder such as trace/ has the name of one of Python's own modules.
+fs = import('fs')
 python = find_program('python3')
 foreach name : python_tests
   test(
     name,
     python,
-    args: ['-m', 'unittest', name + '.py'],
+    args: ['-m', 'unittest', 'discover', '-s', fs.parent(name), '-p', fs.name(name) + '.py'],
     workdir: meson.current_source_dir(),
     env: settings + {'PYTHONPATH': meson.current_source_dir() / 'cli'},
     depends: [keyrender, libkeyrender, import_helper],

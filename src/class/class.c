@@ -106,6 +106,7 @@ static void digest_file(kr_digest *digest, const char *path) {
 static void list_flags(kr_class_run *run, kr_digest *digest) {
     const kr_options *options = run->options;
     KR_PUSH(run->flags, kr_text_format("--lenient"));
+    KR_PUSH(run->flags, kr_text_format("--frames=all")); // a shot's own list is for its own rate
     KR_PUSH(run->flags, kr_text_format("--width=%d", options->draw.width));
     KR_PUSH(run->flags, kr_text_format("--height=%d", options->draw.height));
     KR_PUSH(run->flags, kr_text_format("--fps=%d/%d", options->rate.frames, options->rate.seconds));

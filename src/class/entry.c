@@ -140,11 +140,14 @@ void kr_class_entry_run(kr_class_entry *entry) {
         kr_unpack(source, entry->copy, (size_t)run->options->max_unpacked << 20, &log);
     kr_log_close(&log);
     if (unpacked.is_whole) {
-        cJSON_Delete(failure);
         run_unpacked(entry, &unpacked);
     } else {
         start_afresh(entry);
+    }
+    if (kr_row_first_error(failure)) {
         kr_json_add(entry->rows, NULL, failure);
+    } else {
+        cJSON_Delete(failure);
     }
     kr_text_list_release(&unpacked.files);
     kr_folder_remove(entry->copy);

@@ -139,7 +139,7 @@ static bool render(filming *f, size_t frames) {
     return is_rendered;
 }
 
-// A shot file may choose some of its frames, so those that came are numbered again from 0.
+// A shot file may choose a shard of its frames, so those that came are numbered again from 0.
 static size_t close_gaps(const filming *f, size_t frames) {
     size_t count = 0;
     for (size_t frame = 0; frame < frames; frame++) {

@@ -8,6 +8,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
@@ -84,10 +85,11 @@ static bool count_member(unpacker *u, const char *name) {
     return true;
 }
 
-static bool report_damage(const unpacker *u, struct archive *archive) {
+// `name` is that of the zip file or of one of its members, or "" for the source itself.
+static bool report_damage(const unpacker *u, struct archive *archive, const char *name) {
     const char *reason = zip.archive_error_string(archive);
-    kr_log_error(u->log, "bad-archive", KR_NOWHERE, "cannot unpack the zip file: %s",
-                 reason ? reason : "it is damaged");
+    kr_log_error(u->log, "bad-archive", KR_NOWHERE, "cannot unpack '%s': %s",
+                 *name ? name : kr_path_name(u->source), reason ? reason : "it is damaged");
     return false;
 }
 
@@ -110,7 +112,7 @@ static bool copy_bytes(unpacker *u, byte_source from, FILE *to, const char *name
         ssize_t length = from.archive ? zip.archive_read_data(from.archive, block, sizeof block)
                                       : read(from.descriptor, block, sizeof block);
         if (length < 0) {
-            return from.archive ? report_damage(u, from.archive) : report_unreadable(u, name);
+            return from.archive ? report_damage(u, from.archive, name) : report_unreadable(u, name);
         }
         if (length == 0 || !fits(u, (size_t)length)) {
             return length == 0;
@@ -196,12 +198,32 @@ static bool add_member_as(unpacker *u, struct archive *archive, struct archive_e
                                 : add_file(u, (byte_source){archive, -1}, name);
 }
 
+static bool is_utf8(const char *text) {
+    return mbstowcs(NULL, text, 0) != (size_t)-1; // kr_unpack has set the locale
+}
+
+// Windows writes names in code page 437, as the zip format says. macOS writes UTF-8, and does not
+// flag it. The caller frees the result.
+static char *decode_name(const char *name) {
+    iconv_t converter = iconv_open("UTF-8", is_utf8(name) ? "UTF-8" : "CP437");
+    if ((intptr_t)converter == -1) {
+        return kr_text_format("%s", name);
+    }
+    size_t left = strlen(name);
+    size_t room = 3 * left;
+    char *text = KR_NEW(char, room + 1);
+    iconv(converter, &(char *){(char *)name}, &left, &(char *){text}, &room);
+    iconv_close(converter);
+    return text;
+}
+
 static bool add_member(unpacker *u, struct archive *archive, struct archive_entry *member,
                        const char *prefix) {
-    const char *path = zip.archive_entry_pathname(member);
-    if (!path) {
-        return report_damage(u, archive);
+    const char *stored = zip.archive_entry_pathname(member);
+    if (!stored) {
+        return report_damage(u, archive, prefix);
     }
+    char *path = decode_name(stored);
     kr_text text = {0};
     kr_text_append(&text, "%s", prefix);
     verdict found = tidy_member_path(path, &text);
@@ -213,6 +235,7 @@ static bool add_member(unpacker *u, struct archive *archive, struct archive_entr
     bool is_added = found != LEADS_OUT && count_member(u, name) &&
                     (found == PASS_OVER || add_member_as(u, archive, member, name));
     free(name);
+    free(path);
     return is_added;
 }
 
@@ -224,7 +247,7 @@ static bool add_members(unpacker *u, struct archive *archive, const char *prefix
             return true;
         }
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
-            return report_damage(u, archive);
+            return report_damage(u, archive, prefix);
         }
         if (!add_member(u, archive, member, prefix)) {
             return false;
@@ -248,9 +271,14 @@ static bool add_zip(unpacker *u, const char *path, const char *prefix) {
     struct archive *archive = kr_require_memory(zip.archive_read_new());
     zip.archive_read_support_format_zip_seekable(archive);
     u->nesting++;
-    bool is_added = zip.archive_read_open_filename(archive, path, BLOCK) == ARCHIVE_OK
-                        ? add_members(u, archive, prefix)
-                        : report_damage(u, archive);
+    bool is_added = *prefix; // an entry can do without an inner zip file that does not open
+    if (zip.archive_read_open_filename(archive, path, BLOCK) == ARCHIVE_OK) {
+        is_added = add_members(u, archive, prefix);
+    } else {
+        kr_log_error(u->log, "bad-archive", KR_NOWHERE,
+                     "'%s' is empty, cut short, or not a zip file",
+                     *prefix ? prefix : kr_path_name(path));
+    }
     u->nesting--;
     zip.archive_read_free(archive);
     return is_added;

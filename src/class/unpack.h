@@ -14,7 +14,7 @@ enum {
 typedef struct {
     kr_text_list files;                // from the copy's folder, sorted; the caller releases them
     char digest[KR_DIGEST_DIGITS + 1]; // of their names and contents
-    bool is_whole;
+    bool is_whole; // but for inner zip files that do not open, each of which gets an error
 } kr_unpacked;
 
 // `folder` is emptied first. A zip file inside becomes a folder of its own name. Hidden files and

@@ -84,7 +84,10 @@ static void report_end(const job *run, int status, const char *outputs) {
         print_closing_line(run, outputs);
     }
     (void)fputs(run->results ? run->results : "", run->stream);
-    if (status > KR_INTERRUPTED && run->done > 0 && run->done == run->count) { // as when live
+    if (status > KR_INTERRUPTED && !run->unit) {
+        print_error("interrupted, so its outputs are not written");
+    } else if (status > KR_INTERRUPTED && run->done > 0 &&
+               run->done == run->count) { // as when live
         print_error("interrupted after %zu frames, so no video file is written", run->done);
     } else if (status > KR_INTERRUPTED) {
         print_error(

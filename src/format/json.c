@@ -88,6 +88,10 @@ static void report_syntax(const kr_json *json, const char *at) {
         cause = "a comment starts with //, and a .ray file goes after --in";
     } else if (*at == '.') {
         cause = "a number needs a digit before its point";
+    } else if (*at == '`') {
+        cause = "remove the ``` lines around it";
+    } else if (strncasecmp(at, "nan", 3) == 0 || strncasecmp(at + (*at == '-'), "inf", 3) == 0) {
+        cause = "a number must be finite, and a word needs quotes";
     } else if (!at[strspn(at, BLANKS)]) {
         cause = "the file ends too soon";
     }

@@ -147,9 +147,10 @@ static bool read_shard(const kr_option *option, const char *value, void *field, 
 
 static bool read_frames(const kr_option *option, const char *value, void *field, kr_log *log) {
     kr_frame_ranges ranges = {0};
-    if (!kr_parse_frames(value, &ranges)) {
+    if (strcmp(value, "all") != 0 && !kr_parse_frames(value, &ranges)) {
         free(ranges.items);
-        return refuse(option, value, "frame numbers and rising ranges, like 0-99x2,150", log);
+        return refuse(option, value, "frame numbers and rising ranges, like 0-99x2,150; or all",
+                      log);
     }
     free(((kr_frame_ranges *)field)->items);
     *(kr_frame_ranges *)field = ranges;

@@ -99,6 +99,27 @@ class Finding(ClassCase):
         self.assertEqual(self.columns(self.run_class(), "entry", "scene"),
                          [("ann", "final.zip/hw/hw/Zoë.RAY"), ("bob", "upload.ZIP/hw/hw/Zoë.RAY")])
 
+    def test_names_in_a_zip_file_from_windows_keep_their_accents(self):
+        packed = zipped({"cafX.ray": STILL, "cafY.ray": STILL})
+        self.hand_in({"ann.zip": packed.replace(b"cafX", "café".encode("cp437"))
+                      .replace(b"cafY", "cafè".encode("cp437"))})
+        self.assertEqual([row["scene"] for row in self.run_class()], ["cafè.ray", "café.ray"])
+
+    def test_a_damaged_inner_zip_file_is_named_and_the_rest_is_shown(self):
+        self.hand_in({"ann/good.ray": STILL, "ann/old.zip": zipped({"a.ray": STILL})[:40]})
+        for _ in range(2):
+            rows = self.run_class()
+            self.assertEqual(self.columns(rows, "scene", "status"),
+                             [("good.ray", "ok"), ("", "error")])
+            self.assertIn("'old.zip' is empty, cut short", rows[1]["problem"])
+
+    def test_a_shot_s_own_choice_of_frames_is_set_aside(self):
+        shot = {"version": 1, "scene": "a.ray",
+                "options": {"fps": 24, "duration": 1, "frames": "10-23"}}
+        self.hand_in({"ann/a.ray": STILL, "ann/film.json": json.dumps(shot)})
+        self.assertEqual([row["status"] for row in self.run_class()], ["ok"])
+        self.assertEqual(self.scenes()[0]["frames"], 4)
+
     def test_copies_and_the_handout_are_named(self):
         self.write("handout/start.ray", MOVING)
         self.write("handout/spin.key", SPIN)

@@ -158,6 +158,12 @@ class Ply(ModelCase):
                 "element edge 1\nproperty int vertex1\nend_header\n5 0 1 3 2 -1\n" + rows() + "0\n")
         self.assert_shows(self.write("a.ply", text), [(217,) * 3] * 4, says="its 'edge' elements")
 
+    def test_what_the_header_does_not_account_for_is_named(self):
+        face = "4 0 1 2 3\n"
+        for text, says in ((ply("ascii") + rows() + 2 * face, "the lines after those"),
+                           (ply("ascii", notes="proprety x\n") + rows() + face, "'proprety'")):
+            self.assert_shows(self.write("a.ply", text), [(217,) * 3] * 4, says=says)
+
     def test_errors_are_located(self):
         self.assert_refused("a.ply", ply("ascii") + rows() + "3 0 1 4\n", "a.ply:14:1: error")
         self.assert_refused("a.ply", ply("ascii", code="real"), "a.ply:4:10: error")

@@ -108,6 +108,18 @@ class Schema(Case):
             self.keyrender("check", "--shot", f"{i}.json", "--in", DATA / "ray/scene.ray",
                            status=3 if i else 0)
 
+    def test_both_take_the_same_keys_in_each_kind_of_entry(self):
+        kinds = {"shot": str(DATA / "shot/bounce.json"), "scene": str(DATA / "ray/ball.ray"),
+                 "still": str(DATA / "ray/checker.png"), "card": "a", "credits": "a"}
+        extras = {"speed": 2, "size": 0.1, "background": "white", "fade": 0.1, "card": "b"}
+        films = [{"version": 1, "sequence": [{kind: value, key: extra}]}
+                 for kind, value in kinds.items() for key, extra in extras.items()]
+        films.append({**films[0], "sound": str(DATA / "gallery/short/twinkle.ogg")})
+        accepted = self.accepted(*films)
+        self.assertEqual(len(accepted), 14)
+        for i in range(len(films)):
+            self.keyrender("check", "--shot", f"{i}.json", status=0 if i in accepted else 3)
+
     def test_both_know_the_same_names(self):
         """The reader lists what it knows when it meets a name that is near none."""
         top, parts, odd = SCHEMA["properties"], SCHEMA["$defs"], {"qqqqqq": 1}

@@ -14,7 +14,7 @@ bool kr_shot_check_version(const kr_json *json) {
     }
     return kr_json_expect(json, version,
                           cJSON_IsNumber(version) && version->valuedouble == KR_SHOT_VERSION,
-                          "the version 1");
+                          "the version 1, as a number without quotes");
 }
 
 static void add_option(kr_shot_options *options, const kr_json *json, const char *name,

@@ -241,7 +241,7 @@ static bool parse(kr_gltf *gltf, const char *text, const kr_source *source) {
         place = (kr_place){source, (uint32_t)(end - text)};
     }
     return kr_import_fail_at(gltf->import, "bad-model", place, "its JSON is %s",
-                             *end ? "not valid" : "cut short");
+                             *end ? "not valid" : "cut short, or is not valid at its end");
 }
 
 static bool parse_binary(kr_gltf *gltf, kr_bytes file) {

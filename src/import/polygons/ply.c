@@ -214,6 +214,11 @@ static void read_elements(reader *r) {
     for (size_t i = first_face; i < r->header.elements.count; i++) {
         read_element(r, &elements[i], choose_use(r, &elements[i], true));
     }
+    double number = 0;
+    if (r->header.format == KR_PLY_TEXT && !r->import->has_failed &&
+        kr_word_to_number(kr_words_next_in_text(&r->words), &number)) {
+        kr_import_leave_out(r->import, "the lines after those that its header counts");
+    }
 }
 
 static void add_materials(reader *r) {
@@ -254,7 +259,7 @@ void kr_ply_read(kr_import *import) {
         add_materials(&r);
     }
     if (r.vertices.count > 0 && r.builder.surface.triangles.count == 0) {
-        kr_import_fail(import, "it has no faces, only a cloud of points");
+        kr_import_fail(import, "its header declares no faces with indices, only a cloud of points");
     }
     kr_polygon_builder_finish(&r.builder);
     kr_ply_header_release(&r.header);

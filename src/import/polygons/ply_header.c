@@ -111,6 +111,10 @@ static bool read_line(kr_words *words, kr_word keyword, kr_ply_header *header) {
     if (kr_word_is(keyword, "comment") && kr_word_is(kr_words_next(words), "TextureFile")) {
         KR_PUSH(header->textures, kr_words_rest(words));
     }
+    if (!kr_word_is(keyword, "ply") && !kr_word_is(keyword, "comment") &&
+        !kr_word_is(keyword, "obj_info")) {
+        kr_import_leave_out(words->import, "the header's line '%.*s'", KR_WORD_ARGUMENTS(keyword));
+    }
     return true;
 }
 
