@@ -53,11 +53,16 @@ class Buffer:
         return len(self.accessors) - 1
 
 
+SPECULAR = "KHR_materials_specular"
+
+
 def material(name: str) -> Json:
     colour, roughness = MATERIALS[name]
     linear = [round(((value + 0.055) / 1.055) ** 2.4, 4) for value in colour]
     glow = {"emissiveFactor": [0.8, 0.8, 0.8]} if name == "glints" else {}
-    return {"name": name, **glow, "pbrMetallicRoughness": {
+    # Fur and wool have next to no sheen, which would only make them pale.
+    matte = {"extensions": {SPECULAR: {"specularFactor": 0.1}}} if roughness >= 0.6 else {}
+    return {"name": name, **glow, **matte, "pbrMetallicRoughness": {
         "baseColorFactor": [*linear, 1], "metallicFactor": 0, "roughnessFactor": roughness}}
 
 
@@ -142,6 +147,7 @@ def encode(body: Mesh, face: Mesh, expressions: dict[str, Mesh], clips: dict[str
         "scene": 0,
         "scenes": [{"nodes": [NODES["hips"], NODES["body"]]}],
         "nodes": encode_nodes(),
+        "extensionsUsed": [SPECULAR],
         "materials": [material(name) for name in MATERIALS],
         "meshes": [encode_mesh(buffer, body, {}), encode_mesh(buffer, face, expressions)],
         "skins": [{"joints": [NODES[joint] for joint in JOINTS],

@@ -5,8 +5,8 @@ from math import cos, pi, radians, sin
 
 from harness import SMALL
 
-from .models import (BLACK, BLUE, CORNERS, GREEN, QUARTER_COLOURS, QUARTERS, RED, UVS, WHITE,
-                     ModelCase, data_uri, quartered, square)
+from models import (BLACK, BLUE, CORNERS, GREEN, QUARTER_COLOURS, QUARTERS, RED, UVS, WHITE,
+                    ModelCase, data_uri, quartered, square)
 
 # A small square about the origin, which covers one of the four points when it is moved there.
 PATCH = [(x / 4, y / 4, 0) for x, y, _ in CORNERS]

@@ -1,5 +1,5 @@
 """Height fields, from pictures that the tests write."""
-from .models import WHITE, ModelCase, png
+from models import WHITE, ModelCase, png
 
 
 class HeightFields(ModelCase):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import PROGRAM, SANITIZED
 
-from .models import BLACK, QUARTER_COLOURS, QUARTERS, RED, Gltf, ModelCase, square
+from models import BLACK, QUARTER_COLOURS, QUARTERS, RED, Gltf, ModelCase, square
 
 # Google's encoder made this from a square of side 1 about the origin. Its vertices are red, and
 # follow joints 0 and 1 by 3/4 and 1/4.

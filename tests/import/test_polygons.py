@@ -4,8 +4,8 @@ from math import cos, pi, sin
 
 from harness import SMALL
 
-from .models import (BLACK, BLUE, CORNERS, GREEN, QUARTER_COLOURS, QUARTERS, RED, WHITE, ModelCase,
-                     png, quartered)
+from models import (BLACK, BLUE, CORNERS, GREEN, QUARTER_COLOURS, QUARTERS, RED, WHITE, ModelCase,
+                    png, quartered)
 
 VERTICES = "".join("v %d %d %d\n" % corner for corner in CORNERS)
 UVS = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
