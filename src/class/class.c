@@ -36,12 +36,37 @@ static bool is_within(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
-// Whether the folder is new, empty, or from an earlier run, which left its folder `own` there.
+// In the folder of entries' results. Without it, that folder may be someone else's.
+#define MARK ".keyrender-class"
+
+// Whether the folder is new or empty, or else `own` is an earlier run's.
 static bool is_free_for_results(const char *folder, const char *own) {
     kr_text_list names = {0};
-    bool is_free = !kr_folder_list(folder, &names) || names.count == 0 || access(own, F_OK) == 0;
+    char *mark = kr_path_join(own, MARK);
+    bool is_free = !kr_folder_list(folder, &names) || names.count == 0 || access(mark, F_OK) == 0;
     kr_text_list_release(&names);
+    free(mark);
     return is_free;
+}
+
+// `out` and `own` are resolved.
+static bool would_replace_named_file(const kr_options *options, const char *out, const char *own) {
+    static const char *const outputs[] = {"index.html",  "key.csv",   "reel.mp4",
+                                          "report.json", "sheet.png", "table.csv"};
+    const char *const paths[] = {options->sky_path, options->camera_path, options->audio_path,
+                                 options->figure_path};
+    bool would = false;
+    for (size_t i = 0; i < KR_COUNT(paths); i++) {
+        char *path = kr_path_resolve(paths[i] ? paths[i] : "/");
+        would |= is_within(path, own);
+        for (size_t k = 0; k < KR_COUNT(outputs); k++) {
+            char *output = kr_path_join(out, outputs[k]);
+            would |= strcmp(path, output) == 0;
+            free(output);
+        }
+        free(path);
+    }
+    return would;
 }
 
 // The results may be a folder among the entries, but may not mix with an entry's or the handout's
@@ -56,7 +81,9 @@ static bool keeps_apart(const kr_class_run *run) {
     bool is_apart = !is_within(folder, own) && !is_within(handout, own) &&
                     (!is_within(out, folder) ||
                      (strcmp(parent, folder) == 0 && is_free_for_results(out, own))) &&
-                    !(run->options->handout_path && is_within(out, handout));
+                    !(run->options->handout_path && is_within(out, handout)) &&
+                    is_free_for_results(own, own) &&
+                    !would_replace_named_file(run->options, out, own);
     free(handout);
     free(folder);
     free(own);
@@ -75,7 +102,8 @@ static kr_status check_usage(kr_class_run *run) {
     run->out = options->output_paths.items[0];
     if (!keeps_apart(run)) {
         kr_log_error(run->log, "overwrites-input", KR_NOWHERE,
-                     "cannot write to '%s': the results would mix with the inputs", run->out);
+                     "cannot write to '%s': the results would mix with the inputs or other files",
+                     run->out);
         return KR_ERROR_OUTPUT;
     }
     run->most_frames =
@@ -98,9 +126,9 @@ static bool is_handed_down(const kr_option *option) {
 }
 
 static void digest_file(kr_digest *digest, const char *path) {
-    char digits[KR_DIGEST_DIGITS + 1];
-    kr_class_digest_file(path, digits);
-    kr_digest_add(digest, digits, sizeof digits);
+    kr_bytes bytes = kr_file_read_quietly(path);
+    kr_digest_add(digest, bytes.data, bytes.size);
+    free(bytes.data);
 }
 
 static void list_flags(kr_class_run *run, kr_digest *digest) {
@@ -255,9 +283,8 @@ static bool list_entries(roster *r) {
 // Two runs would remove each other's files. Gives a descriptor that holds the lock, or -1.
 static int lock_results(const kr_class_run *run) {
     char *folder = kr_path_join(run->out, "entries");
-    int lock = kr_folder_create(folder) && access(folder, W_OK) == 0
-                   ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-                   : -1;
+    char *mark = kr_path_join(folder, MARK);
+    int lock = kr_folder_create(folder) ? open(mark, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
     if (lock < 0) {
         kr_log_error(run->log, "cannot-write", KR_NOWHERE, "cannot write to '%s': %s", run->out,
                      strerror(errno));
@@ -267,6 +294,7 @@ static int lock_results(const kr_class_run *run) {
         close(lock);
         lock = -1;
     }
+    free(mark);
     free(folder);
     return lock;
 }

@@ -195,7 +195,11 @@ static bool film_still(filming *f) {
     }
     set_length(&orbit, total - held);
     bool is_filmed = false;
-    if (!f->scene.is_shot && (chooses_camera(f->options) || try_orbit(&orbit))) {
+    if (f->scene.is_shot) { // it may have sound
+        held = 0;
+        set_length(f, total);
+        is_filmed = render_film(f, total);
+    } else if (chooses_camera(f->options) || try_orbit(&orbit)) {
         held = chooses_camera(f->options) ? 0 : held;
         set_length(&orbit, total - held);
         is_filmed = render_film(&orbit, total - held);

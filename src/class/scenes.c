@@ -65,6 +65,29 @@ static void list_candidates(search *s, kr_text_list files) {
     }
 }
 
+static bool are_neighbours(const candidate *a, const candidate *b) {
+    size_t length = (size_t)(kr_path_name(a->path) - a->path);
+    return length == (size_t)(kr_path_name(b->path) - b->path) &&
+           strncmp(a->path, b->path, length) == 0;
+}
+
+// Of several files with one name, one beside the file that names it is taken to be meant.
+static void add_mentions(search *s, candidate *file, kr_named_list named) {
+    size_t count = named.count < KR_MAX_ENTRY_SCENES ? named.count : KR_MAX_ENTRY_SCENES;
+    bool has_neighbour = false;
+    for (size_t i = 0; i < count; i++) {
+        const candidate *other = &s->files.items[named.items[i].value];
+        has_neighbour |= other != file && are_neighbours(file, other);
+    }
+    for (size_t i = 0; i < count; i++) {
+        candidate *other = &s->files.items[named.items[i].value];
+        if (other != file && (!has_neighbour || are_neighbours(file, other))) {
+            KR_PUSH(file->mentions, named.items[i].value);
+            other->is_mentioned = true;
+        }
+    }
+}
+
 // Mentions only guess at what a file uses. They say which files to check first, and they stand in
 // for the list of files that a failed check does not give.
 static void find_mentions(search *s, size_t index) {
@@ -78,13 +101,7 @@ static void find_mentions(search *s, size_t index) {
         if ((unsigned char)word[strlen(word) - 1] <= '9') {
             continue; // most words are numbers
         }
-        kr_named_list named = kr_name_index_matches(&s->by_name, word);
-        for (size_t i = 0; i < named.count && i < KR_MAX_ENTRY_SCENES; i++) {
-            if ((size_t)named.items[i].value != index) {
-                KR_PUSH(file->mentions, named.items[i].value);
-                s->files.items[named.items[i].value].is_mentioned = true;
-            }
-        }
+        add_mentions(s, file, kr_name_index_matches(&s->by_name, word));
     }
     free(text);
 }

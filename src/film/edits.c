@@ -192,6 +192,7 @@ static bool enter(edit_reader *r, const char *path, kr_place named_at) {
 static bool open_file(edit_reader *r, const char *path, kr_place named_at, open_edit *o) {
     size_t errors = r->log->errors;
     o->edit = KR_NEW(kr_edit, 1);
+    o->edit->most_seconds = NAN;
     o->own = kr_options_create();
     if (!kr_finder_open(&o->finder, path, o->flags->root, r->log)) {
         return false;
@@ -220,6 +221,9 @@ static kr_edit *read_inner(edit_reader *r, const kr_entry *entry, const kr_optio
     }
     open_edit o = {.flags = flags};
     if (open_file(r, entry->path, entry->place, &o)) {
+        o.edit->most_seconds = o.own->duration;
+        o.edit->audio_path = kr_film_keep_text(r->film, o.own->audio_path);
+        kr_options_note_inputs(o.own, &r->film->inputs);
         read_segments(r, &o);
     }
     close_file(&o);

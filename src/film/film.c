@@ -6,8 +6,7 @@
 
 #include <search.h>
 
-// Returns a copy that lasts as long as the film.
-static char *keep_text(kr_film *film, const char *text) {
+char *kr_film_keep_text(kr_film *film, const char *text) {
     if (!text) {
         return NULL;
     }
@@ -29,15 +28,13 @@ static double measure_shot(const kr_shot *shot, kr_log *log) {
     return seconds;
 }
 
-// Keeps what the film must know of a shot while that is not in memory.
-static bool note_shot(kr_film *film, kr_footage *footage, const kr_shot *shot, kr_log *log) {
-    size_t errors = log->errors;
-    footage->seconds = measure_shot(shot, log);
-    footage->backdrop = kr_shot_backdrop(shot);
-    kr_advice_request advice = kr_shot_advice_request(shot, 0, 0, log);
-    kr_advice_judge_lights(&advice);
-    kr_shot_list_events(shot, kr_max(footage->seconds, footage->shown_until), log, &footage->events,
-                        &footage->sounds);
+static bool list_events(kr_film *film, kr_footage *footage, const kr_shot *shot, kr_log *log) {
+    free(footage->events.items);
+    footage->events = (kr_events){0};
+    footage->sounds.count = 0;
+    footage->listed_until = kr_max(footage->seconds, footage->shown_until);
+    bool listed =
+        kr_shot_list_events(shot, footage->listed_until, log, &footage->events, &footage->sounds);
     if (shot->options->audio_path) {
         KR_PUSH(
             footage->sounds,
@@ -45,14 +42,38 @@ static bool note_shot(kr_film *film, kr_footage *footage, const kr_shot *shot, k
     }
     for (size_t i = 0; i < footage->events.count; i++) {
         kr_event *event = &footage->events.items[i];
-        event->name = keep_text(film, event->name);
-        event->actor = keep_text(film, event->actor);
+        event->name = kr_film_keep_text(film, event->name);
+        event->actor = kr_film_keep_text(film, event->actor);
     }
     for (size_t i = 0; i < footage->sounds.count; i++) {
-        footage->sounds.items[i].path = keep_text(film, footage->sounds.items[i].path);
+        footage->sounds.items[i].path = kr_film_keep_text(film, footage->sounds.items[i].path);
         footage->sounds.items[i].place = footage->entry->place;
     }
-    return log->errors == errors;
+    return listed;
+}
+
+// Keeps what the film must know of a shot while that is not in memory.
+static bool note_shot(kr_film *film, kr_footage *footage, const kr_shot *shot, kr_log *log) {
+    size_t errors = log->errors;
+    footage->seconds = measure_shot(shot, log);
+    footage->backdrop = kr_shot_backdrop(shot);
+    kr_advice_request advice = kr_shot_advice_request(shot, 0, 0, log);
+    kr_advice_judge_lights(&advice);
+    return list_events(film, footage, shot, log) && log->errors == errors;
+}
+
+// An entry that is trimmed by an event may reach past what its shot was planned for.
+bool kr_film_extend_footage(kr_film *film, kr_footage *footage, kr_log *log) {
+    if (footage->shown_until <= footage->listed_until + 1e-9) {
+        return true;
+    }
+    if (film->pool->loaded[footage->index].shot) {
+        kr_pool_put_away(film->pool, footage);
+    }
+    bool extended = kr_pool_load(film->pool, footage, log) == KR_OK &&
+                    list_events(film, footage, film->pool->loaded[footage->index].shot, log);
+    kr_pool_keep_small(film->pool);
+    return extended;
 }
 
 // Shots come before stills, since the first gives the backdrop that stills are drawn over.
@@ -83,17 +104,6 @@ static unsigned choose_backdrop(const kr_film *film) {
         }
     }
     return 0;
-}
-
-// An entry that is trimmed by an event may reach past what its shot was loaded for.
-static void put_away_short_shots(kr_film *film) {
-    for (size_t i = 0; i < film->footage.count; i++) {
-        const kr_shot *shot = film->pool->loaded[i].shot;
-        if (shot &&
-            shot->horizon < film->footage.items[i]->shown_until + shot->options->draw.shutter) {
-            kr_pool_put_away(film->pool, film->footage.items[i]);
-        }
-    }
 }
 
 static void add_titles(kr_digest *digest, const kr_edit *edit) {
@@ -140,7 +150,6 @@ static kr_status load(kr_film *film, const kr_options *given, kr_log *log) {
     if (!is_good || !kr_film_lay_out(film, log)) {
         return KR_ERROR_INPUT;
     }
-    put_away_short_shots(film);
     take_fingerprints(film);
     return KR_OK;
 }

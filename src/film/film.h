@@ -26,6 +26,7 @@ typedef struct {
     kr_fingerprint fingerprint;
     double seconds; // its own length; 0 if it stands still
     unsigned backdrop;
+    double listed_until;    // the time up to which the next two are known
     kr_events events;       // whose names are in the film's `texts`
     kr_timed_sounds sounds; // likewise their paths
 } kr_footage;
@@ -56,6 +57,8 @@ struct kr_edit {
     kr_sequence sequence;
     kr_segment *segments; // as its entries
     double seconds;
+    double most_seconds;    // a nested one's option "duration", or NaN
+    char *audio_path;       // its option "audio", in the film's `texts`; or NULL
     kr_events events;       // of its shots, in its own time
     kr_timed_sounds sounds; // likewise
 };
@@ -78,6 +81,9 @@ typedef struct {
 kr_status kr_film_load(const kr_options *given, kr_log *log, kr_film **film);
 void kr_film_destroy(kr_film *film);
 
+// Returns a copy that lasts as long as the film, or NULL for NULL.
+char *kr_film_keep_text(kr_film *film, const char *text);
+
 // Black, of the frames' size, and with alpha if they have it.
 kr_picture kr_film_make_picture(const kr_film *film);
 
@@ -94,6 +100,8 @@ static inline double kr_segment_start(const kr_segment *segment, kr_rate rate) {
 // edits.c: reads the sequences, and lists the footage.
 kr_status kr_film_read_edits(kr_film *film, const kr_options *given, kr_log *log);
 void kr_edit_destroy(kr_edit *edit);
+// film.c: lists a shot's events and sounds again, if they end before its `shown_until`.
+bool kr_film_extend_footage(kr_film *film, kr_footage *footage, kr_log *log);
 // layout.c: once the footage is known, gives each segment its titles and its times.
 bool kr_film_lay_out(kr_film *film, kr_log *log);
 // mix.c: brings a laid-out edit's events and sounds up from its segments.

@@ -111,6 +111,7 @@ static bool trim(const layout *l, kr_segment *segment, double length, const kr_e
     }
     if (segment->footage) {
         segment->footage->shown_until = kr_max(segment->footage->shown_until, end);
+        return kr_film_extend_footage(l->film, segment->footage, l->log);
     }
     return true;
 }
@@ -192,6 +193,7 @@ static bool lay_out_edit(const layout *l, kr_edit *edit) {
         }
         warn_of_what_is_unseen(segment, l->log);
     }
+    edit->seconds = kr_min(edit->seconds, edit->most_seconds);
     return kr_edit_gather_sounds(edit, l->rate, l->log);
 }
 

@@ -120,6 +120,12 @@ class Finding(ClassCase):
         self.assertEqual([row["status"] for row in self.run_class()], ["ok"])
         self.assertEqual(self.scenes()[0]["frames"], 4)
 
+    def test_a_broken_file_does_not_hide_a_namesake_of_what_it_uses(self):
+        self.hand_in({"ann/old/try.json": '{"version": 1, "scene": "ball.ray", "oops": 1}',
+                      "ann/old/ball.ray": STILL, "ann/final/ball.ray": STILL})
+        self.assertEqual(self.columns(self.run_class(), "scene", "status"),
+                         [("final/ball.ray", "ok"), ("old/try.json", "error")])
+
     def test_copies_and_the_handout_are_named(self):
         self.write("handout/start.ray", MOVING)
         self.write("handout/spin.key", SPIN)
@@ -226,8 +232,7 @@ class Showing(ClassCase):
         with wave.open(tone, "wb") as sound:
             sound.setparams((1, 2, 8000, 0, "NONE", ""))
             sound.writeframes(struct.pack("<16h", *[9000] * 8, *[-9000] * 8) * 500)
-        shot = {"version": 1, "scene": "a.ray", "options": {"duration": 1},
-                "sound": [{"file": "tone.wav"}]}
+        shot = {"version": 1, "scene": "a.ray", "sound": [{"file": "tone.wav"}]}
         self.hand_in({"1/a.ray": "#background 1 0 0\n" + STILL, "2/film.json": json.dumps(shot),
                       "2/a.ray": "#background 0 0 1\n" + STILL, "2/tone.wav": tone.getvalue()})
         self.run_class("--strict")
@@ -249,7 +254,7 @@ class Showing(ClassCase):
         (self.folder / "in/ann").rename(self.folder / "in/bob")
         self.run_class("--blind")
         self.assertEqual((self.read("out/reel.mp4"), self.read("out/sheet.png")), blind)
-        self.assertEqual(len(self.files("out/entries")), 1)
+        self.assertEqual(len(list(self.folder.glob("out/entries/[!.]*"))), 1)
         self.run_class()
         self.assertNotEqual(self.read("out/sheet.png"), blind[1])
         self.assertNotIn("key.csv", self.files("out"))
@@ -284,6 +289,22 @@ class Showing(ClassCase):
         self.keyrender("class", "in", "--out", "out", "--figure", "lost.ray", status=3,
                        says="lost.ray")
         self.assertEqual(self.files(), ["in"])
+
+    def test_other_people_s_files_and_the_flags_files_are_not_replaced(self):
+        self.hand_in({"ann/a.ray": STILL})
+        self.write("site/entries/2024000000000017/essay.txt", "mine")
+        self.keyrender("class", "in", "--out", "site", status=4, says="other files")
+        self.assertEqual(self.read("site/entries/2024000000000017/essay.txt"), b"mine")
+        self.run_class()
+        self.run_class("--sky-picture", "out/sheet.png", status=4, says="mix with the inputs")
+
+    def test_any_change_to_the_sky_draws_again(self):
+        self.hand_in({"ann/a.ray": STILL})
+        for blue in 9, 32:  # both are white space as text
+            self.tool("ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgb24", "-s",
+                      "4x2", "-i", self.write("sky.rgb", bytes([99, 99, blue]) * 8), "sky.bmp")
+            self.run_class("--sky-picture", "sky.bmp")
+            self.assertIn("(0 unchanged)", self.done.stdout)
 
 
 @unittest.skipIf(SANITIZED, "the page is the same in every build")

@@ -50,6 +50,19 @@ class Sound(CuttingRoom):
                              {"card": "", "duration": 0.5})
         self.assert_heard(film, [0.5, 0.7, 1, 1.5])
 
+    def test_a_trim_from_an_action_may_run_past_the_shot_s_own_length(self):
+        shot = self.clock("a.json", RED, 2, **{**WAVE, "cues": ["1 wave", "5 wave"]},
+                          sound=[{"file": self.tone("tap.wav", 0.1), "on": "wave"}])
+        film = self.sequence({"shot": shot, "from": {"on": "wave", "at": "end"}, "duration": 4})
+        self.assert_heard(film, [3.5, 3.6])
+
+    def test_a_nested_sequence_keeps_its_duration_and_its_audio(self):
+        inner = self.sequence({"card": "a", "duration": 4}, name="inner.json",
+                              options={"duration": 1, "audio": self.tone("long.wav", 3)})
+        film = self.sequence({"card": "b", "duration": 1}, {"shot": inner},
+                             {"card": "c", "duration": 1})
+        self.assert_heard(film, [1, 2])
+
     def test_a_shot_alone_plays_its_sounds(self):
         sound = [{"file": self.tone("beep.wav", 0.1), "on": "wave"}]
         self.assert_heard(self.clock("a.json", RED, 4, sound=sound, **WAVE), [1, 1.1, 3, 3.1],
