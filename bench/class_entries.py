@@ -1,5 +1,4 @@
 """How the cost of `keyrender class` grows with the count of entries."""
-import os
 import subprocess
 import tempfile
 import zipfile
@@ -39,13 +38,13 @@ def write_entry(folder: Path, number: int) -> None:
 
 
 def run(program: str, folder: Path) -> Cost:
-    command = [program, "class", str(folder / "in"), "--out", str(folder / "out"), *FLAGS]
-    _, status, usage = os.wait4(os.posix_spawn(program, command, os.environ), 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    """GNU time stands between, or the peak would include this script's memory at the fork."""
+    subprocess.run(["/usr/bin/time", "-f", "%U %S %M", "-o", "cost", program, "class", "in",
+                    "--out", "out", *FLAGS], cwd=folder, check=True)
     if '"error"' in (folder / "out/table.csv").read_text():
         raise RuntimeError("an entry was not rendered")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    user, system, kibibytes = map(float, (folder / "cost").read_text().split())
+    return Cost(user + system, kibibytes * 1024 / 1e6)
 
 
 def measure(program: str, count: int) -> tuple[Cost, Cost]:

@@ -5,6 +5,7 @@ The exit status is 1 if a target is missed.
 """
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -216,13 +217,15 @@ def time_serial_work(_: argparse.Namespace) -> None:
 
 
 def time_threads(options: argparse.Namespace) -> None:
-    print_heading("Job", "One thread, wall s", "Two", "Two, CPU s", "Speed-up", "Target")
+    print_heading("Job", "One core, wall s", "Two", "Two, CPU s", "Speed-up", "Target")
     large = "--frames 0 --width 7680 --height 4320"
     jobs = {"the default job": [[*DEFAULT_JOB, "--threads", str(n)] for n in (1, 2)],
             "robots, one frame of 7680x4320":
             [keyrender("robots", large, samples=None, threads=n) for n in (1, 2)]}
     for name, commands in jobs.items():
-        one, two = run_in_turn({"1": commands[0], "2": commands[1]}, options.rounds).values()
+        # An encoder's threads would use the second core whatever --threads says.
+        alone = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *commands[0]]
+        one, two = run_in_turn({"1": alone, "2": commands[1]}, options.rounds).values()
         gain = one.wall / two.wall
         print_row(name, f"{one.wall:.2f}", f"{two.wall:.2f}", f"{two.cpu:.2f}", f"{gain:.2f}x",
                   judge(name, f"{LEAST_SCALING}x", gain >= LEAST_SCALING))
@@ -345,7 +348,7 @@ def main() -> None:
                         help="default: " + " ".join(USUAL_PARTS))
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
     parser.add_argument("--rounds", type=int, default=3,
-                        help="for antialiasing, threads and loading")
+                        help="for antialiasing, threads, loading and growth")
     parser.add_argument("--record", action="store_true",
                         help="write the tables into docs/performance.md")
     options = parser.parse_args()

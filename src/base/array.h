@@ -14,7 +14,7 @@ static inline void *kr_array_make_room(void *items, size_t count, size_t *capaci
     if (items && count < *capacity) {
         return items;
     }
-    *capacity = count + count / 2 + 8;
+    *capacity = count + count / 2 + (size > 256 ? 1 : 8); // a scene may have many short arrays
     return kr_reallocate(items, *capacity, size);
 }
 

@@ -3,6 +3,7 @@
 #include "base/path.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 // Raise it when the same inputs simulate otherwise, so that stored bakes are made again.
@@ -18,19 +19,37 @@ kr_fingerprint kr_digest_take(kr_digest *digest) {
     return fingerprint;
 }
 
+// A piece at a time, so that a large scene is not in memory twice. False if it cannot be read.
+static bool add_contents(kr_digest *digest, const char *path) {
+    kr_log unheard;
+    kr_log_open(&unheard, (kr_reporter){0});
+    FILE *file = kr_file_check(path, KR_NOWHERE, &unheard) ? fopen(path, "rbe") : NULL;
+    kr_log_close(&unheard);
+    if (!file) {
+        return false;
+    }
+    char block[1 << 16];
+    for (size_t size = sizeof block; size == sizeof block;) {
+        size = fread(block, 1, sizeof block, file);
+        kr_digest_add(digest, block, size);
+    }
+    bool is_whole = !ferror(file);
+    (void)fclose(file);
+    return is_whole;
+}
+
 // The contents of a file that has changed are gone, but its inode and time still tell them apart.
 kr_fingerprint kr_fingerprint_file(const kr_input *input) {
     kr_digest *digest = kr_digest_start();
-    kr_bytes bytes = kr_file_read_quietly(input->path);
-    if (bytes.data && !kr_input_has_changed(input)) {
-        kr_digest_add(digest, bytes.data, bytes.size);
-    } else if (!input->exists) { // as FILE#CLIP is not; the file itself is among the uses
+    if (add_contents(digest, input->path) && !kr_input_has_changed(input)) {
+        return kr_digest_take(digest);
+    }
+    if (!input->exists) { // as FILE#CLIP is not; the file itself is among the uses
         kr_digest_add_text(digest, kr_path_name(input->path));
     } else {
         kr_digest_add(digest, &input->id, sizeof input->id);
         kr_digest_add(digest, &input->modified_ns, sizeof input->modified_ns);
     }
-    free(bytes.data);
     return kr_digest_take(digest);
 }
 
