@@ -26,8 +26,11 @@ static kr_mesh read_mesh(FILE *file, kr_vec3 eye) {
     for (float point[3]; fread(point, sizeof point, 1, file) == 1;) {
         KR_PUSH(points, kr_vec3_subtract(kr_vec3_from_floats(point), eye));
     }
-    kr_mesh mesh = {KR_NEW(kr_vertex, points.count), points.count,
-                    KR_NEW(kr_triangle, points.count / 3), points.count / 3, kr_bounds_empty()};
+    kr_mesh mesh = {.vertices = KR_NEW(kr_vertex, points.count),
+                    .vertex_count = points.count,
+                    .triangles = KR_NEW(kr_triangle, points.count / 3),
+                    .triangle_count = points.count / 3,
+                    .bounds = kr_bounds_empty()};
     double farthest = 0;
     for (size_t i = 0; i < points.count; i++) {
         farthest = kr_max(farthest, kr_vec3_length(points.items[i]));
@@ -153,14 +156,14 @@ int main(int count, char **arguments) {
                                strtod(arguments[4], NULL));
     kr_mesh mesh = read_mesh(file, eye);
     (void)fclose(file);
-    kr_assets assets = {.meshes = {&mesh, 1}};
+    kr_assets assets = {.meshes = {&mesh, 1, 1}};
     kr_material material = kr_material_default();
     kr_body body = {KR_BODY_MESH, 0, kr_affine_identity()};
     kr_snapshot snapshot = {
         &assets,
         &material,
         1,
-        .bodies = {&body, 1},
+        .bodies = {&body, 1, 1},
         .camera = kr_camera_make(kr_vec3_splat(0), kr_vec3_make(0, 0, 1), kr_vec3_make(0, 1, 0), 1),
         .bounds = kr_bounds_around(kr_vec3_splat(0), kr_vec3_splat(0.99))};
     kr_draw_settings settings = {.width = 1, .height = 1};

@@ -91,5 +91,6 @@ foreach name : python_tests
     env: settings + {'PYTHONPATH': meson.current_source_dir() / 'cli'},
     depends: [keyrender, libkeyrender, import_helper],
     timeout: 300,
+    priority: name in ['shot/test_shots', 'class/test_class'] ? 2 : 1,
   )
 endforeach

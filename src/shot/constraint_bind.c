@@ -12,6 +12,9 @@ static uint32_t joint_above(const kr_scene *scene, uint32_t node) {
 
 // The target that shares the nearest ancestor, so that each copy of a figure reaches for its own.
 static uint32_t choose_target(const kr_scene *scene, const kr_node_list *targets, uint32_t node) {
+    if (targets->count == 0) {
+        return 0;
+    }
     size_t after = kr_node_list_count_before(targets, node);
     for (uint32_t ancestor = node; ancestor != 0; ancestor = scene->nodes.items[ancestor].parent) {
         if (after < targets->count && targets->items[after] < scene->nodes.items[ancestor].end) {
@@ -21,7 +24,7 @@ static uint32_t choose_target(const kr_scene *scene, const kr_node_list *targets
             return targets->items[after - 1];
         }
     }
-    return targets->count > 0 ? targets->items[0] : 0;
+    return targets->items[0];
 }
 
 // The latest "ground" constraint on the foot or above it. `grounds` has the latest on each node.

@@ -12,7 +12,7 @@ static bool is_quick(const kr_project *project) {
     const kr_physics *physics = &project->shot->script.physics;
     bool quick = physics->rate * (physics->warm_up + 1) < MOST_STEPS;
     for (size_t i = 0; quick && i < project->playback->bake.count; i++) {
-        const kr_prepared_system *model = &project->playback->bake.systems[i].model;
+        const kr_prepared_system *model = &project->playback->bake.systems[i].prepared;
         const kr_system *system = model->system;
         quick = system->is_lattice
                     ? system->lattice.rows * system->lattice.columns < MOST_POINTS / 10
