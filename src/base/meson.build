@@ -1,6 +1,7 @@
 library_sources += files(
   'file.c',
   'finder.c',
+  'folder.c',
   'inputs.c',
   'listings.c',
   'log.c',

@@ -92,3 +92,8 @@ char *kr_path_join(const char *folder, const char *name) {
     }
     return kr_text_format("%s%s%s", folder, strcmp(folder, "/") == 0 ? "" : "/", name);
 }
+
+bool kr_path_is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}

@@ -2,6 +2,8 @@
 #ifndef KR_BASE_PATH_H
 #define KR_BASE_PATH_H
 
+#include <stdbool.h>
+
 // The last component.
 const char *kr_path_name(const char *path);
 // What follows the name's last dot, or "".
@@ -18,5 +20,7 @@ char *kr_path_resolve(const char *path);
 void kr_path_tidy(char *path);
 // The way from a folder to a file.
 char *kr_path_relative(const char *folder, const char *path);
+// Whether a path is the folder, or lies in it. Both must be resolved.
+bool kr_path_is_within(const char *path, const char *folder);
 
 #endif

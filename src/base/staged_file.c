@@ -1,5 +1,6 @@
 #include "base/staged_file.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -49,24 +50,6 @@ static void report_failure(kr_log *log, const char *path, const char *reason) {
     kr_log_error(log, "cannot-write", KR_NOWHERE, "cannot write '%s': %s", path, reason);
 }
 
-// Returns 0 or an errno value.
-static int create_folders(char *folder) {
-    for (char *end = folder + 1;; end++) {
-        char separator = *end;
-        if (separator == '/' || !separator) {
-            *end = '\0';
-            int fault = access(folder, F_OK) == 0 || mkdir(folder, 0777) == 0 ? 0 : errno;
-            *end = separator;
-            if (fault && fault != EEXIST) {
-                return fault;
-            }
-        }
-        if (!separator) {
-            return 0;
-        }
-    }
-}
-
 // Machines that share a folder may share a process id too, so a taken name is passed over.
 static int create_staging_file(kr_staged_file *file, const char *folder) {
     static atomic_uint serial;
@@ -90,7 +73,7 @@ bool kr_staged_file_open(kr_staged_file *file, const char *path, kr_log *log) {
     }
     if (!fault || fault == ENOENT) {
         char *folder = kr_path_folder(path);
-        fault = create_folders(folder);
+        fault = kr_folder_create(folder);
         fault = fault ? fault : create_staging_file(file, folder);
         free(folder);
     }

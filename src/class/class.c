@@ -2,13 +2,14 @@
 #include "class/class.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/name_index.h"
 #include "base/name_set.h"
 #include "base/path.h"
 #include "base/threads.h"
 #include "class/child.h"
-#include "class/folder.h"
 #include "class/unpack.h"
+#include "load/fingerprint.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,12 +30,6 @@ typedef struct {
     atomic_size_t next;
     size_t done; // under the monitor's lock
 } roster;
-
-// Whether a resolved path is the folder, or lies in it.
-static bool is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
-}
 
 // In the folder of entries' results. Without it, that folder may be someone else's.
 #define MARK ".keyrender-class"
@@ -58,7 +53,7 @@ static bool would_replace_named_file(const kr_options *options, const char *out,
     bool would = false;
     for (size_t i = 0; i < KR_COUNT(paths); i++) {
         char *path = kr_path_resolve(paths[i] ? paths[i] : "/");
-        would |= is_within(path, own);
+        would |= kr_path_is_within(path, own);
         for (size_t k = 0; k < KR_COUNT(outputs); k++) {
             char *output = kr_path_join(out, outputs[k]);
             would |= strcmp(path, output) == 0;
@@ -78,10 +73,10 @@ static bool keeps_apart(const kr_class_run *run) {
     char *folder = kr_path_resolve(run->request.folder);
     char *handout =
         kr_path_resolve(run->options->handout_path ? run->options->handout_path : folder);
-    bool is_apart = !is_within(folder, own) && !is_within(handout, own) &&
-                    (!is_within(out, folder) ||
+    bool is_apart = !kr_path_is_within(folder, own) && !kr_path_is_within(handout, own) &&
+                    (!kr_path_is_within(out, folder) ||
                      (strcmp(parent, folder) == 0 && is_free_for_results(out, own))) &&
-                    !(run->options->handout_path && is_within(out, handout)) &&
+                    !(run->options->handout_path && kr_path_is_within(out, handout)) &&
                     is_free_for_results(own, own) &&
                     !would_replace_named_file(run->options, out, own);
     free(handout);
@@ -125,12 +120,6 @@ static bool is_handed_down(const kr_option *option) {
     return (kr_option_commands(option) & both) == both;
 }
 
-static void digest_file(kr_digest *digest, const char *path) {
-    kr_bytes bytes = kr_file_read_quietly(path);
-    kr_digest_add(digest, bytes.data, bytes.size);
-    free(bytes.data);
-}
-
 static void list_flags(kr_class_run *run, kr_digest *digest) {
     const kr_options *options = run->options;
     KR_PUSH(run->flags, kr_text_format("--lenient"));
@@ -148,7 +137,7 @@ static void list_flags(kr_class_run *run, kr_digest *digest) {
             KR_PUSH(run->flags, kr_text_format("--%s", name));
         } else if (given->option->flags & KR_OPTION_READS) {
             char *path = kr_path_resolve(given->value);
-            digest_file(digest, path);
+            kr_digest_add_file(digest, path);
             KR_PUSH(run->flags, kr_text_format("--%s=%s", name, path));
             free(path);
         } else {
@@ -168,7 +157,7 @@ static bool check_figure(kr_class_run *run, kr_digest *digest) {
     cJSON *report =
         kr_child_check(&trial, (kr_class_scene){.path = run->figure}, (kr_text_list){0});
     KR_JSON_FOR_EACH(file, kr_row_member(kr_row_member(report, "summary"), "files")) {
-        digest_file(digest, file->valuestring);
+        kr_digest_add_file(digest, file->valuestring);
     }
     const cJSON *error = kr_row_first_error(report);
     bool is_good = !error;
@@ -284,7 +273,8 @@ static bool list_entries(roster *r) {
 static int lock_results(const kr_class_run *run) {
     char *folder = kr_path_join(run->out, "entries");
     char *mark = kr_path_join(folder, MARK);
-    int lock = kr_folder_create(folder) ? open(mark, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+    int lock =
+        kr_folder_create(folder) == 0 ? open(mark, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
     if (lock < 0) {
         kr_log_error(run->log, "cannot-write", KR_NOWHERE, "cannot write to '%s': %s", run->out,
                      strerror(errno));

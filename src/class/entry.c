@@ -1,7 +1,7 @@
 // Runs one entry, or recalls its rows from an earlier run.
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/staged_file.h"
-#include "class/folder.h"
 #include "class/scenes.h"
 #include "class/unpack.h"
 

@@ -1,8 +1,8 @@
 // From a checked scene to its row and its pictures.
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/staged_file.h"
-#include "class/folder.h"
 #include "class/scenes.h"
 
 #include <math.h>

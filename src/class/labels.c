@@ -1,6 +1,7 @@
 #include "class/labels.h"
 
 #include "base/path.h"
+#include "display/composite.h"
 #include "output/stored_frame.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 enum { LONGEST_NAME = 60, LONGEST_REASON = 200 }; // bytes
 #define CAPTION_SIZE 0.045                        // of the frame's height
 #define CARD_SIZE 0.11
+#define CARD_COLOUR 0x242830
 
 static void append_cut(kr_text *text, const char *words, size_t most) {
     size_t length = strnlen(words, most);
@@ -81,10 +83,7 @@ kr_title *kr_class_title(const kr_class_run *run, kr_rows shown, size_t index, i
 }
 
 void kr_class_draw_card(const kr_title *card, kr_picture *picture) {
-    static const uint8_t slate[3] = {0x24, 0x28, 0x30};
-    for (size_t i = 0; i < kr_picture_pixel_count(picture); i++) {
-        memcpy(picture->pixels + 3 * i, slate, sizeof slate);
-    }
+    kr_picture_fill(picture, (kr_wash){CARD_COLOUR, .is_opaque = true});
     kr_title_draw(card, 0, 1, picture);
 }
 

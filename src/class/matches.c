@@ -1,8 +1,8 @@
 // Finds scenes that are the same as another entry's, or as the handout's.
+#include "base/folder.h"
 #include "base/name_index.h"
 #include "base/path.h"
 #include "class/class.h"
-#include "class/folder.h"
 #include "class/unpack.h"
 
 #include <stdio.h>

@@ -3,7 +3,6 @@ library_sources += files(
   'class.c',
   'entry.c',
   'filming.c',
-  'folder.c',
   'labels.c',
   'matches.c',
   'outputs.c',

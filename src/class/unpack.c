@@ -1,8 +1,8 @@
 #include "class/unpack.h"
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/shared_library.h"
-#include "class/folder.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -127,7 +127,7 @@ static bool copy_bytes(unpacker *u, byte_source from, FILE *to, const char *name
 
 static bool save(unpacker *u, byte_source from, const char *path, const char *name) {
     char *parent = kr_path_folder(path);
-    FILE *file = kr_folder_create(parent) ? fopen(path, "wbe") : NULL;
+    FILE *file = kr_folder_create(parent) == 0 ? fopen(path, "wbe") : NULL;
     bool is_saved = file ? copy_bytes(u, from, file, name) : report_unwritable(u, name);
     if (file && fclose(file) != 0 && is_saved) {
         is_saved = report_unwritable(u, name);
@@ -297,8 +297,7 @@ static bool add_plain_file(unpacker *u, const char *path, const char *name) {
 // A link is followed only to a file of the same source.
 static bool may_follow(const unpacker *u, const char *path, struct stat *target) {
     char *resolved = kr_path_resolve(path);
-    size_t length = strlen(u->source);
-    bool is_inside = strncmp(resolved, u->source, length) == 0 && resolved[length] == '/';
+    bool is_inside = kr_path_is_within(resolved, u->source);
     free(resolved);
     return is_inside && stat(path, target) == 0 && S_ISREG(target->st_mode);
 }
@@ -347,7 +346,7 @@ kr_unpacked kr_unpack(const char *source, const char *folder, size_t most_bytes,
     locale_t before = uselocale(utf8);
     kr_folder_remove(folder);
     bool is_whole =
-        kr_folder_create(folder) ? add_path(&u, u.source, "") : report_unwritable(&u, source);
+        kr_folder_create(folder) == 0 ? add_path(&u, u.source, "") : report_unwritable(&u, source);
     uselocale(before);
     if (utf8) {
         freelocale(utf8);

@@ -36,9 +36,7 @@ static bool list_events(kr_film *film, kr_footage *footage, const kr_shot *shot,
     bool listed =
         kr_shot_list_events(shot, footage->listed_until, log, &footage->events, &footage->sounds);
     if (shot->options->audio_path) {
-        KR_PUSH(
-            footage->sounds,
-            (kr_timed_sound){.path = shot->options->audio_path, .duration = INFINITY, .volume = 1});
+        KR_PUSH(footage->sounds, kr_timed_sound_default(shot->options->audio_path));
     }
     for (size_t i = 0; i < footage->events.count; i++) {
         kr_event *event = &footage->events.items[i];

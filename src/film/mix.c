@@ -130,8 +130,7 @@ bool kr_edit_gather_sounds(kr_edit *edit, kr_rate rate, kr_log *log) {
         qsort(edit->events.items, edit->events.count, sizeof(kr_event), compare_events);
     }
     if (edit->audio_path) {
-        KR_PUSH(edit->sounds,
-                (kr_timed_sound){.path = edit->audio_path, .duration = INFINITY, .volume = 1});
+        KR_PUSH(edit->sounds, kr_timed_sound_default(edit->audio_path));
     }
     return kr_sound_cues_expand(&edit->sequence.sounds, &edit->events, log, &edit->sounds);
 }

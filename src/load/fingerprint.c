@@ -19,8 +19,7 @@ kr_fingerprint kr_digest_take(kr_digest *digest) {
     return fingerprint;
 }
 
-// A piece at a time, so that a large scene is not in memory twice. False if it cannot be read.
-static bool add_contents(kr_digest *digest, const char *path) {
+bool kr_digest_add_file(kr_digest *digest, const char *path) {
     kr_log unheard;
     kr_log_open(&unheard, (kr_reporter){0});
     FILE *file = kr_file_check(path, KR_NOWHERE, &unheard) ? fopen(path, "rbe") : NULL;
@@ -41,7 +40,7 @@ static bool add_contents(kr_digest *digest, const char *path) {
 // The contents of a file that has changed are gone, but its inode and time still tell them apart.
 kr_fingerprint kr_fingerprint_file(const kr_input *input) {
     kr_digest *digest = kr_digest_start();
-    if (add_contents(digest, input->path) && !kr_input_has_changed(input)) {
+    if (kr_digest_add_file(digest, input->path) && !kr_input_has_changed(input)) {
         return kr_digest_take(digest);
     }
     if (!input->exists) { // as FILE#CLIP is not; the file itself is among the uses

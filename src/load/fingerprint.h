@@ -15,6 +15,8 @@ typedef struct {
 
 // `text` may be NULL.
 void kr_digest_add_text(kr_digest *digest, const char *text);
+// A piece at a time, so that a large file is never in memory whole. False if it cannot be read.
+bool kr_digest_add_file(kr_digest *digest, const char *path);
 // Releases the digest.
 kr_fingerprint kr_digest_take(kr_digest *digest);
 

@@ -4,6 +4,8 @@
 
 #include "shot/events.h"
 
+#include <math.h>
+
 enum { KR_MAX_TIMED_SOUNDS = 100000 }; // of one shot, counting each time that a trigger fires
 
 // One playing of one file.
@@ -22,6 +24,11 @@ typedef struct {
 } kr_timed_sound;
 
 typedef KR_ARRAY(kr_timed_sound) kr_timed_sounds;
+
+// The whole file, as it is, from time 0.
+static inline kr_timed_sound kr_timed_sound_default(char *path) {
+    return (kr_timed_sound){.path = path, .duration = INFINITY, .volume = 1};
+}
 
 // An entry of a "sound" list. It owns its path and its trigger.
 typedef struct {

@@ -81,7 +81,7 @@ bool kr_sound_cue_read(const kr_json *json, const kr_finder *finder, const cJSON
     static const char *const keys[] = {"file", "start", "duration",      "volume",
                                        "fade", "loop",  KR_TRIGGER_KEYS, NULL};
     size_t errors = json->log->errors;
-    *cue = (kr_sound_cue){.sound = {.duration = INFINITY, .volume = 1}};
+    *cue = (kr_sound_cue){.sound = kr_timed_sound_default(NULL)};
     if (cJSON_IsString(entry)) {
         read_file(json, finder, entry, &cue->sound);
         return json->log->errors == errors;

@@ -1,11 +1,11 @@
 // Making, listing and removing folders. Failures leave their reason in errno.
-#ifndef KR_CLASS_FOLDER_H
-#define KR_CLASS_FOLDER_H
+#ifndef KR_BASE_FOLDER_H
+#define KR_BASE_FOLDER_H
 
 #include "base/text.h"
 
-// With its parents.
-bool kr_folder_create(const char *path);
+// With its parents. Returns 0, or that reason.
+int kr_folder_create(const char *path);
 // With all that it holds. It follows no link.
 void kr_folder_remove(const char *path);
 // Sorted, without "." and "..". The caller releases the names.

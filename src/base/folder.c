@@ -1,30 +1,26 @@
-#include "class/folder.h"
-
-#include "base/path.h"
+#include "base/folder.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { OPEN_FOLDERS = 8 };
 
-static bool create_one(const char *path) {
-    return mkdir(path, 0777) == 0 || errno == EEXIST;
-}
-
-bool kr_folder_create(const char *path) {
-    if (create_one(path)) {
-        return true;
+int kr_folder_create(const char *path) {
+    int fault = 0;
+    for (size_t end = 1, length = strlen(path); !fault && end <= length; end++) {
+        if (path[end] == '/' || end == length) {
+            char *folder = kr_text_copy(path, end);
+            if (access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST) {
+                fault = errno;
+            }
+            free(folder);
+        }
     }
-    if (errno != ENOENT) {
-        return false;
-    }
-    char *parent = kr_path_folder(path);
-    bool is_made = strlen(parent) < strlen(path) && kr_folder_create(parent) && create_one(path);
-    free(parent);
-    return is_made;
+    return fault;
 }
 
 static int remove_one(const char *path, KR_UNUSED const struct stat *facts, KR_UNUSED int kind,
