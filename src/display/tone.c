@@ -7,11 +7,12 @@
 #include <assert.h>
 
 // The filmic curve leaves light below this as it is.
-#define KNEE 0.7F
-// How quickly a colour turns white as it outshines the screen.
-#define BLEACHING 0.1F
+#define KNEE 0.76F
+// A colour is half white when it outshines the screen by this much. It starts slowly, since a
+// little white makes a sunlit orange pink.
+#define BLEACHING 12.0F
 // The share of the result in which each channel rolls off alone, so that fire turns yellow.
-#define HUE_SHIFT 0.4F
+#define HUE_SHIFT 0.8F
 
 const char *const kr_tone_labels[] = {"filmic", "none", NULL};
 
@@ -31,7 +32,8 @@ void kr_tone_apply(kr_tone tone, float colour[3]) {
         return;
     }
     float new_peak = roll_off(peak);
-    float saturation = 1 / (1 + BLEACHING * (peak - new_peak));
+    float glare = (peak - new_peak) / BLEACHING;
+    float saturation = 1 / (1 + glare * glare);
     for (int c = 0; c < 3; c++) {
         float same_hue = colour[c] * (new_peak / peak);
         float mixed = same_hue + HUE_SHIFT * (roll_off(colour[c]) - same_hue);

@@ -33,7 +33,9 @@ extern const char *const kr_pass_names[];
 
 // What a denoiser is told of a pixel besides its light: means over the pixel's paths.
 typedef struct {
-    float albedo[3], normal[3], depth, variance;
+    float albedo[3], normal[3];
+    float depth; // 0 where the paths met nothing at all
+    float variance;
 } kr_guide;
 
 enum { KR_GUIDES = 1 << KR_PASS_COUNT }; // a bit beside those of the passes

@@ -419,6 +419,9 @@ TEST(a_smooth_mesh_has_no_notch_at_the_edge_of_its_shadow) {
     assert_near(share_differing(render_text(scene, "renderer=gl"),
                                 render_text(scene, "renderer=gl no-shadows"), 8),
                 0, 0.002);
+    assert_near(share_differing(render_text(scene, "renderer=path"),
+                                render_text(scene, "renderer=path no-shadows"), 8),
+                0, 0.002);
 }
 
 // Much of what enters a cube is totally reflected once before it leaves, and none is lost.

@@ -74,6 +74,12 @@ TEST(filmic_keeps_mid_tones_and_tells_highlights_apart) {
     assert_near(shown(1e4, filmic), 255, 0);
 }
 
+TEST(a_sunlit_orange_does_not_turn_pink) {
+    float orange[3] = {2, 0.18F, 0};
+    kr_tone_apply(KR_TONE_FILMIC, orange);
+    assert_true(orange[0] > 0.9F && orange[1] > 0.15F && orange[2] < 0.01F);
+}
+
 TEST(filmic_is_smooth_and_rising_and_keeps_the_order_of_channels) {
     for (int i = 0; i < 3000; i++) {
         float red = (float)exp2(random_between(-3, 12));
@@ -201,6 +207,7 @@ TEST(a_backdrop_that_is_removed_does_not_glow) {
 RUN_TESTS(T(the_table_follows_the_standard), T(halves_round_to_the_nearest_and_ties_to_even),
           T(tone_none_clips_and_encodes), T(a_stop_doubles_the_light), T(bytes_are_exposed_as_srgb),
           T(filmic_keeps_mid_tones_and_tells_highlights_apart),
+          T(a_sunlit_orange_does_not_turn_pink),
           T(filmic_is_smooth_and_rising_and_keeps_the_order_of_channels),
           T(a_dark_gradient_has_no_bands), T(a_whole_level_stays_flat),
           T(unsound_light_does_not_spread),

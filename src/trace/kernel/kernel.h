@@ -59,6 +59,7 @@ typedef struct {
 #define find_transmission KERNEL(find_transmission)
 #define find_openness KERNEL(find_openness)
 #define describe_surfaces KERNEL(describe_surfaces)
+#define step_through_facets KERNEL(step_through_facets)
 #define gather_sprites KERNEL(gather_sprites)
 #define dim_by_smoke KERNEL(dim_by_smoke)
 
@@ -74,6 +75,11 @@ void find_openness(trace_state *state, const rays *packets, ray_set set, triples
 // surface.c: fills in the batch's interactions, for the rays in its set.
 void describe_surfaces(const kr_trace_moment *moment, const rays *packets, const floats *distances,
                        const hits *found, interaction_batch *shaded);
+// Near the edge of its shadow, a smooth mesh has facets whose shading normals face the light though
+// they themselves do not. Their shadow rays are `buried` in the mesh, which would leave a black
+// notch. This moves those, and the surfaces that they come `from`, on to where they come out.
+void step_through_facets(trace_state *state, const hits *starts, ray_set buried, shadow_batch *path,
+                         interactions *from);
 
 // sprites.c. Directions are unit vectors.
 void gather_sprites(const kr_trace_moment *moment, const rays *packets, ray_set set,

@@ -43,31 +43,6 @@ INLINE triples reflect_light(const kr_trace_light *light, const phong_terms *ter
     return scale(direct, a.strength);
 }
 
-// Near the edge of its shadow, a smooth mesh has facets whose shading normals face the light though
-// they themselves do not. Their shadow rays start inside the mesh, which would leave a black notch.
-// This moves them on to where they come out of it.
-static void step_through_facets(whitted_state *state, const shading *shaded, ray_set buried,
-                                shadow_batch *path, interactions *from) {
-    memcpy(from, shaded->met.at, sizeof shaded->met.at);
-    floats distances[PACKETS];
-    hits found[PACKETS];
-    interaction_batch exits;
-    state->trace.sees_backs = true;
-    exits.set = find_nearest(&state->trace, path->packets, buried, distances, found);
-    state->trace.sees_backs = false;
-    describe_surfaces(state->trace.moment, path->packets, distances, found, &exits);
-    FOR_EACH_PACKET(p, exits.set) {
-        const interactions *exit = &exits.at[p];
-        triples direction = path->packets[p].direction;
-        mask lanes = lanes_of(exits.set, p) & (found[p].item == shaded->found[p].item) &
-                     (distances[p] < path->distances[p]) & (dot(exit->normal, direction) > 0);
-        from[p].point = pick3(lanes, exit->point, from[p].point);
-        from[p].clearance = pick3(lanes, exit->clearance, from[p].clearance);
-        path->packets[p].origin = leave_surface(&from[p], direction);
-        path->distances[p] -= keep(lanes, distances[p]);
-    }
-}
-
 // `buried` are the rays that leave a surface on the other side than its shading normal.
 static void cast_shadows(whitted_state *state, const shading *shaded, size_t index, ray_set buried,
                          shadow_batch *path, const triples *direct, triples *shares) {
@@ -79,7 +54,8 @@ static void cast_shadows(whitted_state *state, const shading *shaded, size_t ind
         buried &= ~set_of(lost < FAINTEST_NOTCH, p);
     }
     if (buried) {
-        step_through_facets(state, shaded, buried, path, moved);
+        memcpy(moved, from, sizeof moved);
+        step_through_facets(&state->trace, shaded->found, buried, path, moved);
         from = moved;
     }
     if (moment->lights[index].radius > 0 || moment->lights[index].spread > 0) {

@@ -241,3 +241,25 @@ void describe_surfaces(const kr_trace_moment *moment, const rays *packets, const
         finish_surfaces(at, distances[p], sizes[p], inverse_length(at->clearance));
     }
 }
+
+void step_through_facets(trace_state *state, const hits *starts, ray_set buried, shadow_batch *path,
+                         interactions *from) {
+    floats distances[PACKETS];
+    hits found[PACKETS];
+    interaction_batch exits;
+    bool saw_backs = state->sees_backs;
+    state->sees_backs = true;
+    exits.set = find_nearest(state, path->packets, buried, distances, found);
+    state->sees_backs = saw_backs;
+    describe_surfaces(state->moment, path->packets, distances, found, &exits);
+    FOR_EACH_PACKET(p, exits.set) {
+        const interactions *exit = &exits.at[p];
+        triples direction = path->packets[p].direction;
+        mask lanes = lanes_of(exits.set, p) & (found[p].item == starts[p].item) &
+                     (distances[p] < path->distances[p]) & (dot(exit->normal, direction) > 0);
+        from[p].point = pick3(lanes, exit->point, from[p].point);
+        from[p].clearance = pick3(lanes, exit->clearance, from[p].clearance);
+        path->packets[p].origin = leave_surface(&from[p], direction);
+        path->distances[p] -= keep(lanes, distances[p]);
+    }
+}

@@ -2,10 +2,10 @@
 
 // The apparent radius, in radians, of lamps that neither the scene nor the settings give a size.
 // A spot is often there for the shape of its shadow, so it is smaller.
-#define DEFAULT_SOFTNESS 0.03
+#define DEFAULT_SOFTNESS 0.022
 #define DEFAULT_SPOT_SOFTNESS 0.005
-// A spot of Phong's starts to fade at this share of its cutoff.
-#define SPOT_CORE 0.92
+// A spot of Phong's fades over this share of its cutoff, on each side of it.
+#define SPOT_EDGE 0.04
 
 // A studio's lights come first in a snapshot, before any that a shot adds.
 enum { STUDIO_LIGHTS = 3 };
@@ -20,9 +20,10 @@ static void set_cone(kr_path_lamp *lamp, const kr_light *light) {
         lamp->radius = lamp->spread = 0;
     }
     if (light->kind == KR_LIGHT_SPOT) {
-        double inner = light->is_physical ? light->inner_cutoff : SPOT_CORE * light->cutoff;
-        lamp->outer_cosine = (float)cos(light->cutoff);
-        lamp->edge_sharpness = (float)(1 / kr_max(cos(inner) - cos(light->cutoff), 1e-5));
+        double inner = light->is_physical ? light->inner_cutoff : (1 - SPOT_EDGE) * light->cutoff;
+        double outer = kr_min(light->cutoff * (light->is_physical ? 1 : 1 + SPOT_EDGE), KR_PI);
+        lamp->outer_cosine = (float)cos(outer);
+        lamp->edge_sharpness = (float)(1 / kr_max(cos(inner) - cos(outer), 1e-5));
         lamp->dropoff = light->is_physical ? 0 : (float)light->dropoff;
     }
 }

@@ -102,6 +102,8 @@ void kr_path_prepare_materials(kr_path_moment *moment, const kr_snapshot *snapsh
         const kr_material *material = &snapshot->materials[i];
         kr_path_material *own = &moment->materials[i];
         *own = prepare_material(material, balance, unit);
+        moment->adds_levels |=
+            (own->flags & KR_PATH_IS_PHONG) && own->grazing_reflectance + own->transmission > 0;
         kr_trace_cover *cover = &moment->geometry->covers[i];
         set_transmittance(cover, own, material, unit);
         moment->sealed.covers[i] = *cover;

@@ -14,6 +14,7 @@ path_kernel_sources = files(
   'kernel/emitters.c',
   'kernel/integrator.c',
   'kernel/lamps.c',
+  'kernel/levels.c',
   'kernel/light_tree.c',
   'kernel/sky.c',
   'kernel/surface.c',

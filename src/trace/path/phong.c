@@ -10,7 +10,7 @@
 #define FILL_COSINE 0.4
 
 // Of a lit surface's light, a plain sky may give this share, and lamps give at least this.
-#define MOST_SKY 0.22
+#define MOST_SKY 0.16
 #define LEAST_LAMPS 0.35
 // Ambient light stands for light that has bounced. In a scene with this level of it or more, real
 // bounces are weakened to this share, or it would be counted twice.
@@ -18,8 +18,12 @@
 #define LEAST_BOUNCE 0.5
 // A surface gives this share of the fill that it hides, or a closed room would have none.
 #define INDOOR_SHARE 0.55
-// Phong's terms may add up to more light than arrives. The picture keeps this share of the excess.
-#define KEPT_EXCESS 0.65
+// Lamps are this much stronger than the formula's, for what occlusion and the tone curve take.
+#define LAMP_GAIN 1.08
+// A mirror keeps at least this level of the sky.
+#define LEAST_MIRROR 0.2
+// At a grazing angle it reflects up to this much more. A real one's would hide the colour beneath.
+#define MOST_RIM 0.2
 
 static double mean_of(kr_vec3 colour) {
     return (colour.x + colour.y + colour.z) / 3;
@@ -62,22 +66,28 @@ static kr_vec3 sum_steady_lamps(const kr_snapshot *snapshot) {
     return kr_vec3_scale(sum, FILL_COSINE + (KEY_COSINE - FILL_COSINE) * key_share);
 }
 
+// The share of a lamp's ambient light that stays near it, and so counts as part of its beam.
+static double pooled_share(const kr_light *light) {
+    if (light->kind == KR_LIGHT_SPOT) {
+        return 0.8;
+    }
+    return fades(light) ? 0.25 : 0;
+}
+
 // What is left of a lamp's level at the origin, about which most scenes are built. Anything that
 // followed the camera or the shapes would make the light drift during a film.
 static double typical_share(const kr_light *light) {
-    const double spot_share = 0.3;
     double distance = kr_vec3_length(light->position);
     kr_vec3 k = light->attenuation;
-    double share = fades(light) ? 1 / kr_max(k.x + distance * (k.y + distance * k.z), 0.7)
-                                : constant_share(light);
-    return light->kind == KR_LIGHT_SPOT ? spot_share * share : share;
+    return fades(light) ? 1 / kr_max(k.x + distance * (k.y + distance * k.z), 0.7)
+                        : constant_share(light);
 }
 
 static kr_vec3 sum_ambient(const kr_snapshot *snapshot) {
     kr_vec3 sum = snapshot->ambient;
     for (size_t i = 0; i < snapshot->light_count; i++) {
         const kr_light *light = &snapshot->lights[i];
-        double share = typical_share(light);
+        double share = typical_share(light) * (1 - pooled_share(light));
         sum = kr_vec3_add_scaled(sum, light->ambient, light->is_physical ? 0 : share);
     }
     return clamp_colour(sum, 1e9);
@@ -113,8 +123,8 @@ static double find_sky_gain(kr_vec3 sky, kr_vec3 shaded, kr_vec3 lit, double lam
 
 kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool is_panorama) {
     kr_light_balance balance = {.shown_ambient = sum_ambient(snapshot), .sky_gain = 1};
-    kr_vec3 ambient =
-        clamp_colour(kr_vec3_scale(balance.shown_ambient, ambient_over_diffuse(snapshot)), 1);
+    balance.ambient_ratio = ambient_over_diffuse(snapshot);
+    kr_vec3 ambient = clamp_colour(kr_vec3_scale(balance.shown_ambient, balance.ambient_ratio), 1);
     kr_vec3 steady = sum_steady_lamps(snapshot);
     double local = FILL_COSINE * kr_min(sum_local_lamps(snapshot), 1);
     kr_vec3 lamps = kr_vec3_add(steady, kr_vec3_splat(local));
@@ -124,6 +134,9 @@ kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool
         balance.sky_gain = find_sky_gain(sky, shaded, lit, mean_of(lamps));
     }
     balance.bounce_gain = 1 - (1 - LEAST_BOUNCE) * kr_min(1, mean_of(ambient) / FULL_AMBIENT);
+    balance.shaded = shaded;
+    balance.sky_level = kr_srgb_encode(kr_min(1, kr_vec3_largest(sky)));
+    balance.lit_level = kr_min(1, mean_of(ambient) + mean_of(lamps));
     balance.steady_level = mean_of(steady);
     kr_vec3_to_floats(ambient, balance.curve.ambient);
     for (int c = 0; c < 3; c++) {
@@ -135,14 +148,15 @@ kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool
         balance.ambient.at[c] = balance.fill.at[c] - from_sky;
         double surplus =
             (balance.fill.at[c] - shaded.at[c]) / kr_max(lit.at[c] - shaded.at[c], 1e-6);
-        balance.curve.trim[c] = (float)kr_max(LEAST_LAMPS, 1 - surplus);
+        balance.curve.trim[c] = (float)(LAMP_GAIN * kr_max(LEAST_LAMPS, 1 - 0.35 * surplus));
     }
     return balance;
 }
 
 void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balance,
                            kr_path_lamp *lamp) {
-    kr_vec3 colour = clamp_colour(light->diffuse, 1e9);
+    double pooled = pooled_share(light) * balance->ambient_ratio;
+    kr_vec3 colour = clamp_colour(kr_vec3_add_scaled(light->diffuse, light->ambient, pooled), 1e9);
     double peak = kr_vec3_largest(colour);
     double shine = kr_vec3_largest(clamp_colour(light->specular, 1e9));
     double own = is_steady(light) ? KEY_COSINE * constant_share(light) * mean_of(colour) : 0;
@@ -165,20 +179,25 @@ static kr_vec3 find_glow(const kr_material *material, kr_vec3 albedo,
                          const kr_light_balance *balance) {
     kr_vec3 own = clamp_colour(material->emissive, 1e3);
     kr_vec3 unlit = kr_material_glow(material, balance->shown_ambient);
-    double tolerance = kr_vec3_largest(own) > 0 ? 1 : 1.5;
+    kr_vec3 filled;
     kr_vec3 glow;
     for (int c = 0; c < 3; c++) {
         double wanted = kr_srgb_decode(kr_max(own.at[c], kr_min(unlit.at[c], 1)));
-        glow.at[c] = kr_max(0, wanted - tolerance * albedo.at[c] * balance->fill.at[c]);
+        filled.at[c] = albedo.at[c] * balance->fill.at[c];
+        glow.at[c] = kr_max(0, wanted - filled.at[c]);
     }
-    return glow;
+    double tolerated = kr_vec3_largest(own) > 0 ? 0 : 0.5 * mean_of(filled);
+    return kr_vec3_scale(glow, kr_max(0, 1 - tolerated / kr_max(mean_of(glow), 1e-9)));
 }
 
-// A faint mirror adds its level to the diffuse one, and so more light than it would show alone.
-static double find_mirror(const kr_material *material) {
+// The share of light that it mirrors. Under a bright sky it is weakened so far that the sky and the
+// colour beneath together stay below white.
+static double find_mirror(const kr_material *material, const kr_light_balance *balance) {
     double level = kr_vec3_largest(clamp_colour(material->specular, 1));
-    double beneath = kr_vec3_largest(clamp_colour(material->diffuse, 1));
-    return level * pow(kr_min(1, level + 1.2 * beneath), 1.2);
+    double beneath = balance->lit_level * kr_vec3_largest(clamp_colour(material->diffuse, 1));
+    beneath += kr_vec3_largest(kr_material_glow(material, kr_vec3_splat(0)));
+    double room = kr_max(1 - 1.25 * beneath, LEAST_MIRROR);
+    return kr_srgb_decode(kr_min(level, room / kr_max(balance->sky_level, 1e-6)));
 }
 
 static void set_polish(kr_path_material *physical, const kr_material *material) {
@@ -186,7 +205,7 @@ static void set_polish(kr_path_material *physical, const kr_material *material) 
     double level = kr_vec3_largest(specular);
     // A faint mirror is a polish, as blurred as its highlight is wide. A strong one stays sharp.
     double shininess = kr_max(material->shininess, 1);
-    double blur = 0.35 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level);
+    double blur = 0.22 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level);
     physical->roughness = physical->transmission > 0 ? 0 : (float)blur;
     physical->shininess = (float)kr_min(1.3 * shininess, 1e5);
     double highlight = level * (0.6 + 0.9 * level) / physical->gain;
@@ -213,17 +232,22 @@ static kr_vec3 raise_albedo(kr_vec3 albedo, const kr_material *material,
 
 // The layers of a physical material share out the light, and Phong's terms each take their own.
 static void set_layers(kr_path_material *physical, const kr_material *material, kr_vec3 albedo,
-                       double through) {
-    double mirror = find_mirror(material);
+                       double mirror, double through) {
+    // The levels of a reflection and of what comes through add up too, where both show something.
+    double boost = 1 + sqrt(mirror * through) / kr_max(mirror + through, 1e-6);
+    mirror *= boost;
+    through *= boost;
     double total = kr_max(1, kr_vec3_largest(albedo) + mirror + through);
     double opaque = kr_max(total - through, 1e-6);
-    kr_vec3_to_floats(with_peak(clamp_colour(material->specular, 1), kr_min(mirror / opaque, 1)),
+    double head_on = kr_min(mirror / opaque, 1);
+    kr_vec3_to_floats(with_peak(clamp_colour(material->specular, 1), head_on),
                       physical->reflectance);
     kr_vec3_to_floats(clamp_colour(kr_vec3_scale(albedo, 1 / kr_max(opaque - mirror, 1e-6)), 1),
                       physical->colour);
-    physical->grazing_reflectance = (float)kr_min(1, 3 * mirror / opaque);
+    double rim = kr_min(1.5 * sqrt(mirror), MOST_RIM);
+    physical->grazing_reflectance = (float)kr_min(1, head_on + rim);
     physical->transmission = (float)(through / total);
-    physical->gain = (float)(1 + KEPT_EXCESS * (total - 1));
+    physical->gain = (float)total;
 }
 
 kr_path_material kr_phong_to_physical(const kr_material *material,
@@ -232,17 +256,14 @@ kr_path_material kr_phong_to_physical(const kr_material *material,
     kr_vec3 diffuse = clamp_colour(material->diffuse, 1);
     kr_vec3 clear = clamp_colour(material->transparent, 1);
     kr_vec3 albedo = raise_albedo(kr_srgb_decode_colour(diffuse), material, balance);
-    double through = kr_vec3_largest(clear);
-    if (through > 0) { // the two share out the light of their summed levels
-        double gain = pow(kr_min(1, through + kr_vec3_largest(diffuse)), 1.2);
-        albedo = with_peak(diffuse, gain * kr_vec3_largest(diffuse) * (1 - 0.5 * through));
-        through *= gain;
+    double through = kr_srgb_decode(kr_vec3_largest(clear));
+    if (through > 0) {
         kr_vec3_to_floats(with_peak(clear, 1), physical.tint);
         bool is_pane = fabs(material->refraction - 1) < 0.01;
         physical.flags |= is_pane ? KR_PATH_IS_THIN : 0U;
         physical.ior = is_pane ? 1 : (float)material->refraction;
     }
-    set_layers(&physical, material, albedo, through);
+    set_layers(&physical, material, albedo, find_mirror(material, balance), through);
     set_polish(&physical, material);
     kr_vec3_to_floats(find_glow(material, albedo, balance), physical.emission);
     return physical;

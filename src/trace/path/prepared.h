@@ -61,9 +61,9 @@ typedef struct {
     uint32_t is_directional;
 } kr_path_lamp;
 
-// Phong's formula adds levels as a screen shows them, and a screen shows about the square root of
-// light. So where lamps add the level x to the ambient a, each gives its own level times
-// (2 a + x) * trim.
+// Phong's formula adds levels as a screen shows them, and the level v is about the light
+// f(v) = (3 v^2 + v^3) / 4. So where lamps add the level x to the ambient a, each gives its own
+// level times trim * (f(a + x) - f(a)) / x.
 typedef struct {
     float ambient[3];
     float trim[3]; // leaves room for the sky's light
@@ -147,6 +147,8 @@ typedef struct {
     uint64_t *emitter_keys; // as many, in rising order
     kr_light_tree emitter_tree;
     kr_path_sky sky;
+    bool adds_levels;  // it has ambient light, or Phong's mirrors or glass
+    float ambient[3];  // Phong's, in linear light
     float bounce_gain; // of light that comes by way of a diffuse bounce
     float fog_colour[3];
     float white; // the light that the exposure shows as 1
@@ -162,11 +164,14 @@ struct kr_path_exposure {
 // phong.c. A scene's lights as they are in linear light.
 typedef struct {
     kr_vec3 shown_ambient; // the scene's and its lamps', as Phong's formula adds them
+    kr_vec3 shaded;        // the light that this gives a typical white surface
     kr_vec3 fill;          // the light that reaches an open surface from all round
     kr_vec3 ambient;       // the part of that which the sky does not give
     kr_vec3 indoor;        // what a black surface gives in place of the fill that it hides
+    double ambient_ratio;  // of the materials' ambient colours to their diffuse ones
     double sky_gain, bounce_gain;
-    double steady_level; // that the lamps which do not fade give a typical lit surface
+    double sky_level, lit_level; // of the sky, and of a typical white surface that is lit
+    double steady_level;         // that the lamps which do not fade give a typical lit surface
     kr_lamp_curve curve;
 } kr_light_balance;
 

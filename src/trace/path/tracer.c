@@ -120,6 +120,8 @@ static void prepare_moment(kr_path_moment *moment, kr_path_tracer *tracer,
     moment->sky.diffuse_gain = (float)balance.sky_gain;
     kr_vec3_to_floats(balance.indoor, moment->sky.indoor);
     kr_vec3_to_floats(balance.ambient, moment->sky.ambient);
+    kr_vec3_to_floats(balance.shaded, moment->ambient);
+    moment->adds_levels = kr_vec3_largest(balance.shaded) > 0;
     kr_path_prepare_materials(moment, snapshot, &balance);
     kr_path_prepare_emitters(moment, snapshot, most_emitters);
     kr_vec3_to_floats(kr_srgb_decode_colour(kr_vec3_from_floats(moment->geometry->fog_colour)),

@@ -88,6 +88,14 @@ static inline kr_material glass(double roughness, double thickness) {
     return material;
 }
 
+static inline kr_material phong(kr_vec3 colour, double specular) {
+    kr_material material = kr_material_default();
+    material.ambient = material.diffuse = colour;
+    material.specular = grey(specular);
+    material.shininess = 1000;
+    return material;
+}
+
 static inline uint32_t add_material(scene *s, kr_material material) {
     assert_true(s->snapshot.material_count < MOST_MATERIALS);
     s->snapshot.materials[s->snapshot.material_count] = material;

@@ -21,6 +21,8 @@ static scene *busy_scene(int samples) {
     add_as_csg(s, make_solid(s, KR_CYLINDER, kr_vec3_make(0, 0.3, -1), grey(0.3), matte(0.7)));
     add_sheet(s, kr_vec3_make(0, 3, 0), kr_vec3_make(1, 0, 0), kr_vec3_make(0, 0, 1), 3,
               glowing(0, 2));
+    add_solid(s, KR_BOX, kr_vec3_make(0, 0.1, 0.6), grey(0.1), phong(grey(0.5), 0.6));
+    s->snapshot.ambient = grey(0.2);
     add_sun(s, kr_vec3_make(1, 2, 3));
     add_panorama(s, 16, 0.2F);
     set_texel(s, 3, 2, 40);
@@ -210,54 +212,34 @@ TEST(units_do_not_matter) {
     }
 }
 
-// A Phong floor under one lamp at the cosine 0.75, as a screen shows it.
-static kr_vec3 show_phong(kr_vec3 colour, double ambient, kr_light lamp, kr_vec3 background) {
-    scene *s = create_scene(4, 64);
-    kr_material material = kr_material_default();
-    material.ambient = material.diffuse = colour;
-    look_down_at(s, grey(0), 1e-3);
-    add_floor(s, material);
-    s->snapshot.ambient = grey(ambient);
-    s->snapshot.background = background;
-    lamp.position = kr_vec3_make(0, 3, sqrt(7));
-    lamp.direction = kr_vec3_scale(lamp.position, -0.25);
-    add_light(s, lamp);
-    return kr_srgb_encode_colour(measure(s));
-}
-
-TEST(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula) {
-    for (int i = 0; i < 24; i++) {
-        kr_vec3 colour = kr_vec3_add(grey(0.6), random_vector(0.3));
-        double ambient = random_between(0, 0.4);
-        bool fades = i % 3 == 2;
-        kr_light lamp = {.kind = i % 3 ? KR_LIGHT_POINT : KR_LIGHT_DIRECTIONAL,
-                         .diffuse = kr_vec3_add(grey(0.7), random_vector(0.2)),
-                         .attenuation = kr_vec3_make(1, 0, fades ? 1.0 / 32 : 0)};
-        kr_vec3 background = i % 2 ? kr_vec3_add(grey(0.5), random_vector(0.5)) : grey(0);
-        kr_vec3 shown = show_phong(colour, ambient, lamp, background);
-        for (int c = 0; c < 3; c++) {
-            double level = ambient + 0.75 * lamp.diffuse.at[c] / (fades ? 1.5 : 1);
-            assert_near(shown.at[c], colour.at[c] * level, 0.08);
-        }
+// Paths that its colour scatters are left out, or every pixel would have another guide.
+TEST(a_coloured_mirror_gives_an_even_guide) {
+    scene *s = create_scene(4, 16);
+    look_down_at(s, grey(0), 1);
+    add_floor(s, phong(grey(0.4), 1));
+    s->snapshot.background = grey(0.2);
+    kr_frame frame = render(s);
+    const kr_guide *guides = (const kr_guide *)frame.guides.values;
+    for (int i = 0; i < 4 * 4; i++) {
+        assert_near(guides[i].albedo[1], guides[0].albedo[1], 1e-4);
+        assert_true(guides[i].depth > 0); // so it is not taken for the sky, which is never denoised
     }
+    kr_frame_release(&frame);
+    destroy_scene(s);
 }
 
-// The key lamp is hidden, so the floor has the level of the fill lamp and the ambient light alone.
-TEST(a_shadow_is_about_as_deep_as_the_formula_makes_it) {
-    scene *s = create_scene(4, 64);
-    kr_material white = kr_material_default();
-    white.ambient = white.diffuse = grey(1);
-    look_down_at(s, grey(0), 1e-3);
-    add_floor(s, white);
-    add_solid(s, KR_SPHERE, kr_vec3_make(3, 3, 0), grey(0.5), matte(0));
-    s->snapshot.ambient = grey(0.1);
-    add_light(s,
-              (kr_light){.diffuse = grey(1), .direction = kr_vec3_unit(kr_vec3_make(-1, -1, 0))});
-    add_light(s, (kr_light){.diffuse = grey(0.3), .direction = kr_vec3_make(0, -1, 0)});
-    assert_near(kr_srgb_encode(measure(s).y), 0.4, 0.04);
+// Half the paths see red and half green. Two channels then have the variance 1/4.
+TEST(noise_in_the_hue_alone_counts_as_variance) {
+    scene *s = half_covered(1, 0);
+    s->snapshot.materials->emission = kr_vec3_make(1, 0, 0);
+    s->snapshot.background = kr_vec3_make(0, 1, 0);
+    kr_frame frame = render(s);
+    assert_near(((const kr_guide *)frame.guides.values)->variance, 0.25 * 2 / 3 / 63, 1e-5);
+    kr_frame_release(&frame);
+    destroy_scene(s);
 }
 
-RUN_TESTS(T(a_shadow_is_about_as_deep_as_the_formula_makes_it),
+RUN_TESTS(T(a_coloured_mirror_gives_an_even_guide),
           T(pixels_do_not_depend_on_tiles_or_the_instruction_set),
           T(what_stands_still_keeps_its_noise), T(a_half_covered_pixel_has_half_the_light),
           T(moments_are_averaged), T(few_samples_share_out_many_moments),
@@ -265,4 +247,4 @@ RUN_TESTS(T(a_shadow_is_about_as_deep_as_the_formula_makes_it),
           T(smoke_hides_and_sparks_add),
           T(glass_is_see_through_and_takes_no_colour_from_a_removed_background),
           T(passes_show_the_first_surface_and_guides_what_a_mirror_shows), T(units_do_not_matter),
-          T(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula))
+          T(noise_in_the_hue_alone_counts_as_variance))

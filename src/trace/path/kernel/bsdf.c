@@ -114,6 +114,27 @@ INLINE void prepare_glass(bsdf *b) {
     b->is_straight = b->is_thin & ((b->glass_alpha < STRAIGHT_ALPHA) | (at->ior < 1.001F));
 }
 
+// A lobe is chosen by its share of the light. One of Phong's shows by its level, so that even a
+// faint one must be chosen often.
+INLINE void share_out_chances(bsdf *b) {
+    b->diffuse_chance = mean_of(b->diffuse);
+    b->glass_chance = b->glass_weight;
+    b->is_visibly_diffuse =
+        3 * b->diffuse_chance >= b->specular.chance + b->coat.chance + b->glass_chance;
+    mask is_phong = has(b->at->flags, KR_PATH_IS_PHONG);
+    if (any(is_phong)) {
+        b->diffuse_chance = pick(is_phong, square_root(b->diffuse_chance), b->diffuse_chance);
+        b->specular.chance = pick(is_phong, square_root(b->specular.chance), b->specular.chance);
+        b->glass_chance = pick(is_phong, square_root(b->glass_chance), b->glass_chance);
+    }
+    floats sum = b->diffuse_chance + b->specular.chance + b->coat.chance + b->glass_chance;
+    floats share = 1 / maximum(sum, splat(1e-20F));
+    b->diffuse_chance *= share;
+    b->specular.chance *= share;
+    b->coat.chance *= share;
+    b->glass_chance *= share;
+}
+
 void prepare_bsdf(bsdf *b, const kr_ggx_table *ggx, const surfaces *at, const triples *view,
                   floats least_roughness, mask lanes) {
     b->at = at;
@@ -136,13 +157,7 @@ void prepare_bsdf(bsdf *b, const kr_ggx_table *ggx, const surfaces *at, const tr
     if (b->any_glass) {
         prepare_glass(b);
     }
-    floats diffuse = mean_of(b->diffuse);
-    floats share =
-        1 / maximum(diffuse + b->specular.chance + b->coat.chance + b->glass_weight, splat(1e-20F));
-    b->diffuse_chance = diffuse * share;
-    b->specular.chance *= share;
-    b->coat.chance *= share;
-    b->glass_chance = b->glass_weight * share;
+    share_out_chances(b);
 }
 
 INLINE void add_scattering(scattering *sum, mask lanes, triples value, floats pdf) {
@@ -253,7 +268,9 @@ void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused
         floats strength = power(glint, at->shininess) * fade * lamp->highlight * INVERSE_PI;
         result->value = add(result->value, keep3(glints, scale(at->highlight, strength)));
     }
-    result->value = keep3(is_on_one_side(b, lamp->shading_direction), result->value);
+    result->value =
+        keep3(is_on_one_side(b, lamp->shading_direction) | is_buried(b, lamp->shading_direction),
+              result->value);
 }
 
 // The lobe that each lane samples. A lane that has chosen no other is diffuse.
@@ -347,8 +364,12 @@ void sample_bsdf(const bsdf *b, fractions random, floats choice, bounce *result)
     triples on_circle = circle_point(random.v);
     triples lifted = scale(on_circle, square_root(random.u));
     lifted.z = square_root(1 - random.u);
-    bounce out = {out_of_basis(&frame, lifted), b->diffuse, splat(1),
-                  .is_diffuse = ~(c.is_specular | c.is_coat | c.is_glass), .is_glass = c.is_glass};
+    bounce out = {out_of_basis(&frame, lifted),
+                  b->diffuse,
+                  splat(1),
+                  c.chance,
+                  .is_diffuse = ~(c.is_specular | c.is_coat | c.is_glass),
+                  .is_glass = c.is_glass};
     if (b->any_specular || b->any_coat || b->any_glass) {
         triples view = {dot(b->view, frame.x), dot(b->view, frame.y), dot(b->view, frame.z)};
         triples facet = out_of_basis(&frame, sample_facet(view, c.alpha, on_circle, random.u));

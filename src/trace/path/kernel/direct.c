@@ -107,7 +107,7 @@ static void sample_source(const path_state *state, const source *s, ray_set set,
 // round a shape once the curve has squared it.
 INLINE triples level_of(const bsdf *b, const light_sample *sample) {
     floats cosine = dot(b->specular.normal, sample->shading_direction);
-    floats eased = maximum(minimum(4 * cosine, 0.15F + 0.82F * cosine), splat(0));
+    floats eased = maximum(minimum(4 * cosine, 0.08F + 0.92F * cosine), splat(0));
     return scale(sample->light, eased * INVERSE_PI);
 }
 
@@ -172,12 +172,31 @@ INLINE void add_sampled_light(const path_state *state, paths *own, mask lanes, t
               ((own->flags & BOUNCE_COUNT) + 1) & has(own->flags, IS_DIFFUSED));
 }
 
-static void cast_shadows(path_state *state, const source *s, lamp_sums *sums) {
+// Only where the picture shows the surface is a notch worth another ray.
+static void unbury_shadows(path_state *state, shadow_batch *shadows) {
+    const path_bundle *bundle = &state->bundle;
+    ray_set buried = 0;
+    FOR_EACH_PACKET(p, shadows->set) {
+        buried |= set_of(is_buried(&bundle->bsdfs[p], shadows->packets[p].direction) &
+                             ~has(bundle->paths[p].flags, IS_DIFFUSED),
+                         p);
+    }
+    if (buried &= shadows->set) {
+        interactions moved[PACKETS];
+        memcpy(moved, bundle->met.at, sizeof moved);
+        step_through_facets(&state->trace, bundle->found, buried, shadows, moved);
+    }
+}
+
+static void cast_shadows(path_state *state, source *s, lamp_sums *sums) {
     const kr_path_moment *moment = state->moment;
     const shadow_batch *shadows = &s->shadows;
     triples shares[PACKETS];
     bool has_shadows =
         state->exposure->settings.shadows || s->kind == FROM_EMITTERS || s->kind == FROM_PANORAMA;
+    if (has_shadows && is_out_of_reach(s) && state->bundle.met.may_be_smooth) {
+        unbury_shadows(state, &s->shadows);
+    }
     if (has_shadows) {
         state->trace.moment = is_out_of_reach(s) ? moment->geometry : &moment->sealed;
         find_transmission(&state->trace, shadows->packets, shadows->set, shadows->distances,

@@ -111,6 +111,15 @@ static void intersect(path_state *state, queue *waiting, queue *met, queue *miss
     }
 }
 
+INLINE path_levels load_levels(const path_state *state, ints records) {
+    if (state->step == 0) {
+        return (path_levels){.chance = splat(1)};
+    }
+    rows own = find_rows(state->levels, sizeof(level_record), records);
+    columns shown = COLUMNS(&own, level_record, shown);
+    return (path_levels){shown.xyz, shown.w, COLUMNS(&own, level_record, contact).xyz};
+}
+
 static void load_bundle(path_state *state, queue *waiting, size_t first) {
     path_bundle *bundle = &state->bundle;
     bundle->set = take_bundle(waiting, first);
@@ -140,6 +149,9 @@ static void load_bundle(path_state *state, queue *waiting, size_t first) {
                                    .flags = (ints)rest.xyz.z,
                                    .medium = (ints)rest.w,
                                    .records = records};
+        if (state->moment->adds_levels) {
+            bundle->paths[p].levels = load_levels(state, records);
+        }
     }
 }
 
@@ -153,6 +165,11 @@ INLINE void store_paths(const path_state *state, const paths *own, const rays *p
     triples rest = {(floats)own->points.reversed_index, (floats)own->points.seed,
                     (floats)own->flags};
     write_columns(&to, offsetof(path_record, reversed_index), rest, (floats)own->medium);
+    if (state->moment->adds_levels) {
+        to = find_rows(state->levels, sizeof(level_record), own->records);
+        write_columns(&to, offsetof(level_record, shown), own->levels.shown, own->levels.chance);
+        write_columns(&to, offsetof(level_record, contact), own->levels.contact, splat(0));
+    }
 }
 
 // Smoke and sparks show where the picture does. They light nothing.
@@ -226,10 +243,14 @@ INLINE void add_emission(path_state *state, size_t p, mask lanes) {
     mask gets_ambient = lanes & has(own->flags, GETS_AMBIENT);
     triples absorbed = add_scaled(grey(splat(1)), at->colour, splat(-moment->bounce_gain));
     triples ambient = scale(multiply(splat3(moment->sky.indoor), absorbed), 1 - at->transmission);
-    radiance = add(radiance, keep3(gets_ambient, ambient));
+    floats hidden = moment->adds_levels && any(gets_ambient)
+                        ? occlude_ambient(state, p, gets_ambient)
+                        : splat(0);
+    radiance = add_scaled(radiance, keep3(gets_ambient, ambient), 1 - hidden);
     add_light(state, own, lanes, multiply(own->throughput, radiance),
               own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
-    floats gain = moment->bounce_gain + (1 - moment->bounce_gain) * at->transmission;
+    floats gain = moment->bounce_gain - 0.8F * (1 - moment->bounce_gain) * hidden;
+    gain += (1 - gain) * at->transmission;
     // Between two mirrors, a surface that gives more than it gets would make light without end.
     mask is_shown = lanes & ~has(own->flags, IS_DIFFUSED) & ((own->flags & BOUNCE_COUNT) < 3) &
                     (largest_of(own->throughput) < 4);
@@ -247,8 +268,7 @@ INLINE void record_sightings(path_state *state, size_t p, mask lanes) {
     triples opaque = add_scaled(at->colour, at->reflectance, 1 - at->metalness);
     triples albedo = blend(opaque, at->tint, at->transmission * (1 - at->metalness));
     albedo = pick3(at->transmission > 0, albedo, opaque);
-    mask is_mirror = (at->roughness < MIRROR_ROUGHNESS) &
-                     (bundle->bsdfs[p].diffuse_chance < 0.25F) &
+    mask is_mirror = (at->roughness < MIRROR_ROUGHNESS) & ~bundle->bsdfs[p].is_visibly_diffuse &
                      (largest_of(at->emission) < 0.1F * state->moment->white);
     record_guide(state, own, lanes & ~is_mirror, albedo, at->normal, own->travelled);
     mask is_first = lanes & has(own->flags, NEEDS_PASSES);
@@ -275,7 +295,6 @@ INLINE mask find_holes(const paths *own, const surfaces *at, floats *choice) {
 }
 
 INLINE ints flag_bounce(ints flags, const bounce *next) {
-
     flags = (flags + 1) & ~GETS_AMBIENT & ~(SEES_THROUGH & ~next->goes_through);
     mask diffuses = (next->roughness >= DIFFUSING_ROUGHNESS) & ~next->is_glass;
     return flags | (IS_DIFFUSED & diffuses) | (GETS_AMBIENT & diffuses);
@@ -296,11 +315,13 @@ INLINE void follow_bounce(const path_state *state, size_t p, const bounce *next,
 
 // Russian roulette: returns the lanes that go on, and gives them the weight of those that end. A
 // path that still shows a picture is ended only when it is faint.
-INLINE mask survive(paths *own, floats fraction) {
+INLINE mask survive(paths *own, floats fraction, floats lobe_chance) {
     floats weight = largest_of(own->throughput);
     floats chance = pick(has(own->flags, IS_DIFFUSED), 1.15F * square_root(weight), 16 * weight);
     chance = minimum(chance, splat(1));
     own->throughput = scale(own->throughput, 1 / chance);
+    own->levels.chance *= chance * lobe_chance;
+    own->levels.contact = scale(own->levels.contact, 1 / (chance * lobe_chance));
     return (fraction < chance) & (weight > 0) & (weight < 1e30F);
 }
 
@@ -325,7 +346,7 @@ INLINE mask scatter(path_state *state, size_t p, mask scatters, mask is_hole, fr
     own->throughput = pick3(scatters, multiply(own->throughput, next.weight), own->throughput);
     triples direction = pick3(turns, next.direction, bundle->packets[p].direction);
     bundle->packets[p] = (rays){leave_surface(&bundle->met.at[p], direction), direction};
-    return (scatters | is_hole) & survive(own, choices.v);
+    return (scatters | is_hole) & survive(own, choices.v, pick(scatters, next.chance, splat(1)));
 }
 
 static void shade(path_state *state, queue *next) {
@@ -338,6 +359,7 @@ static void shade(path_state *state, queue *next) {
     }
     floats lobe_choices[PACKETS];
     floats survivals[PACKETS];
+    triples earlier[PACKETS]; // the paths' light before these surfaces
     ray_set holes = 0;
     ray_set scattering_set = 0;
     FOR_EACH_PACKET(p, bundle->set) {
@@ -349,6 +371,7 @@ static void shade(path_state *state, queue *next) {
         survivals[p] = choices.v;
         cross_medium(state, own, bundle->distances[p], lanes);
         lanes &= ~is_hole;
+        earlier[p] = own->light;
         add_emission(state, p, lanes);
         triples view = negate(bundle->packets[p].direction);
         prepare_bsdf(&bundle->bsdfs[p], state->exposure->ggx, &bundle->surfaces[p], &view,
@@ -361,6 +384,10 @@ static void shade(path_state *state, queue *next) {
     add_direct_light(state, scattering_set, survivals);
     FOR_EACH_PACKET(p, bundle->set) {
         paths *own = &bundle->paths[p];
+        if (state->moment->adds_levels) {
+            triples direct = subtract(own->light, earlier[p]);
+            add_surface_level(state, p, lanes_of(bundle->set & ~holes, p), &direct);
+        }
         mask goes_on = scatter(state, p, lanes_of(scattering_set, p), lanes_of(holes, p),
                                (fractions){lobe_choices[p], survivals[p]});
         store_paths(state, own, &bundle->packets[p]);

@@ -40,11 +40,28 @@ typedef struct {
     int32_t flags, medium;
 } path_record;
 
+// Likewise for `path_levels`. It stands apart, since physical scenes never touch it.
+typedef struct {
+    float shown[3], chance;
+    float contact[3], unused;
+} level_record;
+
 // What a path saw of a surface, for the denoiser or the passes.
 typedef struct {
     float albedo[3], depth;
-    float normal[3], id;
+    float normal[3];
+    union {
+        float id;     // for the passes
+        float weight; // of a guide, among its pixel's
+    };
 } sighting;
+
+// What a packet of paths needs for adding levels as Phong's formula does.
+typedef struct {
+    triples shown;   // the level of the Phong surfaces that it has passed, by mirrors and glass
+    floats chance;   // of the choices that led it here
+    triples contact; // of its light, what the last surface loses if its ambient light is hidden
+} path_levels;
 
 // A packet of paths.
 typedef struct {
@@ -60,6 +77,7 @@ typedef struct {
     ints flags;
     ints medium;  // the material that it is inside, if that absorbs light; else -1
     ints records; // its index in the batch; BATCH in an idle lane
+    path_levels levels;
 } paths;
 
 // A packet's materials where its rays meet them. The members are as in kr_path_material.
@@ -68,7 +86,8 @@ typedef struct {
     floats metalness, roughness, grazing_reflectance, transmission, ior, alpha;
     floats clearcoat, clearcoat_roughness, shininess, gain;
     ints flags;
-    triples normal, coat_normal, true_normal; // unit vectors, on the side that is seen
+    // Unit vectors, on the side that is seen. The smooth one is interpolated, but has no map.
+    triples normal, coat_normal, smooth_normal, true_normal;
     mask is_front;
 } surfaces;
 
@@ -85,6 +104,7 @@ typedef struct {
     triples view, true_normal;
     triples diffuse;
     floats diffuse_chance;
+    mask is_visibly_diffuse; // a quarter or more of what it scatters
     reflection specular, coat;
     floats glass_weight, glass_chance, glass_alpha, eta;
     mask is_thin, is_straight; // the second where light goes through with no blur either
@@ -120,6 +140,7 @@ typedef struct {
 typedef struct {
     triples direction, weight;
     floats roughness; // of the lobe; 1 if it is diffuse
+    floats chance;    // that the lobe was chosen
     floats lobe_pdf;  // nearly, if the lobe is narrow; for a ray that was turned back
     mask is_diffuse, is_glass, goes_through, was_turned_back;
 } bounce;
@@ -139,6 +160,7 @@ typedef struct {
 // One thread's state while it draws a tile. Each array has a spare record for idle lanes.
 typedef struct {
     path_record records[BATCH + 1];
+    level_record levels[BATCH + 1];
     sighting guides[BATCH + 1], passes[BATCH + 1];
     path_bundle bundle;
     trace_state trace;
@@ -208,6 +230,9 @@ INLINE void add_light(const path_state *state, paths *p, mask lanes, triples lig
 #define sample_bsdf KERNEL(sample_bsdf)
 #define add_direct_light KERNEL(add_direct_light)
 #define add_sky KERNEL(add_sky)
+#define add_surface_level KERNEL(add_surface_level)
+#define add_sky_level KERNEL(add_sky_level)
+#define occlude_ambient KERNEL(occlude_ambient)
 #define sample_panorama KERNEL(sample_panorama)
 #define sample_lamps KERNEL(sample_lamps)
 #define add_rectangles KERNEL(add_rectangles)
@@ -232,7 +257,6 @@ void prepare_bsdf(bsdf *b, const kr_ggx_table *ggx, const surfaces *at, const tr
 void evaluate_bsdf(const bsdf *b, const triples *direction, scattering *result);
 // For a lamp that no bounce can hit. Its light comes straight through glass, which must not bend it
 // there a second time.
-
 void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused,
                        scattering *result);
 // `choice` decides whether glass reflects.
@@ -246,7 +270,14 @@ void add_direct_light(path_state *state, ray_set set, const floats *choices);
 void add_sky(path_state *state);
 void sample_panorama(const kr_path_sky *sky, fractions random, light_sample *sample);
 
-// lamps.c.  A lamp that shares the curve is left at its level.
+// levels.c, for a moment that adds levels. `direct` is the light that the packet's surfaces have
+// just given its paths, and `light` is the sky's.
+void add_surface_level(path_state *state, size_t p, mask lanes, const triples *direct);
+void add_sky_level(const path_state *state, paths *own, mask lanes, const triples *light);
+// For lanes that come from a diffuse bounce. Returns the share of ambient light that is hidden.
+floats occlude_ambient(path_state *state, size_t p, mask lanes);
+
+// lamps.c. A lamp that shares the curve is left at its level.
 void sample_lamps(const kr_path_moment *moment, const light_query *query, light_sample *sample);
 // The rectangular lamps that the bundle's rays cross.
 void add_rectangles(path_state *state);
@@ -276,14 +307,22 @@ INLINE bool shares_curve(const kr_path_moment *moment, const kr_path_lamp *lamp)
 // See kr_lamp_curve. Phong's formula clips, so levels far above 1 were not meant to glare.
 INLINE triples lamp_gain(const kr_lamp_curve *curve, triples level) {
     const float most = 1.6F;
-    return multiply(
-        add_scaled(minimum3(level, grey(splat(most))), splat3(curve->ambient), splat(2)),
-        splat3(curve->trim));
+    triples unlit = splat3(curve->ambient);
+    triples lit = add(unlit, minimum3(level, grey(splat(most))));
+    triples both = add(lit, unlit);
+    triples cubic = subtract(multiply(both, both), multiply(lit, unlit));
+    return multiply(blend(both, cubic, splat(0.25F)), splat3(curve->trim));
 }
 
 // Where the bsdf's light may come from: above this normal, or if it is zero, anywhere.
 INLINE triples facing_of(const bsdf *b) {
     return keep3(b->glass_weight == 0, b->true_normal);
+}
+
+// Where an opaque facet of a smooth mesh faces away from a lamp that its normals face.
+INLINE mask is_buried(const bsdf *b, triples direction) {
+    return (b->glass_weight == 0) & (dot(b->true_normal, direction) < 0) &
+           (dot(b->at->smooth_normal, direction) > 0);
 }
 
 // The denoiser's guide, for the lanes that still need one.
@@ -297,7 +336,9 @@ INLINE void record_guide(path_state *state, paths *p, mask lanes, triples albedo
         find_rows(state->guides, sizeof(sighting), pick_int(lanes, p->records, splat_int(BATCH)));
     albedo = add_scaled(multiply(albedo, p->throughput), p->light, splat(1 / state->moment->white));
     write_columns(&own, offsetof(sighting, albedo), clamp_colour(albedo), depth);
-    write_columns(&own, offsetof(sighting, normal), normal, splat(0));
+    // A path that a mirror's faint colour has scattered would only add its noise to the others'.
+    write_columns(&own, offsetof(sighting, normal), normal,
+                  pick(has(p->flags, IS_DIFFUSED), splat(1e-4F), splat(1)));
     p->flags &= ~(lanes & NEEDS_GUIDE);
 }
 

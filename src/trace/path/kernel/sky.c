@@ -93,6 +93,9 @@ void add_sky(path_state *state) {
         triples radiance = add(see_sky(sky, bundle->packets[p].direction, own),
                                keep3(has(own->flags, GETS_AMBIENT), splat3(sky->ambient)));
         triples light = multiply(own->throughput, radiance);
+        if (state->moment->adds_levels && state->step > 0) {
+            add_sky_level(state, own, lanes, &light);
+        }
         if (state->exposure->settings.alpha) { // the grey part of what glass lets through is clear
             mask is_backdrop = has(own->flags, SEES_THROUGH);
             floats clear = keep(is_backdrop, smallest_of(own->throughput));
@@ -102,7 +105,7 @@ void add_sky(path_state *state) {
             own->clear *= clear;
         }
         record_guide(state, own, lanes, scale(radiance, splat(1 / state->moment->white)),
-                     grey(splat(0)), splat(0));
+                     grey(splat(0)), splat(state->step > 0 ? FARTHEST : 0));
         add_light(state, own, lanes, light,
                   own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
     }

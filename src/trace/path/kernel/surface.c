@@ -209,6 +209,7 @@ void find_surfaces(path_state *state, size_t p) {
     s->true_normal = flip3_by(s->true_normal, facing);
     s->normal = flip3_by(s->normal, facing);
     s->coat_normal = flip3_by(s->coat_normal, facing);
+    s->smooth_normal = flip3_by(at->normal, facing);
     clear_insides(s, lanes);
 }
 

@@ -11,7 +11,8 @@ enum { BLOCK_PIXELS = KR_PATH_BLOCK * KR_PATH_BLOCK };
 // Sums over a pixel's paths. The fourth numbers are as in the records and the sightings.
 typedef struct {
     four_floats light, guide_albedo, guide_normal, albedo, normal;
-    float squares; // of their brightness
+    float squares; // of their light, as means of its channels
+    float guide_weight;
     float depth, id;
     int x, y, count;
     uint32_t first_index, seed;
@@ -62,6 +63,10 @@ INLINE four_floats four_at(const float *values) {
     return four;
 }
 
+INLINE float mean_square(four_floats light) {
+    return (light[0] * light[0] + light[1] * light[1] + light[2] * light[2]) * (1.0F / 3);
+}
+
 // Depths and ids make no sense as means, so a pixel has those of its first path that met a surface.
 INLINE void add_passes(pixel *own, const sighting *seen) {
     own->albedo += four_at(seen->albedo);
@@ -83,13 +88,14 @@ static void run_batch(tile_state *tile) {
     for (size_t i = 0; i < tile->count; i++) {
         pixel *own = tile->owners[i];
         const path_record *path = &state->records[i];
-        float brightness = (path->light[0] + path->light[1] + path->light[2]) * (1.0F / 3);
         float clear = path->item == NO_ITEM ? path->clear : 0;
         own->light += (four_floats){path->light[0], path->light[1], path->light[2], clear};
-        own->squares += brightness * brightness;
+        own->squares += mean_square(four_at(path->light));
         if (has_guides) {
-            own->guide_albedo += four_at(state->guides[i].albedo);
-            own->guide_normal += four_at(state->guides[i].normal);
+            const sighting *guide = &state->guides[i];
+            own->guide_albedo += four_at(guide->albedo) * guide->weight;
+            own->guide_normal += four_at(guide->normal) * guide->weight;
+            own->guide_weight += guide->weight;
         }
         if (has_passes) {
             add_passes(own, &state->passes[i]);
@@ -151,23 +157,23 @@ static void add_samples(tile_state *tile, pixel *const *pixels, size_t count, in
     free(lists);
 }
 
-// Of the mean of its brightness. One path tells nothing, so it is taken to be all noise.
+// Of its mean. Each channel counts, since noise may be all in the hue. One path tells nothing, so
+// it is taken to be all noise.
 static float variance_of(const pixel *own) {
     float count = (float)own->count;
-    float mean = (own->light[0] + own->light[1] + own->light[2]) / (3 * count);
+    float of_mean = mean_square(own->light / count);
     if (own->count == 1) {
-        return mean * mean;
+        return of_mean;
     }
-    float spread = own->squares / count - mean * mean;
-    return spread > 1e-5F * mean * mean ? spread / (count - 1) : 0; // less is only rounding
+    float spread = own->squares / count - of_mean;
+    return spread > 1e-5F * of_mean ? spread / (count - 1) : 0; // less is only rounding
 }
 
 // A screen shows about the square root of light, and nothing of what is above white.
 static bool is_noisy(pixel *const *pixels, size_t count, float white) {
     float sum = 0;
     for (size_t i = 0; i < count; i++) {
-        const four_floats light = pixels[i]->light;
-        float mean = (light[0] + light[1] + light[2]) / (3 * white * (float)pixels[i]->count);
+        float mean = sqrtf(mean_square(pixels[i]->light)) / (white * (float)pixels[i]->count);
         sum += variance_of(pixels[i]) / (white * white) / (4 * (mean + 0.01F) * (1 + mean * mean));
     }
     return sum > NOISE_LIMIT * NOISE_LIMIT * (float)count;
@@ -240,8 +246,9 @@ static void store_pixel(const kr_path_exposure *exposure, const pixel *own, kr_f
     light[3] = exposure->settings.alpha ? fmaxf(0, 1 - light[3]) : 1;
     store_floats(&frame->light, own, light);
     if (frame->guides.values) {
-        four_floats albedo = own->guide_albedo / count;
-        four_floats normal = own->guide_normal / count;
+        float weight = fmaxf(own->guide_weight, 1e-9F);
+        four_floats albedo = own->guide_albedo / weight;
+        four_floats normal = own->guide_normal / weight;
         kr_guide guide = {{albedo[0], albedo[1], albedo[2]},
                           {normal[0], normal[1], normal[2]},
                           albedo[3],
