@@ -166,7 +166,19 @@ TEST(a_normal_map_has_no_black_rim) {
     }
 }
 
-RUN_TESTS(T(a_white_matte_ball_vanishes_under_a_white_sky),
+// The view meets the floor at a slope of 1 in 200, so its mirror image meets the strip.
+TEST(a_flat_mirror_is_true_at_a_grazing_angle) {
+    scene *s = create_scene(2, 4);
+    s->snapshot.camera = kr_camera_make(kr_vec3_make(0, 0.05, 10), kr_vec3_make(0, -0.005, -1),
+                                        kr_vec3_make(0, 1, 0), 1e-4);
+    add_floor(s, metal(0));
+    add_sheet(s, kr_vec3_make(0, 0.05, -10), kr_vec3_make(1, 0, 0), kr_vec3_make(0, 0.02, 0), 1,
+              glowing(0, 1));
+    assert_measures(s, 1, 0.05);
+}
+
+RUN_TESTS(T(a_flat_mirror_is_true_at_a_grazing_angle),
+          T(a_white_matte_ball_vanishes_under_a_white_sky),
           T(no_white_material_gains_or_loses_light), T(a_clear_box_vanishes_too),
           T(glass_reflects_as_fresnel_says), T(a_clear_coat_reflects_over_a_black_base),
           T(a_metal_has_the_highlight_of_ggx), T(glass_bends_light_as_snell_says),

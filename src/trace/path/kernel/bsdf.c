@@ -61,9 +61,11 @@ INLINE ggx_albedo look_up_albedo(const kr_ggx_table *table, floats cosine, float
     return (ggx_albedo){first.x + (first.z - first.x) * x, first.y + (fourth - first.y) * x};
 }
 
-// Turns a shading normal that faces away from the viewer just so far that it does not.
-INLINE triples turn_to_view(triples normal, triples view) {
-    const float least_cosine = 0.02F;
+// Turns a shading normal that faces away from the viewer just so far that it does not. A flat
+// surface keeps its own, or a lake would mirror the wrong things near the horizon.
+INLINE triples turn_to_view(const bsdf *b, triples normal) {
+    triples view = b->view;
+    floats least_cosine = maximum(minimum(dot(b->true_normal, view), splat(0.02F)), splat(1e-4F));
     floats lack = least_cosine - dot(normal, view);
     return any(lack > 0) ? pick3(lack > 0, unit(add_scaled(normal, view, lack)), normal) : normal;
 }
@@ -78,7 +80,7 @@ INLINE ggx_albedo shape_reflection(reflection *r, const kr_ggx_table *ggx, tripl
 // Returns the share of light that gets past the coat.
 INLINE floats prepare_coat(bsdf *b, const kr_ggx_table *ggx, floats least_roughness) {
     const surfaces *at = b->at;
-    b->coat.normal = turn_to_view(at->coat_normal, b->view);
+    b->coat.normal = turn_to_view(b, at->coat_normal);
     ggx_albedo albedo =
         shape_reflection(&b->coat, ggx, b->view, maximum(at->clearcoat_roughness, least_roughness));
     b->coat.head_on = grey(at->clearcoat * COAT_REFLECTANCE);
@@ -140,7 +142,7 @@ void prepare_bsdf(bsdf *b, const kr_ggx_table *ggx, const surfaces *at, const tr
     b->at = at;
     b->view = *view;
     b->true_normal = at->true_normal;
-    b->specular.normal = turn_to_view(at->normal, *view);
+    b->specular.normal = turn_to_view(b, at->normal);
     b->specular.chance = b->coat.chance = splat(0);
     b->any_coat = any(lanes & (at->clearcoat > 0));
     floats uncoated = b->any_coat ? prepare_coat(b, ggx, least_roughness) : splat(1);
