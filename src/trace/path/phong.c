@@ -146,9 +146,10 @@ kr_light_balance kr_phong_balance(const kr_snapshot *snapshot, kr_vec3 sky, bool
             INDOOR_SHARE *
             (is_panorama ? shaded.at[c] : kr_min(balance.fill.at[c], 2 * shaded.at[c]));
         balance.ambient.at[c] = balance.fill.at[c] - from_sky;
+        // Lamps give way by half of what the sky adds, so that lit and shaded sides stay apart.
         double surplus =
             (balance.fill.at[c] - shaded.at[c]) / kr_max(lit.at[c] - shaded.at[c], 1e-6);
-        balance.curve.trim[c] = (float)(LAMP_GAIN * kr_max(LEAST_LAMPS, 1 - 0.35 * surplus));
+        balance.curve.trim[c] = (float)(LAMP_GAIN * kr_max(LEAST_LAMPS, 1 - 0.5 * surplus));
     }
     return balance;
 }
@@ -191,7 +192,7 @@ static kr_vec3 find_glow(const kr_material *material, kr_vec3 albedo,
 }
 
 // The share of light that it mirrors. Under a bright sky it is weakened so far that the sky and the
-// colour beneath together stay below white.
+// colour beneath together stay well below white.
 static double find_mirror(const kr_material *material, const kr_light_balance *balance) {
     double level = kr_vec3_largest(clamp_colour(material->specular, 1));
     double beneath = balance->lit_level * kr_vec3_largest(clamp_colour(material->diffuse, 1));
@@ -207,9 +208,8 @@ static void set_polish(kr_path_material *physical, const kr_material *material) 
     double shininess = kr_max(material->shininess, 1);
     double blur = 0.22 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level);
     physical->roughness = physical->transmission > 0 ? 0 : (float)blur;
-    physical->shininess = (float)kr_min(1.3 * shininess, 1e5);
-    double highlight = level * (0.6 + 0.9 * level) / physical->gain;
-    kr_vec3_to_floats(with_peak(specular, highlight), physical->highlight);
+    physical->shininess = (float)kr_min(shininess, 1e5);
+    kr_vec3_to_floats(kr_vec3_scale(specular, 1 / sqrt(physical->gain)), physical->highlight);
 }
 
 // The same light raises a high level by less than a low one. So a surface that is brighter without

@@ -28,9 +28,9 @@ typedef struct {
     float reflectance[3], grazing_reflectance; // of a non-metal: head on, and at the rim
     float transmission, alpha, clearcoat;
     uint32_t flags;
-    float tint[3], ior; // of light that goes through
-    float highlight[3], shininess;
-    float absorption[3]; // halvings of light in a unit of distance inside
+    float tint[3], ior;            // of light that goes through
+    float highlight[3], shininess; // Phong's: a level, and its exponent
+    float absorption[3];           // halvings of light in a unit of distance inside
     float clearcoat_roughness;
     float gain; // above 1 where Phong's terms give back more light than arrives
     float unused[3];

@@ -70,6 +70,15 @@ TEST(a_pane_adds_its_level_to_what_is_behind) {
     assert_near(kr_srgb_encode(measure(s).y), 0.3 + 0.5 * 0.6, 0.05);
 }
 
+// The view is straight down, so the highlight has the cosine 0.75 too.
+TEST(a_highlight_adds_its_level_to_the_colour_beneath) {
+    kr_material material = phong(kr_vec3_make(0.2, 0.4, 0.6), 0.5);
+    material.shininess = 2;
+    kr_light lamp = {.diffuse = grey(1), .specular = grey(1)};
+    kr_vec3 wanted = kr_vec3_add_scaled(grey(0.5 * 0.75 * 0.75), material.diffuse, 0.85);
+    assert_vec3_near(show_phong(material, 0.1, lamp, grey(0)), wanted, 0.08);
+}
+
 // The formula clips both to white.
 TEST(a_white_sky_does_not_wash_out_a_shiny_colour) {
     kr_vec3 shown = show_phong(phong(kr_vec3_make(0.6, 0.1, 0.1), 1), 0.2,
@@ -101,5 +110,6 @@ RUN_TESTS(T(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula),
           T(a_shadow_is_about_as_deep_as_the_formula_makes_it),
           T(a_mirror_adds_its_level_to_the_colour_beneath),
           T(a_pane_adds_its_level_to_what_is_behind),
+          T(a_highlight_adds_its_level_to_the_colour_beneath),
           T(a_white_sky_does_not_wash_out_a_shiny_colour),
           T(a_wall_hides_ambient_light_from_a_sunlit_floor_only_nearby))

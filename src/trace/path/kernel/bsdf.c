@@ -267,8 +267,10 @@ void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused
     floats glint = 2 * dot(b->view, normal) * cosine - dot(b->view, lamp->shading_direction);
     if (any(glints &= glint > 0)) {
         floats fade = minimum(6 * cosine, splat(1)); // no hard edge where the lamp sets
-        floats strength = power(glint, at->shininess) * fade * lamp->highlight * INVERSE_PI;
-        result->value = add(result->value, keep3(glints, scale(at->highlight, strength)));
+        // Its level h adds to the diffuse level d, and so gives the light h (2 d + h).
+        triples level = scale(at->highlight, power(glint, at->shininess) * fade * lamp->highlight);
+        triples light = multiply(level, add_scaled(level, root_of(b->diffuse), splat(2)));
+        result->value = add_scaled(result->value, keep3(glints, light), splat(INVERSE_PI));
     }
     result->value =
         keep3(is_on_one_side(b, lamp->shading_direction) | is_buried(b, lamp->shading_direction),

@@ -249,6 +249,8 @@ INLINE void add_emission(path_state *state, size_t p, mask lanes) {
     radiance = add_scaled(radiance, keep3(gets_ambient, ambient), 1 - hidden);
     add_light(state, own, lanes, multiply(own->throughput, radiance),
               own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
+    // Bounces that stand beside ambient light are hidden with it, or they would refill every
+    // corner.
     floats gain = moment->bounce_gain - 0.8F * (1 - moment->bounce_gain) * hidden;
     gain += (1 - gain) * at->transmission;
     // Between two mirrors, a surface that gives more than it gets would make light without end.
@@ -314,7 +316,8 @@ INLINE void follow_bounce(const path_state *state, size_t p, const bounce *next,
 }
 
 // Russian roulette: returns the lanes that go on, and gives them the weight of those that end. A
-// path that still shows a picture is ended only when it is faint.
+// path that still shows a picture is ended only when it is faint. Its levels note this chance, and
+// that of the lobe that it has just chosen.
 INLINE mask survive(paths *own, floats fraction, floats lobe_chance) {
     floats weight = largest_of(own->throughput);
     floats chance = pick(has(own->flags, IS_DIFFUSED), 1.15F * square_root(weight), 16 * weight);

@@ -206,6 +206,12 @@ INLINE triples decode_colour(triples shown) {
     return (triples){decode_level(shown.x), decode_level(shown.y), decode_level(shown.z)};
 }
 
+// About the level of this light.
+INLINE triples root_of(triples light) {
+    light = maximum3(light, grey(splat(0)));
+    return (triples){square_root(light.x), square_root(light.y), square_root(light.z)};
+}
+
 // Light that has bounced more than once is held to this many times white, which trades a little of
 // the brightest caustics for a picture without specks.
 #define BRIGHTEST_BOUNCE 10.0F

@@ -3,9 +3,8 @@
 // between a surface and what it mirrors or lets through, and between ambient light and lamps.
 #include "trace/path/kernel/kernel.h"
 
-// A sum of levels rolls off from here, towards the second. Phong's would clip to a flat white.
+// A sum of levels rolls off from here, towards 1. Phong's would clip to a flat white.
 #define KNEE 0.7F
-#define CEILING 1.0F
 // Without a distance in the settings, shapes hide ambient light within this share of the height
 // that the picture has where they stand.
 #define OCCLUSION_SHARE 0.25F
@@ -13,17 +12,11 @@
 // Levels are added over this many bounces. In a hall of mirrors they would only add up to white.
 enum { MOST_BOUNCES = 4 };
 
-INLINE triples root_of(triples light) {
-    light = maximum3(light, grey(splat(0)));
-    return (triples){square_root(light.x), square_root(light.y), square_root(light.z)};
-}
-
 // It keeps the hue.
 INLINE triples roll_off(triples level) {
-    const float room = CEILING - KNEE;
+    const float room = 1 - KNEE;
     floats peak = maximum(largest_of(level), splat(KNEE));
-    return scale(
-        level, pick(peak > KNEE, (CEILING - room * room / (peak - KNEE + room)) / peak, splat(1)));
+    return scale(level, (1 - room * room / (peak - KNEE + room)) / peak);
 }
 
 // `light` is times the throughput. Adds what its level gains from those before it, and returns the
