@@ -159,10 +159,11 @@ void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balanc
     double pooled = pooled_share(light) * balance->ambient_ratio;
     kr_vec3 colour = clamp_colour(kr_vec3_add_scaled(light->diffuse, light->ambient, pooled), 1e9);
     double peak = kr_vec3_largest(colour);
-    double shine = kr_vec3_largest(clamp_colour(light->specular, 1e9));
+    kr_vec3 specular = clamp_colour(light->specular, 1e9);
     double own = is_steady(light) ? KEY_COSINE * constant_share(light) * mean_of(colour) : 0;
     kr_vec3_to_floats(colour, lamp->colour);
-    lamp->highlight = peak > 0 ? (float)kr_min(shine / peak, 2) : 0;
+    kr_vec3_to_floats(specular, lamp->specular);
+    lamp->highlight = peak > 0 ? (float)kr_min(kr_vec3_largest(specular) / peak, 2) : 0;
     lamp->others = (float)kr_max(0, balance->steady_level - own);
     lamp->is_phong = true;
 }

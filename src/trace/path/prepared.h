@@ -51,7 +51,9 @@ typedef struct {
 typedef struct {
     float position[3], radius;
     float direction[3], spread; // the spread is a radius, as a share of the distance
-    float colour[3], highlight; // the share of the colour that makes Phong's highlights
+    float colour[3];
+    float highlight;           // the share of the colour that makes Phong's highlights
+    float specular[3], unused; // their own colour, for a lamp that shares the curve
     float attenuation[3], dropoff;
     float outer_cosine, edge_sharpness;
     float others; // the level that the scene's other steady lamps add to this one's
@@ -181,7 +183,7 @@ kr_path_material kr_phong_to_physical(const kr_material *material, const kr_ligh
 // For a physical material: its glow adds to Phong's ambient light as a level does.
 void kr_phong_match_glow(const kr_material *material, const kr_light_balance *balance,
                          kr_path_material *physical);
-// Sets the lamp's colour and highlight, and what the other lamps add.
+// Sets the lamp's colours and highlight, and what the other lamps add.
 void kr_phong_set_strength(const kr_light *light, const kr_light_balance *balance,
                            kr_path_lamp *lamp);
 

@@ -74,8 +74,9 @@ TEST(a_pane_adds_its_level_to_what_is_behind) {
 TEST(a_highlight_adds_its_level_to_the_colour_beneath) {
     kr_material material = phong(kr_vec3_make(0.2, 0.4, 0.6), 0.5);
     material.shininess = 2;
-    kr_light lamp = {.diffuse = grey(1), .specular = grey(1)};
-    kr_vec3 wanted = kr_vec3_add_scaled(grey(0.5 * 0.75 * 0.75), material.diffuse, 0.85);
+    kr_light lamp = {.diffuse = grey(0.4), .specular = kr_vec3_make(1, 0.5, 0)};
+    kr_vec3 wanted =
+        kr_vec3_add_scaled(kr_vec3_scale(lamp.specular, 0.5 * 0.75 * 0.75), material.diffuse, 0.4);
     assert_vec3_near(show_phong(material, 0.1, lamp, grey(0)), wanted, 0.08);
 }
 

@@ -103,7 +103,10 @@ INLINE floats prepare_specular(bsdf *b, const kr_ggx_table *ggx, floats least_ro
     floats gain = 1 + peak * lost;
     r->head_on =
         keep3(lanes, add_scaled(multiply(at->colour, metal_gain), at->reflectance, gain * other));
-    r->grazing = keep3(lanes, add(metal_gain, grey(at->grazing_reflectance * gain * other)));
+    // Phong's mirrors keep their tint at the rim.
+    triples rim = pick3(has(at->flags, KR_PATH_IS_PHONG),
+                        scale(at->reflectance, 1 / maximum(peak, splat(1e-20F))), grey(splat(1)));
+    r->grazing = keep3(lanes, add_scaled(metal_gain, rim, at->grazing_reflectance * gain * other));
     r->chance = keep(lanes, mean_of(r->head_on) * albedo.scale + mean_of(r->grazing) * albedo.bias);
     return 1 - keep(lanes, gain * (peak * albedo.scale + at->grazing_reflectance * albedo.bias));
 }
@@ -252,29 +255,35 @@ void evaluate_bsdf(const bsdf *b, const triples *direction, scattering *result) 
     result->value = keep3(is_on_one_side(b, *direction), result->value);
 }
 
+INLINE mask faces_lamp(const bsdf *b, const light_sample *lamp) {
+    return is_on_one_side(b, lamp->shading_direction) | is_buried(b, lamp->shading_direction);
+}
+
 void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused,
                        scattering *result) {
     const surfaces *at = b->at;
-    triples normal = b->specular.normal;
-    floats cosine = dot(normal, lamp->shading_direction);
-
+    floats cosine = dot(b->specular.normal, lamp->shading_direction);
     mask is_phong = has(at->flags, KR_PATH_IS_PHONG);
     mask is_outside = has(at->flags, KR_PATH_IS_THIN) | ~(at->is_front ^ (cosine > 0));
     *result = add_lobes(b, lamp->shading_direction, splat(HIGHLIGHT_ALPHA), ~is_phong,
                         is_outside & ~is_diffused & ~is_phong);
-    // Phong's highlight would leave specks where it is not seen directly.
-    mask glints = is_phong & ~is_diffused & (cosine > 0) & (at->shininess > 0);
+    result->value = keep3(faces_lamp(b, lamp), result->value);
+}
+
+triples find_glint(const bsdf *b, const light_sample *lamp, mask is_diffused) {
+    const surfaces *at = b->at;
+    triples normal = b->specular.normal;
+    floats cosine = dot(normal, lamp->shading_direction);
     floats glint = 2 * dot(b->view, normal) * cosine - dot(b->view, lamp->shading_direction);
-    if (any(glints &= glint > 0)) {
-        floats fade = minimum(6 * cosine, splat(1)); // no hard edge where the lamp sets
-        // Its level h adds to the diffuse level d, and so gives the light h (2 d + h).
-        triples level = scale(at->highlight, power(glint, at->shininess) * fade * lamp->highlight);
-        triples light = multiply(level, add_scaled(level, root_of(b->diffuse), splat(2)));
-        result->value = add_scaled(result->value, keep3(glints, light), splat(INVERSE_PI));
+    // It would leave specks where it is not seen directly.
+    mask glints = has(at->flags, KR_PATH_IS_PHONG) & ~is_diffused & (cosine > 0) &
+                  (at->shininess > 0) & (glint > 0);
+    if (!any(glints)) {
+        return grey(splat(0));
     }
-    result->value =
-        keep3(is_on_one_side(b, lamp->shading_direction) | is_buried(b, lamp->shading_direction),
-              result->value);
+    floats fade = minimum(16 * cosine, splat(1)); // no hard edge where the lamp sets
+    return keep3(glints & faces_lamp(b, lamp),
+                 scale(at->highlight, power(glint, at->shininess) * fade));
 }
 
 // The lobe that each lane samples. A lane that has chosen no other is diffuse.

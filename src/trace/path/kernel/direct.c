@@ -29,6 +29,7 @@ typedef struct {
     shadow_batch shadows;
     triples light[PACKETS];  // that the paths gain if nothing is in the way
     triples levels[PACKETS]; // if it shares the curve, which `light` then still lacks
+    triples glints[PACKETS]; // likewise: the levels of its highlights on Phong's materials
     floats stake[PACKETS];   // its brightness; 0 if there is none
 } source;
 
@@ -44,6 +45,7 @@ INLINE void set_source(source *s, source_kind kind, int32_t lamp, bool is_sharin
 typedef struct {
     triples offered;        // their levels, whether or not they are hidden
     triples arrived, light; // their levels and their light, past the shadows
+    triples glints;         // the levels of their highlights, likewise
 } lamp_sums;
 
 static size_t list_sources(const kr_path_moment *moment, source *sources) {
@@ -111,6 +113,12 @@ INLINE triples level_of(const bsdf *b, const light_sample *sample) {
     return scale(sample->light, eased * INVERSE_PI);
 }
 
+// A highlight's level h adds to the diffuse level d, and so gives the light h (2 d + h). `level` is
+// what lights the surface.
+INLINE triples light_of_glint(const bsdf *b, triples glint, triples level) {
+    return multiply(glint, add_scaled(glint, multiply(root_of(b->diffuse), level), splat(2)));
+}
+
 static void offer_samples(const path_state *state, ray_set set, const fractions *random, source *s,
                           lamp_sums *sums) {
     const path_bundle *bundle = &state->bundle;
@@ -120,15 +128,23 @@ static void offer_samples(const path_state *state, ray_set set, const fractions 
         const paths *own = &bundle->paths[p];
         const light_sample *sample = &samples[p];
         scattering scattered;
+        const bsdf *b = &bundle->bsdfs[p];
         if (is_out_of_reach(s)) {
-            evaluate_for_lamp(&bundle->bsdfs[p], sample, has(own->flags, IS_DIFFUSED), &scattered);
+            evaluate_for_lamp(b, sample, has(own->flags, IS_DIFFUSED), &scattered);
+            s->glints[p] = find_glint(b, sample, has(own->flags, IS_DIFFUSED));
         } else {
-            evaluate_bsdf(&bundle->bsdfs[p], &sample->direction, &scattered);
+            evaluate_bsdf(b, &sample->direction, &scattered);
+        }
+        if (is_out_of_reach(s) && !s->shares_curve && any(largest_of(s->glints[p]) > 0)) {
+            triples glint =
+                light_of_glint(b, scale(s->glints[p], sample->highlight), grey(splat(1)));
+            scattered.value = add_scaled(scattered.value, glint, splat(INVERSE_PI));
         }
         s->light[p] = scale(multiply(multiply(own->throughput, scattered.value), sample->light),
                             mis_weight(sample->pdf, scattered.pdf));
         if (s->shares_curve) {
-            s->levels[p] = level_of(&bundle->bsdfs[p], sample);
+            s->levels[p] = level_of(b, sample);
+            s->glints[p] = multiply(s->glints[p], sample->specular);
             sums[p].offered = add(sums[p].offered, s->levels[p]);
         }
         s->shadows.packets[p] =
@@ -142,7 +158,8 @@ INLINE void set_stakes(const path_state *state, size_t p, mask lanes, triples le
     triples gain = lamp_gain(&state->moment->lamp_curve, level);
     for (size_t i = 0; i < count; i++) {
         source *s = &sources[i];
-        floats stake = mean_of(s->shares_curve ? multiply(s->light[p], gain) : s->light[p]);
+        floats stake = s->shares_curve ? mean_of(add(multiply(s->light[p], gain), s->glints[p]))
+                                       : mean_of(s->light[p]);
         s->stake[p] = keep(lanes & (stake > 0) & (stake < 1e30F), stake);
     }
 }
@@ -212,6 +229,7 @@ static void cast_shadows(path_state *state, source *s, lamp_sums *sums) {
         triples light = multiply(s->light[p], share);
         if (s->shares_curve) {
             sums[p].arrived = add(sums[p].arrived, keep3(lanes, multiply(s->levels[p], share)));
+            sums[p].glints = add(sums[p].glints, keep3(lanes, multiply(s->glints[p], share)));
             sums[p].light = add(sums[p].light, keep3(lanes, light));
         } else {
             add_sampled_light(state, &state->bundle.paths[p], lanes, light);
@@ -226,8 +244,14 @@ static void add_summed_lamps(path_state *state, ray_set set, const lamp_sums *su
     FOR_EACH_PACKET(p, set) {
         paths *own = &state->bundle.paths[p];
         triples level = pick3(has(own->flags, IS_DIFFUSED), sums[p].offered, sums[p].arrived);
-        add_sampled_light(state, own, lanes_of(set, p),
-                          multiply(sums[p].light, lamp_gain(&state->moment->lamp_curve, level)));
+        const kr_lamp_curve *curve = &state->moment->lamp_curve;
+        triples light = multiply(sums[p].light, lamp_gain(curve, level));
+        if (any(largest_of(sums[p].glints) > 0)) {
+            triples glint = light_of_glint(&state->bundle.bsdfs[p], sums[p].glints,
+                                           add(level, splat3(curve->ambient)));
+            light = add(light, multiply(own->throughput, glint));
+        }
+        add_sampled_light(state, own, lanes_of(set, p), light);
     }
 }
 

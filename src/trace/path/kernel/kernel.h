@@ -127,7 +127,8 @@ typedef struct {
     floats distance;
     triples light;             // its radiance over its pdf
     floats pdf;                // UNMATCHED_PDF if no bounce can hit it
-    floats highlight;          // of a lamp, on Phong's materials
+    floats highlight;          // of a lamp, as in kr_path_lamp
+    triples specular;          // likewise, as it arrives
     triples shading_direction; // of a lamp: for the bsdf, in place of the shadow ray's
 } light_sample;
 
@@ -233,6 +234,7 @@ INLINE void add_light(const path_state *state, paths *p, mask lanes, triples lig
 #define prepare_bsdf KERNEL(prepare_bsdf)
 #define evaluate_bsdf KERNEL(evaluate_bsdf)
 #define evaluate_for_lamp KERNEL(evaluate_for_lamp)
+#define find_glint KERNEL(find_glint)
 #define sample_bsdf KERNEL(sample_bsdf)
 #define add_direct_light KERNEL(add_direct_light)
 #define add_sky KERNEL(add_sky)
@@ -265,6 +267,8 @@ void evaluate_bsdf(const bsdf *b, const triples *direction, scattering *result);
 // there a second time.
 void evaluate_for_lamp(const bsdf *b, const light_sample *lamp, mask is_diffused,
                        scattering *result);
+// The level of Phong's highlight from a lamp of level 1, which that leaves out.
+triples find_glint(const bsdf *b, const light_sample *lamp, mask is_diffused);
 // `choice` decides whether glass reflects.
 void sample_bsdf(const bsdf *b, fractions random, floats choice, bounce *result);
 

@@ -1,22 +1,24 @@
 // Directional lights, points, spots and rectangles.
 #include "trace/path/kernel/kernel.h"
 
-// The irradiance, over pi, from a lamp at this distance whose light travels at `cosine` to its
+// What is left of a lamp's colour at this distance, where its light travels at `cosine` to its
 // axis.
-INLINE triples find_strength(const kr_path_moment *moment, const rows *lamps, floats distance,
-                             floats cosine) {
-    const float typical_cosine = 0.75F;
+INLINE floats find_falloff(const rows *lamps, floats distance, floats cosine) {
     columns k = COLUMNS(lamps, kr_path_lamp, attenuation);
-    columns more = COLUMNS(lamps, kr_path_lamp, outer_cosine); // sharpness, others, is_phong
-    floats edge = clamp_unit((cosine - more.xyz.x) * more.xyz.y);
+    triples cone = COLUMNS(lamps, kr_path_lamp, outer_cosine).xyz; // and sharpness
+    floats edge = clamp_unit((cosine - cone.x) * cone.y);
     floats x = edge * edge / (k.xyz.x + distance * (k.xyz.y + distance * k.xyz.z));
-    if (any(k.w > 0)) {
-        x = pick(k.w > 0, keep(cosine > 0, x * power(cosine, k.w)), x);
-    }
-    triples level = scale(COLUMNS(lamps, kr_path_lamp, colour).xyz, x);
+    return any(k.w > 0) ? pick(k.w > 0, keep(cosine > 0, x * power(cosine, k.w)), x) : x;
+}
+
+// The irradiance, over pi.
+INLINE triples find_strength(const kr_path_moment *moment, const rows *lamps, floats falloff) {
+    const float typical_cosine = 0.75F;
+    triples level = scale(COLUMNS(lamps, kr_path_lamp, colour).xyz, falloff);
     if (shares_curve(moment, (const kr_path_lamp *)lamps->of[0])) {
         return level;
     }
+    columns more = COLUMNS(lamps, kr_path_lamp, outer_cosine); // sharpness, others, is_phong
     triples all = add_scaled(grey(more.xyz.z), level, splat(typical_cosine));
     return pick3((ints)more.w != 0, multiply(level, lamp_gain(&moment->lamp_curve, all)), level);
 }
@@ -50,8 +52,10 @@ void sample_lamps(const kr_path_moment *moment, const light_query *query, light_
     // A small lamp shades from its middle, so that only its shadows have noise.
     sample->shading_direction = pick3(slope < 0.1F, middle, sample->direction);
     sample->distance = pick(is_directional, splat(FARTHEST), shadow_limit(distance));
-    sample->light = scale(find_strength(moment, &own, maximum(distance, position.w), cosine),
-                          facing / (INVERSE_PI * query->chance));
+    floats falloff = find_falloff(&own, maximum(distance, position.w), cosine);
+    sample->specular = scale(COLUMNS(&own, kr_path_lamp, specular).xyz, falloff);
+    sample->light =
+        scale(find_strength(moment, &own, falloff), facing / (INVERSE_PI * query->chance));
     sample->pdf = splat(UNMATCHED_PDF);
     sample->highlight = COLUMNS(&own, kr_path_lamp, colour).w;
     if (moment->lamp_tree.count == 0) {
@@ -82,9 +86,8 @@ INLINE void add_rectangle(path_state *state, size_t p, const kr_path_lamp *lamp)
     rows same = find_rows(lamp, 0, splat_int(0));
     floats apparent = distance * distance / lamp->area;
     floats gain = apparent / INVERSE_PI * mis_weight(own->pdf, apparent / cosine);
-    add_light(state, own, lanes,
-              multiply(own->throughput,
-                       scale(find_strength(state->moment, &same, distance, cosine), gain)),
+    triples strength = find_strength(state->moment, &same, find_falloff(&same, distance, cosine));
+    add_light(state, own, lanes, multiply(own->throughput, scale(strength, gain)),
               own->flags & BOUNCE_COUNT & has(own->flags, IS_DIFFUSED));
 }
 

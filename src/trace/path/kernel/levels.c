@@ -12,11 +12,16 @@
 // Levels are added over this many bounces. In a hall of mirrors they would only add up to white.
 enum { MOST_BOUNCES = 4 };
 
-// It keeps the hue.
-INLINE triples roll_off(triples level) {
+INLINE floats roll_off(floats level) {
     const float room = 1 - KNEE;
+    return pick(level > KNEE, 1 - room * room / (level - KNEE + room), level);
+}
+
+// It keeps most of the hue, and pales only enough to show where the sum is brightest.
+INLINE triples fit_below_white(triples level) {
     floats peak = maximum(largest_of(level), splat(KNEE));
-    return scale(level, (1 - room * room / (peak - KNEE + room)) / peak);
+    triples pale = {roll_off(level.x), roll_off(level.y), roll_off(level.z)};
+    return blend(scale(level, roll_off(peak) / peak), pale, splat(0.35F));
 }
 
 // `light` is times the throughput. Adds what its level gains from those before it, and returns the
@@ -25,7 +30,7 @@ static triples add_level(const path_state *state, paths *own, mask lanes, const 
     const path_levels *levels = &own->levels;
     triples alone = maximum3(scale(*light, levels->chance), grey(splat(0)));
     triples apart = add(multiply(levels->shown, levels->shown), alone);
-    triples sum = roll_off(add(levels->shown, root_of(alone)));
+    triples sum = fit_below_white(add(levels->shown, root_of(alone)));
     triples together = maximum3(multiply(sum, sum), apart);
     lanes &= (largest_of(levels->shown) > 0) & ((own->flags & BOUNCE_COUNT) <= MOST_BOUNCES);
     add_light(state, own, lanes, scale(subtract(together, apart), 1 / levels->chance),
