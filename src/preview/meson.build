@@ -3,6 +3,7 @@ library_sources += files(
   'frames.c',
   'pick.c',
   'preview.c',
+  'question.c',
   'queue.c',
   'server.c',
   'session.c',

@@ -1,16 +1,10 @@
 // The preview's loop: it follows the files, and answers the page's questions one at a time.
-//
-// A question is {"client": N, "about": WHAT, "trial": ..., and the members of a kr_query}. It holds
-// all that its answer depends on, so pages need no state here, and several can be open.
 #include "base/clock.h"
-#include "base/limits.h"
 #include "preview/answers.h"
 #include "preview/server.h"
 #include "report/json_tree.h"
 
 #include <keyrender/preview.h>
-
-#include <string.h>
 
 // Files are polled, which also works on network file systems and for folders that do not exist yet.
 #define POLL_SECONDS 0.04
@@ -46,85 +40,14 @@ static bool should_drop_work(void *context) {
     return (p->question && p->question->is_stale) || is_interrupted(p) || poll_files(p);
 }
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-// NaN unless it is a number in that range.
-static double number_within(const cJSON *item, double least, double most) {
-    bool fits = cJSON_IsNumber(item) && item->valuedouble >= least && item->valuedouble <= most;
-    return fits ? item->valuedouble : (double)NAN;
-}
-
-static kr_vec3 read_point(const cJSON *array) {
-    kr_vec3 point;
-    for (int i = 0; i < 3; i++) {
-        point.at[i] =
-            number_within(cJSON_GetArrayItem(array, i), -KR_MAX_SHOT_NUMBER, KR_MAX_SHOT_NUMBER);
-    }
-    return point;
-}
-
-static bool read_camera(const cJSON *json, kr_camera *camera) {
-    kr_vec3 position = read_point(member(json, "position"));
-    kr_vec3 forward = kr_vec3_subtract(read_point(member(json, "target")), position);
-    double degrees = number_within(member(json, "fov"), 1e-3, 179.9);
-    double size = number_within(member(json, "size"), 0, KR_MAX_SHOT_NUMBER);
-    if (!isnormal(kr_vec3_length(forward)) || isnan(degrees) || isnan(size)) {
-        return false;
-    }
-    *camera = kr_camera_make(position, forward, kr_vec3_make(0, 1, 0), kr_radians(degrees));
-    camera->size = size;
-    camera->focus = kr_vec3_length(forward);
-    return true;
-}
-
-// The film may have become shorter since the page asked, so a later frame gives the last.
-static bool read_query(const cJSON *json, const kr_timeline *timeline, kr_query *query) {
-    double frame = number_within(member(json, "frame"), 0, KR_MAX_FRAMES);
-    if (isnan(frame)) {
-        return false;
-    }
-    *query = (kr_query){.frame = (size_t)kr_min(frame, (double)timeline->film_frames - 1),
-                        .quality = cJSON_IsTrue(member(json, "sharp")) ? KR_SHARP : KR_QUICK,
-                        .has_camera = cJSON_IsObject(member(json, "camera")),
-                        .name = cJSON_GetStringValue(member(json, "name")),
-                        .from = number_within(member(json, "from"), 0, KR_MAX_SECONDS),
-                        .to = number_within(member(json, "to"), 0, KR_MAX_SECONDS),
-                        .x = number_within(member(json, "x"), 0, 1),
-                        .y = number_within(member(json, "y"), 0, 1)};
-    query->seconds = kr_timeline_seconds(timeline, query->frame);
-    return !query->has_camera || read_camera(member(json, "camera"), &query->camera);
-}
-
-static kr_answer json_answer(cJSON *root) {
-    char *text = kr_json_finish(root);
-    return (kr_answer){KR_HTTP_OK, "application/json", {text, strlen(text)}};
-}
-
-static kr_answer answer_query(kr_session *session, const char *about, const kr_query *query) {
-    bool is_shot = session->project->shot != NULL;
-    if (strcmp(about, "frame") == 0) {
-        return kr_answer_frame(session, query);
-    }
-    if (is_shot && strcmp(about, "values") == 0) {
-        return json_answer(kr_answer_values(session, query));
-    }
-    if (is_shot && strcmp(about, "curves") == 0 && query->to > query->from) {
-        return json_answer(kr_answer_curves(session, query));
-    }
-    if (is_shot && strcmp(about, "pick") == 0 && !isnan(query->x + query->y)) {
-        return json_answer(kr_answer_pick(session, query));
-    }
-    return (kr_answer){.status = KR_HTTP_MALFORMED};
-}
-
 static bool is_same_trial(const cJSON *a, const cJSON *b) {
     if (!a) { // as it was loaded at the start
-        return !member(b, "options")->child && !*member(b, "cues")->valuestring;
+        return !kr_question_member(b, "options")->child &&
+               !*kr_question_member(b, "cues")->valuestring;
     }
-    return cJSON_Compare(member(a, "options"), member(b, "options"), true) &&
-           cJSON_Compare(member(a, "cues"), member(b, "cues"), true);
+    return cJSON_Compare(kr_question_member(a, "options"), kr_question_member(b, "options"),
+                         true) &&
+           cJSON_Compare(kr_question_member(a, "cues"), kr_question_member(b, "cues"), true);
 }
 
 // Loading forgets what the files were like, so a change that is not yet announced must be first.
@@ -138,9 +61,8 @@ static void load(preview *p, const cJSON *trial) {
 
 static kr_answer answer(preview *p, const kr_question *question) {
     kr_session *session = &p->session;
-    const cJSON *trial = member(question->json, "trial");
-    const char *about = cJSON_GetStringValue(member(question->json, "about"));
-    if (!about || !kr_trial_is_valid(trial)) {
+    const cJSON *trial = kr_question_member(question->json, "trial");
+    if (!kr_trial_is_valid(trial)) {
         return (kr_answer){.status = KR_HTTP_MALFORMED};
     }
     if (question->is_stale) {
@@ -149,19 +71,8 @@ static kr_answer answer(preview *p, const kr_question *question) {
     if (!is_same_trial(session->trial, trial)) {
         load(p, trial);
     }
-    if (strcmp(about, "project") == 0) {
-        cJSON *root = kr_answer_project(session);
-        kr_json_add_count(root, "revision", p->queue.revision); // only this thread changes it
-        return json_answer(root);
-    }
-    if (session->status != KR_OK) {
-        return (kr_answer){.status = KR_HTTP_FAULTY};
-    }
-    kr_query query;
-    if (!read_query(question->json, &session->timeline, &query)) {
-        return (kr_answer){.status = KR_HTTP_MALFORMED};
-    }
-    return answer_query(session, about, &query);
+    // Only this thread changes the revision.
+    return kr_answer_question(session, question->json, p->queue.revision);
 }
 
 static void serve(preview *p) {

@@ -11,6 +11,7 @@ foreach name : [
   'options',
   'path',
   'picture',
+  'question',
   'ray',
   'sequence',
   'shot',
