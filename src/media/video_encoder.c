@@ -126,14 +126,17 @@ static bool stores_alpha(const AVCodec *codec, const kr_video_request *request) 
     return !is_vpx || request->format == KR_VIDEO_WEBM || request->format == KR_VIDEO_MKV;
 }
 
-static int merit_of(enum AVPixelFormat format, bool wants_alpha) {
+static bool is_true_colour(enum AVPixelFormat format) {
     const AVPixFmtDescriptor *description = av_pix_fmt_desc_get(format);
+    return description->nb_components >= 3 && description->comp[0].depth >= 8;
+}
+
+static int merit_of(enum AVPixelFormat format, bool wants_alpha) {
     if (!sws_isSupportedOutput(format)) {
         return -1;
     }
-    bool is_true_colour = description->nb_components >= 3 && description->comp[0].depth >= 8;
     bool plays_anywhere = format == AV_PIX_FMT_YUV420P || format == AV_PIX_FMT_YUVA420P;
-    return 4 * is_true_colour + 2 * (has_alpha(format) == wants_alpha) + plays_anywhere;
+    return 4 * is_true_colour(format) + 2 * (has_alpha(format) == wants_alpha) + plays_anywhere;
 }
 
 // Among equals, the encoder's first.
@@ -246,6 +249,12 @@ kr_status kr_video_encoder_open(const kr_video_request *request, const AVOutputF
         (*encoder)->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     }
     bool is_custom = takes_encoder && (request->encoder || request->option_count > 0);
+    if (!av_dict_get(options, "pixel_format", NULL, 0) && !is_true_colour((*encoder)->pix_fmt)) {
+        kr_log_warning(log, "few-colours", KR_NOWHERE,
+                       "%s holds few colours, so those of '%s' will be wrong; a .gif output gets a "
+                       "palette of its own",
+                       codec->name, label);
+    }
     kr_libav_forget_message();
     kr_status status = open_configured(*encoder, &options, is_custom, label, log);
     av_dict_free(&options);

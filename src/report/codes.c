@@ -19,6 +19,7 @@ const char *const kr_warning_codes[] = {
     "denoiser-failed",
     "dialect",
     "empty-key-map",
+    "few-colours",
     "file-substituted",
     "first-clip",
     "gimbal-lock",

@@ -48,6 +48,10 @@ class Encoders(Case):
             self.assert_pixel(rgba, 8, BLUE, name)
             self.assert_pixel(rgba, 56, ORANGE, name)
 
+    def test_an_encoder_with_few_colours_says_so(self):
+        self.keyrender(*self.halves(), "--encoder", "gif", "--out", "a.mov",
+                       says="gif holds few colours")
+
     def test_a_container_that_cannot_hold_the_codec_says_so(self):
         self.keyrender(*self.halves(), "--encoder", "prores_ks", "--out", "a.webm", status=4,
                        says="'a.webm' cannot hold what prores_ks makes")
