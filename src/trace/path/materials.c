@@ -77,11 +77,11 @@ static kr_path_material prepare_material(const kr_material *material,
     return own;
 }
 
-// What one surface lets through of a lamp's light.
+// What one surface lets through of a shadow ray.
 static void set_transmittance(kr_trace_cover *cover, const kr_path_material *own,
                               const kr_material *material, double unit) {
     float reflected = (own->ior - 1) * (own->ior - 1) / ((own->ior + 1) * (own->ior + 1));
-    float clear = own->gain * own->transmission * (1 - own->metalness) * (1 - reflected);
+    float clear = own->transmission * (1 - own->metalness) * (1 - reflected);
     if (material->maps[KR_MAP_TRANSMISSION].is_used) {
         clear *= 0.5F;
     }
@@ -108,6 +108,12 @@ void kr_path_prepare_materials(kr_path_moment *moment, const kr_snapshot *snapsh
         set_transmittance(cover, own, material, unit);
         moment->sealed.covers[i] = *cover;
         moment->sealed.covers[i].is_open_behind = false; // as bounces find it
+        if (own->flags & KR_PATH_IS_PHONG) { // a lamp keeps the level that the formula leaves it
+            float level = share(kr_vec3_largest(material->transparent));
+            for (int c = 0; c < 3; c++) {
+                cover->transmittance[c] = level * own->tint[c];
+            }
+        }
         if (!(own->flags & KR_PATH_IS_WINDOW)) {
             moment->sealed.covers[i].is_clear = false;
             memset(moment->sealed.covers[i].transmittance, 0, sizeof cover->transmittance);

@@ -70,6 +70,21 @@ TEST(a_pane_adds_its_level_to_what_is_behind) {
     assert_near(kr_srgb_encode(measure(s).y), 0.3 + 0.5 * 0.6, 0.05);
 }
 
+// A pane that is a full mirror as well must not let through more than arrives.
+TEST(a_pane_leaves_a_lamp_the_level_that_the_formula_does) {
+    for (int i = 0; i < 8; i++) {
+        scene *s = create_scene(4, 16);
+        kr_material pane = phong(grey(0), i % 2);
+        pane.transparent = grey(random_between(0.3, 1));
+        look_down_at(s, grey(0), 1e-3);
+        add_floor(s, phong(grey(0.8), 0));
+        add_sheet(s, kr_vec3_make(0, 5, 0), kr_vec3_make(0.5, 0, 0), kr_vec3_make(0, 0, 0.5), 1,
+                  pane);
+        add_light(s, (kr_light){.diffuse = grey(1), .direction = kr_vec3_make(0, -1, 0)});
+        assert_near(kr_srgb_encode(measure(s).y), 0.8 * pane.transparent.y, 0.05);
+    }
+}
+
 // The view is straight down, so the highlight has the cosine 0.75 too.
 TEST(a_highlight_adds_its_level_to_the_colour_beneath) {
     kr_material material = phong(kr_vec3_make(0.2, 0.4, 0.6), 0.5);
@@ -112,5 +127,6 @@ RUN_TESTS(T(phong_scenes_are_about_as_bright_and_as_coloured_as_the_formula),
           T(a_mirror_adds_its_level_to_the_colour_beneath),
           T(a_pane_adds_its_level_to_what_is_behind),
           T(a_highlight_adds_its_level_to_the_colour_beneath),
+          T(a_pane_leaves_a_lamp_the_level_that_the_formula_does),
           T(a_white_sky_does_not_wash_out_a_shiny_colour),
           T(a_wall_hides_ambient_light_from_a_sunlit_floor_only_nearby))
