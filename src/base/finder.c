@@ -27,18 +27,13 @@ void kr_finder_release(kr_finder *finder) {
     kr_listings_destroy(finder->listings);
 }
 
-static bool is_inside(const char *root, const char *real) {
-    size_t length = strlen(root);
-    return real && strncmp(real, root, length) == 0 && (real[length] == '/' || length == 1);
-}
-
 // Missing folders are created on the way, so a way through ".." could make some outside.
 bool kr_finder_may_write(const kr_finder *finder, const char *path) {
     if (!finder->root) {
         return true;
     }
     char *real = kr_path_resolve(path);
-    bool inside = is_inside(finder->root, real) && !strstr(path, "../");
+    bool inside = real && kr_path_is_within(real, finder->root) && !strstr(path, "../");
     free(real);
     return inside;
 }
@@ -49,7 +44,7 @@ static bool is_available(const kr_finder *finder, const char *path) {
         return access(path, F_OK) == 0;
     }
     char *real = realpath(path, NULL);
-    bool inside = is_inside(finder->root, real);
+    bool inside = real && kr_path_is_within(real, finder->root);
     free(real);
     return inside;
 }

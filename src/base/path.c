@@ -94,6 +94,6 @@ char *kr_path_join(const char *folder, const char *name) {
 }
 
 bool kr_path_is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
