@@ -11,9 +11,9 @@
 // A colour is half white when it outshines the screen by this much. It starts slowly, since a
 // little white makes a sunlit orange pink.
 #define BLEACHING 12.0F
-// The most of the result in which each channel rolls off alone, so that fire turns yellow. Just
-// above the knee there is none, and a bright sky keeps its hue.
-#define HUE_SHIFT 0.9F
+// The share of the result in which each channel rolls off alone. So fire turns yellow, and sunlit
+// sand keeps its texture in the channels that have room.
+#define HUE_SHIFT 0.75F
 
 const char *const kr_tone_labels[] = {"filmic", "none", NULL};
 
@@ -35,10 +35,9 @@ void kr_tone_apply(kr_tone tone, float colour[3]) {
     float new_peak = roll_off(peak);
     float glare = (peak - new_peak) / BLEACHING;
     float saturation = 1 / (1 + glare * glare);
-    float shift = HUE_SHIFT * (peak - KNEE) / (peak - KNEE + 0.35F);
     for (int c = 0; c < 3; c++) {
         float same_hue = colour[c] * (new_peak / peak);
-        float mixed = same_hue + shift * (roll_off(colour[c]) - same_hue);
+        float mixed = same_hue + HUE_SHIFT * (roll_off(colour[c]) - same_hue);
         colour[c] = new_peak + (mixed - new_peak) * saturation;
     }
 }

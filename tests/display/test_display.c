@@ -77,7 +77,7 @@ TEST(filmic_keeps_mid_tones_and_tells_highlights_apart) {
 TEST(a_sunlit_orange_does_not_turn_pink) {
     float orange[3] = {2, 0.18F, 0};
     kr_tone_apply(KR_TONE_FILMIC, orange);
-    assert_true(orange[0] > 0.9F && orange[1] > 0.14F && orange[2] < 0.01F);
+    assert_true(orange[0] > 0.9F && orange[1] > 0.15F && orange[2] < 0.01F);
 }
 
 TEST(filmic_is_smooth_and_rising_and_keeps_the_order_of_channels) {
