@@ -201,7 +201,7 @@ def time_stages(_: argparse.Namespace) -> None:
         print_row(name, f"{seconds:.2f}", f"{seconds / sum(stages.values()):.1%}")
 
 
-def time_serial_work(_: argparse.Namespace) -> None:
+def time_serial_work(options: argparse.Namespace) -> None:
     print_heading("Job", "CPU s", "On one thread", "Share", "Target")
     path = (f"--shot {ROOT}/data/shot/foundry.json --renderer path --denoise builtin --width 640 "
             "--height 360 --frames 200-215 --out o/film.mp4")
@@ -209,7 +209,8 @@ def time_serial_work(_: argparse.Namespace) -> None:
             "`foundry` under `path`, 16 frames of 640x360": [KEYRENDER, *path.split()],
             "the default job, to WebM": [*DEFAULT_JOB[:-1], "o/film.webm"]}
     for name, command in jobs.items():
-        stages, serial = measure_stages(command)
+        runs = sorted((measure_stages(command) for _ in range(options.rounds)), key=lambda r: r[1])
+        stages, serial = runs[len(runs) // 2]
         share = serial / sum(stages.values())
         print_row(name, f"{sum(stages.values()):.1f}", f"{serial:.2f}", f"{share:.1%}",
                   "" if "WebM" in name else
@@ -348,7 +349,7 @@ def main() -> None:
                         help="default: " + " ".join(USUAL_PARTS))
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=SCENES)
     parser.add_argument("--rounds", type=int, default=3,
-                        help="for antialiasing, threads, loading and growth")
+                        help="for antialiasing, serial, threads, loading and growth")
     parser.add_argument("--record", action="store_true",
                         help="write the tables into docs/performance.md")
     options = parser.parse_args()
