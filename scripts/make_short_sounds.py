@@ -128,6 +128,7 @@ def main() -> None:
     mix(rise, rush(1.1, 350, 2800), 0, 0.8)
     save("rise", rise)
     save("twinkle", run_of("G6 C7 E7", 0.08))
+    save("gust", rush(1.3, 250, 700))
     save("footstep", footstep())
     save("crickets", crickets())
 
