@@ -210,7 +210,7 @@ static void set_polish(kr_path_material *physical, const kr_material *material) 
     double blur = 0.22 / sqrt(sqrt(shininess)) * (1 - level) * (1 - level);
     physical->roughness = physical->transmission > 0 ? 0 : (float)blur;
     physical->shininess = (float)kr_min(shininess, 1e5);
-    kr_vec3_to_floats(kr_vec3_scale(specular, 1 / sqrt(physical->gain)), physical->highlight);
+    kr_vec3_to_floats(kr_vec3_scale(specular, 1 / sqrtf(physical->gain)), physical->highlight);
 }
 
 // The same light raises a high level by less than a low one. So a surface that is brighter without
