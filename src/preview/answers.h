@@ -29,10 +29,6 @@ static inline kr_evaluator kr_query_evaluator(const kr_session *session, const k
     return evaluator;
 }
 
-static inline const cJSON *kr_question_member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 // question.c. The session has loaded the question's trial. `revision` counts changes to its files.
 kr_answer kr_answer_question(kr_session *session, const cJSON *question, size_t revision);
 

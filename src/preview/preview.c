@@ -1,5 +1,6 @@
 // The preview's loop: it follows the files, and answers the page's questions one at a time.
 #include "base/clock.h"
+#include "format/json.h"
 #include "preview/answers.h"
 #include "preview/server.h"
 #include "report/json_tree.h"
@@ -42,12 +43,10 @@ static bool should_drop_work(void *context) {
 
 static bool is_same_trial(const cJSON *a, const cJSON *b) {
     if (!a) { // as it was loaded at the start
-        return !kr_question_member(b, "options")->child &&
-               !*kr_question_member(b, "cues")->valuestring;
+        return !kr_json_member(b, "options")->child && !*kr_json_member(b, "cues")->valuestring;
     }
-    return cJSON_Compare(kr_question_member(a, "options"), kr_question_member(b, "options"),
-                         true) &&
-           cJSON_Compare(kr_question_member(a, "cues"), kr_question_member(b, "cues"), true);
+    return cJSON_Compare(kr_json_member(a, "options"), kr_json_member(b, "options"), true) &&
+           cJSON_Compare(kr_json_member(a, "cues"), kr_json_member(b, "cues"), true);
 }
 
 // Loading forgets what the files were like, so a change that is not yet announced must be first.
@@ -61,7 +60,7 @@ static void load(preview *p, const cJSON *trial) {
 
 static kr_answer answer(preview *p, const kr_question *question) {
     kr_session *session = &p->session;
-    const cJSON *trial = kr_question_member(question->json, "trial");
+    const cJSON *trial = kr_json_member(question->json, "trial");
     if (!kr_trial_is_valid(trial)) {
         return (kr_answer){.status = KR_HTTP_MALFORMED};
     }

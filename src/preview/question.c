@@ -3,6 +3,7 @@
 // A question is {"client": N, "about": WHAT, "trial": ..., and the members of a kr_query}. It holds
 // all that its answer depends on, so pages need no state here, and several can be open.
 #include "base/limits.h"
+#include "format/json.h"
 #include "preview/answers.h"
 
 #include <string.h>
@@ -23,10 +24,10 @@ static kr_vec3 read_point(const cJSON *array) {
 }
 
 static bool read_camera(const cJSON *json, kr_camera *camera) {
-    kr_vec3 position = read_point(kr_question_member(json, "position"));
-    kr_vec3 forward = kr_vec3_subtract(read_point(kr_question_member(json, "target")), position);
-    double degrees = number_within(kr_question_member(json, "fov"), 1e-3, 179.9);
-    double size = number_within(kr_question_member(json, "size"), 0, KR_MAX_SHOT_NUMBER);
+    kr_vec3 position = read_point(kr_json_member(json, "position"));
+    kr_vec3 forward = kr_vec3_subtract(read_point(kr_json_member(json, "target")), position);
+    double degrees = number_within(kr_json_member(json, "fov"), 1e-3, 179.9);
+    double size = number_within(kr_json_member(json, "size"), 0, KR_MAX_SHOT_NUMBER);
     if (!isnormal(kr_vec3_length(forward)) || isnan(degrees) || isnan(size)) {
         return false;
     }
@@ -38,21 +39,21 @@ static bool read_camera(const cJSON *json, kr_camera *camera) {
 
 // The film may have become shorter since the page asked, so a later frame gives the last.
 static bool read_query(const cJSON *json, const kr_timeline *timeline, kr_query *query) {
-    double frame = number_within(kr_question_member(json, "frame"), 0, KR_MAX_FRAMES);
+    double frame = number_within(kr_json_member(json, "frame"), 0, KR_MAX_FRAMES);
     if (isnan(frame)) {
         return false;
     }
     *query =
         (kr_query){.frame = (size_t)kr_min(frame, (double)timeline->film_frames - 1),
-                   .quality = cJSON_IsTrue(kr_question_member(json, "sharp")) ? KR_SHARP : KR_QUICK,
-                   .has_camera = cJSON_IsObject(kr_question_member(json, "camera")),
-                   .name = cJSON_GetStringValue(kr_question_member(json, "name")),
-                   .from = number_within(kr_question_member(json, "from"), 0, KR_MAX_SECONDS),
-                   .to = number_within(kr_question_member(json, "to"), 0, KR_MAX_SECONDS),
-                   .x = number_within(kr_question_member(json, "x"), 0, 1),
-                   .y = number_within(kr_question_member(json, "y"), 0, 1)};
+                   .quality = cJSON_IsTrue(kr_json_member(json, "sharp")) ? KR_SHARP : KR_QUICK,
+                   .has_camera = cJSON_IsObject(kr_json_member(json, "camera")),
+                   .name = cJSON_GetStringValue(kr_json_member(json, "name")),
+                   .from = number_within(kr_json_member(json, "from"), 0, KR_MAX_SECONDS),
+                   .to = number_within(kr_json_member(json, "to"), 0, KR_MAX_SECONDS),
+                   .x = number_within(kr_json_member(json, "x"), 0, 1),
+                   .y = number_within(kr_json_member(json, "y"), 0, 1)};
     query->seconds = kr_timeline_seconds(timeline, query->frame);
-    return !query->has_camera || read_camera(kr_question_member(json, "camera"), &query->camera);
+    return !query->has_camera || read_camera(kr_json_member(json, "camera"), &query->camera);
 }
 
 static kr_answer json_answer(cJSON *root) {
@@ -78,7 +79,7 @@ static kr_answer answer_query(kr_session *session, const char *about, const kr_q
 }
 
 kr_answer kr_answer_question(kr_session *session, const cJSON *question, size_t revision) {
-    const char *about = cJSON_GetStringValue(kr_question_member(question, "about"));
+    const char *about = cJSON_GetStringValue(kr_json_member(question, "about"));
     if (!about) {
         return (kr_answer){.status = KR_HTTP_MALFORMED};
     }

@@ -1,6 +1,7 @@
 #include "preview/server.h"
 
 #include "base/shared_library.h"
+#include "format/json.h"
 
 #include <errno.h>
 #include <microhttpd.h>
@@ -145,7 +146,7 @@ static kr_answer vet(exchange e, const char *url) {
 
 static kr_answer answer_question(exchange e, const kr_text *body) {
     cJSON *json = cJSON_ParseWithLength(body->bytes, body->length);
-    const cJSON *client = cJSON_GetObjectItemCaseSensitive(json, "client");
+    const cJSON *client = kr_json_member(json, "client");
     kr_answer answer = cJSON_IsNumber(client)
                            ? kr_question_queue_ask(e.server->queue, json, client->valuedouble)
                            : refusal(KR_HTTP_MALFORMED, "The question is malformed.");

@@ -3,6 +3,7 @@
 #include "film/commands.h"
 #include "format/cue/writer.h"
 #include "format/encoding.h"
+#include "format/json.h"
 #include "load/cues.h"
 
 #include <string.h>
@@ -22,9 +23,8 @@ static const char *text_at(const cJSON *pair, int index) {
 
 bool kr_trial_is_valid(const cJSON *trial) {
     static const char *const allowed[] = {"factor", "spline", "renderer", "set", NULL};
-    const cJSON *options = cJSON_GetObjectItemCaseSensitive(trial, "options");
-    bool valid =
-        cJSON_IsArray(options) && cJSON_IsString(cJSON_GetObjectItemCaseSensitive(trial, "cues"));
+    const cJSON *options = kr_json_member(trial, "options");
+    bool valid = cJSON_IsArray(options) && cJSON_IsString(kr_json_member(trial, "cues"));
     for (const cJSON *pair = valid ? options->child : NULL; valid && pair; pair = pair->next) {
         valid = text_at(pair, 0) && text_at(pair, 1) && is_among(text_at(pair, 0), allowed);
     }
@@ -57,7 +57,7 @@ static kr_options *make_options(kr_session *s) {
             kr_options_set(options, given->option->info.name, given->value, reporter);
         }
     }
-    const cJSON *tried = cJSON_GetObjectItemCaseSensitive(s->trial, "options");
+    const cJSON *tried = kr_json_member(s->trial, "options");
     for (const cJSON *pair = tried ? tried->child : NULL; pair; pair = pair->next) {
         if (kr_options_set(options, text_at(pair, 0), text_at(pair, 1), reporter) != KR_OK) {
             kr_options_destroy(options);
@@ -84,7 +84,7 @@ static bool add_cues(kr_project *project, const char *cues) {
 
 static kr_status prepare_project(kr_session *s) {
     kr_project *project = s->project;
-    const char *cues = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(s->trial, "cues"));
+    const char *cues = cJSON_GetStringValue(kr_json_member(s->trial, "cues"));
     kr_options options = *kr_project_run(project, NULL).options;
     if (project->shot && (!options.scene_path || kr_options_are_live(&options))) {
         kr_log_error(&project->log, "usage", KR_NOWHERE,

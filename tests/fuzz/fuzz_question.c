@@ -1,10 +1,11 @@
 // Answers one of the preview page's questions about a small shot, with its trial and its cues.
+#include "format/json.h"
 #include "fuzz.h"
 #include "preview/answers.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     cJSON *question = cJSON_ParseWithLength((const char *)data, size);
-    const cJSON *trial = kr_question_member(question, "trial");
+    const cJSON *trial = kr_json_member(question, "trial");
     if (!kr_trial_is_valid(trial)) {
         cJSON_Delete(question);
         return 0;
