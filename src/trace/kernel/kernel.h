@@ -77,9 +77,9 @@ void describe_surfaces(const kr_trace_moment *moment, const rays *packets, const
                        const hits *found, interaction_batch *shaded);
 // Near the edge of its shadow, a smooth mesh has facets whose shading normals face the light though
 // they themselves do not. Their shadow rays are `buried` in the mesh, which would leave a black
-// notch. This moves those, and the surfaces that they come `from`, on to where they come out.
-void step_through_facets(trace_state *state, const hits *starts, ray_set buried, shadow_batch *path,
-                         interactions *from);
+// notch. This moves those on to where they come out. `from` gets each ray's starting surface.
+void step_through_facets(trace_state *state, const hits *starts, const interaction_batch *met,
+                         ray_set buried, shadow_batch *path, interactions *from);
 
 // sprites.c. Directions are unit vectors.
 void gather_sprites(const kr_trace_moment *moment, const rays *packets, ray_set set,

@@ -54,8 +54,7 @@ static void cast_shadows(whitted_state *state, const shading *shaded, size_t ind
         buried &= ~set_of(lost < FAINTEST_NOTCH, p);
     }
     if (buried) {
-        memcpy(moved, from, sizeof moved);
-        step_through_facets(&state->trace, shaded->found, buried, path, moved);
+        step_through_facets(&state->trace, shaded->found, &shaded->met, buried, path, moved);
         from = moved;
     }
     if (moment->lights[index].radius > 0 || moment->lights[index].spread > 0) {

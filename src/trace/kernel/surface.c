@@ -242,8 +242,9 @@ void describe_surfaces(const kr_trace_moment *moment, const rays *packets, const
     }
 }
 
-void step_through_facets(trace_state *state, const hits *starts, ray_set buried, shadow_batch *path,
-                         interactions *from) {
+void step_through_facets(trace_state *state, const hits *starts, const interaction_batch *met,
+                         ray_set buried, shadow_batch *path, interactions *from) {
+    memcpy(from, met->at, sizeof met->at);
     floats distances[PACKETS];
     hits found[PACKETS];
     interaction_batch exits;

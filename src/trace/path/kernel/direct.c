@@ -200,8 +200,7 @@ static void unbury_shadows(path_state *state, shadow_batch *shadows) {
     }
     if (buried &= shadows->set) {
         interactions moved[PACKETS];
-        memcpy(moved, bundle->met.at, sizeof moved);
-        step_through_facets(&state->trace, bundle->found, buried, shadows, moved);
+        step_through_facets(&state->trace, bundle->found, &bundle->met, buried, shadows, moved);
     }
 }
 

@@ -318,13 +318,15 @@ INLINE void follow_bounce(const path_state *state, size_t p, const bounce *next,
 // Russian roulette: returns the lanes that go on, and gives them the weight of those that end. A
 // path that still shows a picture is ended only when it is faint. Its levels note this chance, and
 // that of the lobe that it has just chosen.
-INLINE mask survive(paths *own, floats fraction, floats lobe_chance) {
+INLINE mask survive(const kr_path_moment *moment, paths *own, floats fraction, floats lobe_chance) {
     floats weight = largest_of(own->throughput);
     floats chance = pick(has(own->flags, IS_DIFFUSED), 1.15F * square_root(weight), 16 * weight);
     chance = minimum(chance, splat(1));
     own->throughput = scale(own->throughput, 1 / chance);
-    own->levels.chance *= chance * lobe_chance;
-    own->levels.contact = scale(own->levels.contact, 1 / (chance * lobe_chance));
+    if (moment->adds_levels) {
+        own->levels.chance *= chance * lobe_chance;
+        own->levels.contact = scale(own->levels.contact, 1 / (chance * lobe_chance));
+    }
     return (fraction < chance) & (weight > 0) & (weight < 1e30F);
 }
 
@@ -349,7 +351,8 @@ INLINE mask scatter(path_state *state, size_t p, mask scatters, mask is_hole, fr
     own->throughput = pick3(scatters, multiply(own->throughput, next.weight), own->throughput);
     triples direction = pick3(turns, next.direction, bundle->packets[p].direction);
     bundle->packets[p] = (rays){leave_surface(&bundle->met.at[p], direction), direction};
-    return (scatters | is_hole) & survive(own, choices.v, pick(scatters, next.chance, splat(1)));
+    return (scatters | is_hole) &
+           survive(state->moment, own, choices.v, pick(scatters, next.chance, splat(1)));
 }
 
 static void shade(path_state *state, queue *next) {
